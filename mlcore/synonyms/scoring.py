@@ -1,0 +1,121 @@
+"""Score a candidate set once, so that each answer afterwards needs neither the model nor the build."""
+
+import struct
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from mlcore.errors import InputError
+from mlcore.synonyms.features import SetFeatures
+from mlcore.synonyms.matrices import Floats, Positions, number
+from mlcore.synonyms.model import PRECISIONS, Model, Policy, Ranker
+from mlcore.synonyms.reasons import clues
+from mlcore.synonyms.reranking import ANSWER_FEATURES, FLOOR, STEPS_PER_LOG_ODDS, Mask, answer_features
+from mlcore.synonyms.sets import CandidateSet, Evidence
+
+SCORES_VERSION = 1
+"""Raise it when the layout, the features or the starter model change: stored scores are then computed again."""
+MOST_MEMBERS = 10_000
+PAIRS_AT_ONCE = 40_000
+HEADER = struct.Struct("<III")
+
+
+@dataclass(frozen=True, eq=False)
+class SetScores:
+    seed: int
+    log_odds: Floats
+    """Of each member against the seed, before any answer."""
+    pairs: NDArray[np.int8]
+    """Row u, column v: the log odds, in STEPS_PER_LOG_ODDS, that v is a synonym of u."""
+    terms: Positions
+    """Numbers for the members' source terms (first row) and target terms (second), equal for equal keys."""
+    variants: Positions
+    """The same, equal for spelling and inflection variants."""
+    clues: Positions
+    """Flags for the reasons that each member resembles the seed."""
+    policy: Policy
+
+    def __len__(self) -> int:
+        return len(self.log_odds)
+
+    @cached_property
+    def probability(self) -> Floats:
+        """That each member is a synonym of the seed, before any answer."""
+        probability = expit(self.log_odds.astype(float))
+        probability[self.seed] = 1.0
+        return probability
+
+    @cached_property
+    def groups(self) -> Positions:
+        """A number for each member, equal for those that are variants on both sides."""
+        return number((self.variants[0] * len(self) + self.variants[1]).tolist())
+
+    @cached_property
+    def strongest_tie(self) -> NDArray[np.int8]:
+        """Each member's best score for another member."""
+        return self.pairs.max(axis=1)
+
+    def answer_features(self, yes: Mask, no: Mask) -> Floats:
+        return answer_features(self.log_odds, self.pairs, self.terms, self.variants, self.groups, yes, no)
+
+    def to_bytes(self) -> bytes:
+        policy = self.policy
+        numbers = np.concatenate([policy.reranking, policy.inference_bounds, policy.expansion_bounds, self.log_odds])
+        ids = np.vstack([self.terms, self.variants, self.clues])
+        body = numbers.astype("<f8").tobytes() + ids.astype("<u2").tobytes() + self.pairs.tobytes()
+        return HEADER.pack(SCORES_VERSION, len(self), self.seed) + zlib.compress(body, 3)
+
+    @classmethod
+    def from_bytes(cls, data: bytes | memoryview) -> Self:
+        """Raises ValueError for bytes that are damaged or of another SCORES_VERSION."""
+        try:
+            version, size, seed = HEADER.unpack_from(data)
+            body = zlib.decompress(data[HEADER.size :])
+        except (struct.error, zlib.error) as error:
+            raise ValueError("These scores are damaged.") from error
+        if version != SCORES_VERSION:
+            raise ValueError("These scores are of another version.")
+        ends = np.cumsum([len(ANSWER_FEATURES), len(PRECISIONS), len(PRECISIONS), size])
+        numbers = np.frombuffer(body, "<f8", ends[-1])
+        ids = np.frombuffer(body, "<u2", 5 * size, numbers.nbytes).reshape(5, size)
+        pairs = np.frombuffer(body, np.int8, offset=numbers.nbytes + ids.nbytes).reshape(size, size)
+        reranking, inference, expansion, log_odds = np.split(numbers, ends[:-1])
+        wide = ids.astype(np.intp)
+        return cls(seed, log_odds, pairs, wide[:2], wide[2:4], wide[4], Policy(reranking, inference, expansion))
+
+
+def score_set(model: Model, candidates: CandidateSet, evidence: Evidence) -> SetScores:
+    """Score every member against the seed and against every other member."""
+    if len(candidates.members) > MOST_MEMBERS:
+        raise InputError(
+            f"A set of {len(candidates.members):,} members is too large to review; the limit is {MOST_MEMBERS:,}. "
+            "Raise the walk's minimum frequency or shorten it."
+        )
+    features = SetFeatures(candidates, evidence, model.richest)
+    return score_features(model.rankers[features.level], features)
+
+
+def score_features(ranker: Ranker, features: SetFeatures) -> SetScores:
+    size, seed = len(features), features.candidates.seed
+    log_odds, pairs = score_pairs(lambda rows: ranker.log_odds(features.matrix(rows, ranker.svm.features)), size, seed)
+    sides = features.source, features.target
+    terms, variants = np.array([side.of_member for side in sides]), np.array([side.member_variant for side in sides])
+    return SetScores(seed, log_odds, pairs, terms, variants, clues(features), ranker.policy)
+
+
+def score_pairs(score: Callable[[Positions], Floats], size: int, seed: int) -> tuple[Floats, NDArray[np.int8]]:
+    """The seed's row as it is, and every row as bytes. A member is not its own neighbour."""
+    pairs = np.empty((size, size), np.int8)
+    for anchors in np.array_split(np.arange(size), min(size, 1 + size * size // PAIRS_AT_ONCE)):
+        block = score(anchors).reshape(len(anchors), size)
+        pairs[anchors] = np.rint(np.clip(block, FLOOR, 15) * STEPS_PER_LOG_ODDS)
+        if anchors[0] <= seed <= anchors[-1]:
+            log_odds = block[seed - anchors[0]].astype(float)
+    np.fill_diagonal(pairs, FLOOR * STEPS_PER_LOG_ODDS)
+    return log_odds, pairs

@@ -2,7 +2,18 @@
 
 from dataclasses import dataclass, field
 
+from mlcore.errors import InputError
+
 EXAMPLES_KEPT = 20
+LANGUAGES_KEPT = 200
+SAMPLE_ROWS = 10
+ORIGINS = ("seed", "confirmed", "inferred", "validated", "manual", "imported")
+STATUSES = ("preferred", "admitted", "deprecated")
+PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb", "other")
+
+
+class NoRowsError(InputError):
+    """The file is sound but holds nothing for this project, so an archive can pass over it."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,8 @@ class ReadOptions:
     reverse: bool = False
     """The file's first side is the project's target."""
     check_languages: bool = True
+    sheet: str = ""
+    """The name of the workbook's sheet to read."""
 
 
 @dataclass
@@ -43,10 +56,45 @@ class Report:
     skipped_examples: list[str] = field(default_factory=list)
     sample: list[tuple[str, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    delimiter: str = ""
+    header: bool | None = None
+    sheets: list[str] = field(default_factory=list)
+    partial: bool = False
+    """Reading stopped early, so the counts cover only the start of the file."""
 
-    def skip(self, reason: str, where: str) -> None:
-        self.skipped += 1
-        self.skipped_reasons[reason] = self.skipped_reasons.get(reason, 0) + 1
+    def keep(self, source: str, target: str) -> None:
+        self.rows += 1
+        if self.rows <= SAMPLE_ROWS:
+            self.sample.append((source, target))
+
+    def note(self, text: str) -> None:
+        if len(self.notes) < EXAMPLES_KEPT and text not in self.notes:
+            self.notes.append(text)
+
+    def name_language(self, code: str) -> None:
+        if code and len(self.languages) < LANGUAGES_KEPT and code not in self.languages:
+            self.languages.append(code)
+
+    def add_skipped(self, other: "Report") -> None:
+        self.skipped += other.skipped
+        self.skipped_examples = (self.skipped_examples + other.skipped_examples)[:EXAMPLES_KEPT]
+        for reason, count in other.skipped_reasons.items():
+            self.skipped_reasons[reason] = self.skipped_reasons.get(reason, 0) + count
+
+    def no_rows(self, name: str) -> NoRowsError:
+        """The error for a file that gave nothing, with the reasons why its rows were skipped."""
+        if not self.skipped:
+            return NoRowsError(f"{name} holds no entries. Check that it is the right file, and that it is complete.")
+        reasons = sorted(self.skipped_reasons.items(), key=lambda item: -item[1])[:3]
+        causes = "; ".join(f"{reason} ({count:,})" for reason, count in reasons)
+        return NoRowsError(
+            f"{name} has no usable rows. Skipped: {causes}. The first is at {self.skipped_examples[0]}. "
+            "Give a file with text in both of the project's languages."
+        )
+
+    def skip(self, reason: str, where: str, count: int = 1) -> None:
+        self.skipped += count
+        self.skipped_reasons[reason] = self.skipped_reasons.get(reason, 0) + count
         if len(self.skipped_examples) < EXAMPLES_KEPT:
             self.skipped_examples.append(f"{where}: {reason}")
 

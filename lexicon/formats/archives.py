@@ -1,0 +1,75 @@
+"""Zip archives, read in place and within limits. Nothing is unpacked to disk."""
+
+import io
+import struct
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from lexicon.formats import limits
+from lexicon.formats.files import InputFile
+from lexicon.formats.text import likeliest_encoding
+from mlcore.errors import InputError
+
+ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
+UTF8_NAME_FLAG = 0x800
+# The other methods unpack without bound before a size can be checked.
+METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+
+
+@contextmanager
+def open_archive(file: InputFile, most: int = limits.UNPACKED_BYTES) -> Iterator[zipfile.ZipFile]:
+    with io.BytesIO(file.read_all(limits.DOCUMENT_BYTES)) if file.gzipped else file.open_packed() as stream:
+        try:
+            archive = zipfile.ZipFile(stream)
+        except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError, struct.error, EOFError) as error:
+            raise file.damaged() from error
+        with archive:
+            entries = archive.infolist()
+            if len(entries) > limits.ARCHIVE_MEMBERS:
+                raise InputError(
+                    f"{file.name} holds more than the limit of {limits.ARCHIVE_MEMBERS:,} files. Split it."
+                )
+            # zipfile reads no more of a member than its stated size.
+            allowance = limits.unpacked_allowance(file.size, most)
+            if sum(entry.file_size for entry in entries) > allowance:
+                raise InputError(
+                    f"{file.name} unpacks to more than {limits.in_words(allowance)}, the limit for an archive of its "
+                    "size and kind. Split it, or give its files unpacked."
+                )
+            if any(entry.flag_bits & 1 for entry in entries):
+                raise InputError(f"{file.name} is protected by a password. Pack it again without one.")
+            if any(entry.compress_type not in METHODS for entry in entries):
+                raise InputError(
+                    f"{file.name} uses an unusual packing method. Pack it again as a standard zip archive."
+                )
+            yield archive
+
+
+def members(file: InputFile, archive: zipfile.ZipFile, legacy: list[str]) -> dict[str, InputFile]:
+    """The user's files by their path in the archive, in order of name. Windows writes names in a legacy encoding."""
+    entries = archive.infolist()
+    raw = {entry: entry.filename.encode("cp437") for entry in entries if not entry.flag_bits & UTF8_NAME_FLAG}
+    encoding = likeliest_encoding(b"\n".join(raw.values()), legacy)
+    found = {}
+    for entry in entries:
+        path = (raw[entry].decode(encoding, "replace") if entry in raw else entry.filename).replace("\\", "/")
+        if not path.endswith("/") and not is_clutter(path):
+            if path in found:
+                raise InputError(f"{file.name} holds two files named {path}. Pack it again with one of them.")
+            found[path] = member(file, archive, entry, path)
+    return dict(sorted(found.items()))
+
+
+def member(file: InputFile, archive: zipfile.ZipFile, entry: zipfile.ZipInfo, path: str = "") -> InputFile:
+    return InputFile(f"{file.name}/{path or entry.filename}", entry.file_size, partial(archive.open, entry))
+
+
+def is_clutter(path: str) -> bool:
+    """What operating systems and editors leave beside the user's files."""
+    return any(
+        (part.startswith((".", "~$")) and part not in (".", ".."))
+        or part.lower() in ("__macosx", "thumbs.db", "desktop.ini")
+        for part in path.split("/")
+    )

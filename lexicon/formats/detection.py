@@ -1,0 +1,100 @@
+"""Which format a file is in, told by its content. Names mislead: TBX comes as .xml, and phrase tables as anything."""
+
+import re
+
+from lexicon.formats.archives import ZIP_MAGIC, open_archive
+from lexicon.formats.files import InputFile
+from lexicon.formats.records import NoRowsError, ReadOptions, Report
+from lexicon.formats.text import choose_encoding, head_text
+from lexicon.formats.xml_stream import root_name
+from mlcore.errors import InputError
+
+MO_MAGIC = (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde")
+UNREADABLE = {
+    b"%PDF-": "a PDF. Save its text as DOCX or plain text",
+    b"{\\rtf": "an RTF document. Save it as DOCX or plain text",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as XLSX or DOCX, with no password",
+    b"BZh91AY": "packed with bzip2. Unpack it, or pack it with gzip",
+    b"\xfd7zXZ": "packed with xz. Unpack it, or pack it with gzip",
+    b"\x28\xb5\x2f\xfd": "packed with zstd. Unpack it, or pack it with gzip",
+    b"7z\xbc\xaf": "a 7z archive. Unpack it, or pack it as zip",
+    b"Rar!\x1a": "a RAR archive. Unpack it, or pack it as zip",
+    b"\x1f\x8b": "gzipped twice. Unpack it once",
+    b"SQLite format 3": "a database, such as a Trados memory. Export it as TMX or TBX",
+}
+XML_ROOTS = {"tmx": "tmx", "xliff": "xliff", "tbx": "tbx", "martif": "tbx", "html": "html"}
+XML_START = re.compile(r"<(?:\?xml|!--|!doctype|(?:\w+:)?(?:tmx|xliff|tbx|martif)[\s>])", re.IGNORECASE)
+HTML_START = re.compile(r"<(?:!doctype\s+html|html[\s>])", re.IGNORECASE)
+XML_SUFFIXES = (".tmx", ".tbx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")
+PO_ENTRY = re.compile(r'^[ \t]*(?:#~ )?msgid[ \t]+"', re.MULTILINE)
+JSON_START = re.compile(r'\{\s*"[^"\n]*"\s*:|\[\s*\{\s*"')
+LINK_LINE = re.compile(r"(?:\d+[-p?]\d+(?:\s+|$))+")
+DESCRIPTIONS = {
+    "tmx": "a TMX translation memory", "xliff": "an XLIFF file", "tbx": "a TBX glossary", "html": "a web page",
+    "xml": "XML, but not TMX, XLIFF or TBX", "po": "a gettext catalogue", "mo": "a gettext catalogue",
+    "zip": "a zip archive", "xlsx": "a workbook", "docx": "a Word document", "json": "a JSON file",
+    "moses": "a Moses phrase table", "fast_align": "fast_align text", "pharaoh": "a file of word alignments",
+    "text": "plain text",
+}  # fmt: skip
+KINDS = {
+    "tmx": "corpus", "xliff": "corpus", "po": "corpus", "mo": "corpus", "fast_align": "corpus", "tbx": "glossary",
+    "json": "glossary", "moses": "phrase-table", "pharaoh": "alignments", "html": "documents", "docx": "documents",
+}  # fmt: skip
+
+
+def detect_format(file: InputFile, options: ReadOptions) -> str:
+    """One of the keys of DESCRIPTIONS."""
+    if file.head.startswith(MO_MAGIC):
+        return "mo"
+    if file.head.startswith(ZIP_MAGIC):
+        return _zip_format(file)
+    refuse_unreadable(file)
+    text = head_text(file, choose_encoding(file, options, Report())).lstrip()
+    if not text:
+        return "text"
+    if HTML_START.match(text):
+        return "html"
+    if XML_START.match(text) or (text.startswith("<") and file.suffix in XML_SUFFIXES):
+        root = root_name(file, text)
+        if root or text.startswith("<?xml") or file.suffix in XML_SUFFIXES:
+            return XML_ROOTS.get(root, "xml")
+    if file.suffix in XML_SUFFIXES:
+        raise InputError(f"{file.name} is not XML, as its name says. Export it again, or give it the right extension.")
+    if file.suffix in (".po", ".pot") or (text.startswith(("#", "msg")) and PO_ENTRY.search(text)):
+        return "po"
+    if file.suffix == ".json" or (JSON_START.match(text) and file.suffix not in (".tsv", ".csv")):
+        return "json"
+    return _line_format([line for line in text[:100_000].splitlines()[:200] if line.strip()])
+
+
+def refuse_unreadable(file: InputFile) -> None:
+    for magic, description in UNREADABLE.items():
+        if file.head.startswith(magic):
+            raise NoRowsError(f"{file.name} is {description}.")
+    if file.head[257:263] in (b"ustar\0", b"ustar "):
+        raise NoRowsError(f"{file.name} is a tar archive. Unpack it, or pack it as zip.")
+
+
+def wrong_kind(file: InputFile, found: str, wanted: str) -> NoRowsError:
+    remedy = f"Import it as {KINDS[found]}" if found in KINDS else "Give a file of that kind"
+    return NoRowsError(f"{file.name} is {DESCRIPTIONS[found]}, which cannot be read as {wanted}. {remedy}.")
+
+
+def _zip_format(file: InputFile) -> str:
+    with open_archive(file) as archive:
+        names = set(archive.namelist())
+    if "content.xml" in names and "mimetype" in names:
+        raise NoRowsError(f"{file.name} is an OpenDocument file. Save it as XLSX or DOCX.")
+    if "xl/workbook.xml" in names:
+        return "xlsx"
+    return "docx" if "[Content_Types].xml" in names and any(name.startswith("word/") for name in names) else "zip"
+
+
+def _line_format(lines: list[str]) -> str:
+    if 2 * sum(line.count("|||") > 1 for line in lines) > len(lines):
+        return "moses"
+    if lines and 2 * sum("|||" in line for line in lines) >= len(lines):
+        return "fast_align"
+    if 2 * sum(LINK_LINE.fullmatch(line.strip()) is not None for line in lines) > len(lines):
+        return "pharaoh"
+    return "text"

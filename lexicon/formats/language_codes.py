@@ -1,0 +1,175 @@
+"""Language tags and names, matched across letter case, region and three-letter forms."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import langcodes
+from language_data.names import code_to_names
+
+from lexicon.formats.records import ReadOptions
+from mlcore.errors import InputError
+
+TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{1,8}){0,5}", re.IGNORECASE | re.ASCII)
+NAME_AND_REGION = re.compile(r"([^(]+)\(([^()]+)\)")
+NOT_LANGUAGES = frozenset({"und", "mul", "mis", "zxx"})
+# Country codes that people write for the language, and the written form that `no` stands for.
+ALIASES = {"jp": "ja", "cn": "zh", "cz": "cs", "nb": "no"}
+# Many short words are the code or name of some language, so only these are recognised unasked.
+WELL_KNOWN = (
+    "ar", "bg", "ca", "cs", "da", "de", "el", "en", "es", "fa", "fi", "fr", "hi", "hr", "hu", "it", "ja", "ko", "lt",
+    "lv", "nl", "pl", "pt", "ro", "ru", "sk", "sl", "sr", "sv", "th", "tr", "uk", "vi", "zh",
+)  # fmt: skip
+EXACT, BARE, SAME_SCRIPT, OTHER_SCRIPT, NO_MATCH = 4, 3, 2, 1, 0
+
+
+def normalize_tag(text: str) -> str:
+    """The standard tag for a code or a name: `ja_JP` gives `ja-JP`, and `jpn` or `Japanese` gives `ja`."""
+    if tag := _tag_of(text):
+        return tag
+    raise InputError(
+        f"“{text[:40]}” is not a language. Give a code such as en, ja or pt-BR, or a name such as English."
+    )
+
+
+def language_name(tag: str) -> str:
+    """The English name, or the tag itself when it names no language."""
+    known = _tag_of(tag)
+    return langcodes.Language.get(known).display_name() if known else tag
+
+
+@lru_cache(maxsize=1024)
+def base_language(text: str) -> str:
+    """What is equal for every way of writing one language: `EN-us`, `eng` and `English` give `en`."""
+    tag = _tag_of(text)
+    base = str(langcodes.Language.get(tag).prefer_macrolanguage().language) if tag else text.strip().lower()
+    return ALIASES.get(base, base)
+
+
+@lru_cache(maxsize=1024)
+def script_of(text: str) -> str:
+    """The ISO 15924 code of the script that the language is usually written in, or empty."""
+    tag = _tag_of(text)
+    return (langcodes.Language.get(tag).maximize().script or "") if tag else ""
+
+
+@lru_cache(maxsize=4096)
+def closeness(code: str, wanted: str) -> int:
+    """How well a file's code serves for the wanted language, from NO_MATCH to EXACT."""
+    if not code or base_language(code) != base_language(wanted):
+        return NO_MATCH
+    if _tag_of(code) == _tag_of(wanted):
+        return EXACT
+    if script_of(code) != script_of(wanted):
+        return OTHER_SCRIPT
+    return SAME_SCRIPT if "-" in _tag_of(code) else BARE
+
+
+def side_closeness(code: str, options: ReadOptions) -> tuple[int, int]:
+    """How well a code serves for the project's source, and for its target. It serves only the side that it fits best."""
+    source = _fit(code, options.source, options.source_code)
+    target = _fit(code, options.target, options.target_code)
+    return (source if source >= target else NO_MATCH), (target if target >= source else NO_MATCH)
+
+
+def choose_sides(codes: list[str], options: ReadOptions) -> tuple[int | None, int | None]:
+    """The positions of the codes that best serve as source and as target; the first wins a tie."""
+    fits = [side_closeness(code, options) for code in codes]
+    source = max((at for at, fit in enumerate(fits) if fit[0]), key=lambda at: fits[at][0], default=None)
+    rest = (at for at, fit in enumerate(fits) if fit[1] and at != source)
+    return source, max(rest, key=lambda at: fits[at][1], default=None)
+
+
+def code_for_label(label: str, languages: tuple[str, ...]) -> str:
+    """The tag that a column heading or part of a file name stands for, if it is exactly one of these languages."""
+    label = unicodedata.normalize("NFKC", label).strip()
+    if not label or len(label) > 60:
+        return ""
+    name = _fold(label.partition("(")[0])
+    for language in languages:
+        base = base_language(language)
+        if name in _names(base):
+            tag = _tag_of(label)
+            return tag if base_language(tag) == base else base
+    if TAG.fullmatch(label.replace("_", "-")) and _is_plain_tag(label):
+        tag = _tag_of(label)
+        return tag if tag and base_language(tag) in map(base_language, languages) else ""
+    return ""
+
+
+def missing_languages(name: str, found: list[str], options: ReadOptions) -> str:
+    """The message for a file that lacks one of the project's languages; empty when it has both."""
+    wanted = (options.source_code or options.source, options.target_code or options.target)
+    missing = [code for code, at in zip(wanted, choose_sides(found, options), strict=True) if at is None]
+    if not found or not missing:
+        return ""
+    return (
+        f"{name} has no text in {' or '.join(f'{language_name(code)} ({code})' for code in missing)}: "
+        f"it holds only {', '.join(found[:20])}. Give a file with both languages or, if it uses other codes for them, "
+        "name those (--source-code, --target-code)."
+    )
+
+
+def _fit(code: str, language: str, own_code: str) -> int:
+    if not own_code:
+        return closeness(code, language)
+    same = _fold(code) == _fold(own_code) or (_tag_of(code) != "" and _tag_of(code) == _tag_of(own_code))
+    return EXACT + 1 if same else NO_MATCH
+
+
+def _is_plain_tag(label: str) -> bool:
+    """False for `en_note` and `ja-def`, which only look like tags."""
+    tag = _tag_of(label)
+    return tag != "" and all(len(part) != 3 or part.isdigit() for part in re.split("[-_]", label)[1:])
+
+
+@lru_cache(maxsize=4096)
+def _tag_of(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).strip()
+    if not text or len(text) > 60:
+        return ""
+    # A POSIX locale may end in a character set or a modifier: ja_JP.UTF-8, sr@latin.
+    code = re.split("[.@]", text.replace("_", "-").replace("@latin", "-Latn"))[0]
+    if TAG.fullmatch(code):
+        first, dash, rest = code.lower().partition("-")
+        code = (first if first == "nb" else ALIASES.get(first, first)) + dash + rest
+        code = {"zh-chs": "zh-Hans", "zh-cht": "zh-Hant", "en-uk": "en-GB"}.get(code, code)
+        if first not in NOT_LANGUAGES and langcodes.tag_is_valid(code):
+            return langcodes.standardize_tag(code)
+    return _tag_of_name(text)
+
+
+def _tag_of_name(text: str) -> str:
+    qualified = NAME_AND_REGION.fullmatch(text)
+    name = qualified[1].strip() if qualified else text
+    for language in ("en", None):
+        try:
+            found = langcodes.find(name, language=language)
+        except (LookupError, ValueError):
+            continue
+        # The library also accepts any text that merely starts with a name.
+        if found.language not in NOT_LANGUAGES and _fold(name) in _names(str(found)) | _names(str(found.language)):
+            return _qualify(str(found), qualified[2].strip()) if qualified else str(found)
+    return ""
+
+
+def _qualify(tag: str, qualifier: str) -> str:
+    """Add what the brackets say in `English (US)`, `Portuguese (Brazil)` or `Chinese (Traditional)`."""
+    for kind in ("territory", "script"):
+        try:
+            part = qualifier if len(qualifier) == 2 else getattr(langcodes.find_name(kind, qualifier, "en"), kind)
+        except (LookupError, ValueError):
+            continue
+        return _tag_of(f"{tag}-{part}") or tag
+    return tag
+
+
+@lru_cache(maxsize=256)
+def _names(code: str) -> frozenset[str]:
+    """What the language is called, in every language. Short names are too like other words, unless in Han or Hangul."""
+    names = map(_fold, code_to_names(code).values())
+    return frozenset(name for name in names if len(name) > 3 or name >= "\u3000")
+
+
+def _fold(text: str) -> str:
+    return " ".join(text.casefold().replace("_", "-").split())

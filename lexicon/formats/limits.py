@@ -1,0 +1,42 @@
+"""How much the readers accept. docs/formats.md states these for users."""
+
+MB = 2**20
+GB = 2**30
+
+UNPACKED_BYTES = 64 * GB
+"""What a gzip file, or a zip archive of corpora, may unpack to."""
+PACKING_RATIO = 300
+"""Text packs about 5 to 1, and the most repetitive XML under 100 to 1."""
+PACKING_RATIO_FROM_BYTES = 64 * MB
+"""Below this unpacked size any ratio is accepted."""
+ARCHIVE_MEMBERS = 20_000
+
+LINE_CHARACTERS = 1_000_000
+BLANK_CHARACTERS = 16_000_000
+"""White space in a row, with no text between."""
+COLUMNS = 16_384
+
+XML_DEPTH = 100
+XML_UNIT_BYTES = 100 * MB
+"""One unit, or the header before the first. Trados embeds the whole original document there."""
+XML_UNIT_TAGS = 500_000
+
+# These formats are held in memory while they are read.
+CATALOGUE_BYTES = 64 * MB
+WORKBOOK_BYTES = 1 * GB
+WORKBOOK_CELLS = 30_000_000
+JSON_BYTES = 256 * MB
+DOCUMENT_BYTES = 256 * MB
+MARKUP_DOCUMENT_BYTES = 32 * MB
+DOCUMENT_ARCHIVE_BYTES = 1 * GB
+
+CONCEPT_TERMS = 1_000
+"""In one language."""
+
+
+def unpacked_allowance(packed_bytes: int, most: int = UNPACKED_BYTES) -> int:
+    return min(most, max(PACKING_RATIO_FROM_BYTES, packed_bytes * PACKING_RATIO))
+
+
+def in_words(size: int) -> str:
+    return f"{size / GB:.3g} GB" if size >= GB else f"{size / MB:.0f} MB"

@@ -1,0 +1,79 @@
+"""CSV and XLSX files that a spreadsheet opens with the text intact, and never as a formula."""
+
+import codecs
+import csv
+import math
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable, Sequence
+from typing import Any, BinaryIO
+
+import xlsxwriter
+from xlsxwriter.worksheet import Worksheet
+
+# Apostrophes already there are guarded too, so that taking one off always restores the text.
+FORMULA_START = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
+SHEET_ROWS = 1_048_576
+CELL_CHARACTERS = 32_767
+SHEET_NAME_CHARACTERS = 31
+
+
+def guard(text: str) -> str:
+    return "'" + text if FORMULA_START.match(text) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if text.startswith("'") and FORMULA_START.match(text) else text
+
+
+def write_csv(rows: Iterable[Sequence[Any]], stream: BinaryIO) -> None:
+    """UTF-8 with a byte-order mark, which Excel needs. Numbers stay numbers, and None is an empty cell."""
+    stream.write(codecs.BOM_UTF8)
+    writer = csv.writer(codecs.getwriter("utf-8")(stream))
+    writer.writerows(
+        [cell if cell is None or isinstance(cell, int | float) else guard(str(cell)) for cell in row] for row in rows
+    )
+
+
+def write_xlsx(sheets: dict[str, Iterable[Sequence[Any]]], stream: BinaryIO) -> None:
+    """Each sheet's first row is its header. A sheet with more rows than Excel allows continues on another."""
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as file:
+        with xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as workbook:
+            for name, rows in sheets.items():
+                remaining = iter(rows)
+                header = next(remaining, ())
+                sheet, at = _add_sheet(workbook, name, header), 0
+                for row in remaining:
+                    if at == SHEET_ROWS - 1:
+                        sheet, at = _add_sheet(workbook, name, header), 0
+                    at += 1
+                    _write_row(sheet, at, row)
+        file.seek(0)
+        shutil.copyfileobj(file, stream)
+
+
+def _add_sheet(workbook: xlsxwriter.Workbook, name: str, header: Sequence[Any]) -> Worksheet:
+    name = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", name)[:SHEET_NAME_CHARACTERS].strip("' ") or "Sheet"
+    taken = {sheet.name.lower() for sheet in workbook.worksheets()}
+    sheet = workbook.add_worksheet(f"{name[:25]} ({len(taken) + 1})" if name.lower() in taken else name)
+    if header:
+        sheet.set_column(0, len(header) - 1, 22)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, 0, len(header) - 1)
+        _write_row(sheet, 0, header, workbook.add_format({"bold": True}))
+    return sheet
+
+
+def _write_row(sheet: Worksheet, at: int, row: Sequence[Any], style: Any = None) -> None:
+    for column, cell in enumerate(row):
+        if isinstance(cell, bool):
+            sheet.write_boolean(at, column, cell, style)
+        elif isinstance(cell, int | float) and math.isfinite(cell):
+            sheet.write_number(at, column, cell, style)
+        elif cell is not None and (text := str(cell)[:CELL_CHARACTERS]):
+            if text.startswith("<r>") and text.endswith("</r>"):
+                # The library would take this for its own rich text, and copy it into the XML unescaped.
+                sheet.write_rich_string(at, column, text[:1], text[1:2], text[2:])
+            else:
+                sheet.write_string(at, column, text, style)

@@ -1,0 +1,114 @@
+"""Bilingual tables, whether CSV, TSV or XLSX."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from lexicon.formats import limits
+from lexicon.formats.columns import Layout, find_layout, used_width
+from lexicon.formats.delimited import Row, delimited_rows
+from lexicon.formats.files import InputFile, quoted
+from lexicon.formats.language_check import check_languages
+from lexicon.formats.markup import plain_text
+from lexicon.formats.records import NoRowsError, ReadOptions, Report
+from lexicon.formats.workbooks import sheets
+from mlcore.records import Segment
+
+SAMPLE_ROWS = 200
+SAMPLE_CELLS = 100_000
+
+
+@dataclass(frozen=True)
+class Table:
+    layout: Layout
+    rows: Iterator[Row]
+    """Those below the header, blank ones too."""
+
+
+def open_table(file: InputFile, is_workbook: bool, options: ReadOptions, report: Report) -> Table:
+    if not is_workbook:
+        return _table(file, delimited_rows(file, options, report), options, report)
+    # The first sheet with a header wins over a cover sheet before it.
+    chosen: tuple[str, Table, Report] | None = None
+    failure = None
+    for name, rows in sheets(file, options, report):
+        found = Report()
+        try:
+            table = _table(file, rows, options, found)
+        except NoRowsError as error:
+            if failure is None or found.columns:
+                failure, report.columns, report.languages = error, found.columns, found.languages
+            continue
+        if chosen is None or table.layout.header:
+            chosen = name, table, found
+        if table.layout.header:
+            break
+    if chosen is None:
+        raise failure or report.no_rows(file.name)
+    name, table, found = chosen
+    report.columns, report.header, report.languages = found.columns, found.header, found.languages
+    report.source_column, report.target_column = found.source_column, found.target_column
+    for note in found.notes:
+        report.note(note)
+    if len(report.sheets) > 1:
+        report.note(f"{file.name}: only the sheet {quoted(name)} was read.")
+    return table
+
+
+def read_table_corpus(file: InputFile, is_workbook: bool, options: ReadOptions, report: Report) -> Iterator[Segment]:
+    """A segment for every row, with both sides empty where the row is blank or was skipped."""
+    table = open_table(file, is_workbook, options, report)
+    segments = _segments(file, table, report)
+    # Translation tools export sheets of strings. Bare tab-separated text is a prepared corpus, and stays as written.
+    if not options.tokenized and (table.layout.header or report.format != "tsv"):
+        segments = (Segment(plain_text(row.source), plain_text(row.target), row.file, row.unit) for row in segments)
+    return segments if table.layout.named_languages else check_languages(segments, file.name, options)
+
+
+def _segments(file: InputFile, table: Table, report: Report) -> Iterator[Segment]:
+    source, target, width, name = table.layout.source, table.layout.target, table.layout.width, file.name
+    has_delimiter = report.format != "xlsx"
+    for line, cells in table.rows:
+        if len(cells) < width:
+            cells += [""] * (width - len(cells))
+        elif len(cells) > width and has_delimiter and used_width(cells) > width:
+            report.skip("more cells than the other rows, so the two sides cannot be told apart", file.where(line))
+            cells = [""] * width
+        yield Segment(cells[source], cells[target], name, str(line))
+
+
+def first_rows(file: InputFile, rows: Iterator[Row]) -> tuple[list[Row], Iterator[Row]]:
+    """The first rows that are not blank, and all the rows again."""
+    sample, cells, last = [], 0, 0
+    for last, row in rows:
+        if len(row) > limits.COLUMNS:
+            raise file.error(
+                last, f"the row has more than the limit of {limits.COLUMNS:,} cells. Put one entry on a line."
+            )
+        if used_width(row):
+            sample.append((last, row))
+            cells += len(row)
+            if len(sample) == SAMPLE_ROWS or cells > SAMPLE_CELLS:
+                break
+    if not sample:
+        raise NoRowsError(f"{file.name} is empty: it has only blank rows. Check that it is the right file.")
+    return sample, chain(_with_blanks(sample), rows)
+
+
+def _with_blanks(sample: list[Row]) -> Iterator[Row]:
+    """Blank rows keep their place, because a file of alignments has a line for each."""
+    expected = 1
+    for line, cells in sample:
+        yield from ((blank, []) for blank in range(expected, line))
+        yield line, cells
+        expected = line + 1 + sum(cell.count("\n") for cell in cells)
+
+
+def _table(file: InputFile, rows: Iterator[Row], options: ReadOptions, report: Report) -> Table:
+    sample, rows = first_rows(file, rows)
+    layout = find_layout(file.name, sample, options, report)
+    if sample[0][0] < layout.header_line:
+        report.note(f"{file.name}: the header is on line {layout.header_line}, and what stands above it was left out.")
+    if layout.header_line:
+        next(row for row in rows if row[0] == layout.header_line)
+    return Table(layout, rows)

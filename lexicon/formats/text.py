@@ -1,0 +1,166 @@
+"""Bytes to text, and text to lines."""
+
+import codecs
+from collections.abc import Iterator
+
+import charset_normalizer
+
+from lexicon.formats import limits
+from lexicon.formats.files import CHUNK_BYTES, InputFile, quoted
+from lexicon.formats.language_codes import base_language, script_of
+from lexicon.formats.records import NoRowsError, ReadOptions, Report
+from mlcore.errors import InputError
+
+LEGACY_BY_SCRIPT = {
+    "Jpan": ["cp932", "euc_jp"], "Hans": ["gb18030"], "Hant": ["cp950"], "Kore": ["cp949"], "Cyrl": ["cp1251"],
+    "Grek": ["cp1253"], "Hebr": ["cp1255"], "Arab": ["cp1256"], "Thai": ["cp874"],
+}  # fmt: skip
+LEGACY_BY_LANGUAGE = {
+    **{code: ["cp1250"] for code in ("bs", "cs", "hr", "hu", "pl", "ro", "sk", "sl", "sq")},
+    **{code: ["cp1257"] for code in ("et", "lt", "lv")},
+    "az": ["cp1254"], "tr": ["cp1254"], "vi": ["cp1258"], "zh": ["gb18030", "cp950"], "en": [],
+}  # fmt: skip
+# Files that carry these labels are written by Windows, in its larger form of the encoding.
+WINDOWS_FORMS = {"shift_jis": "cp932", "gb2312": "gb18030", "gbk": "gb18030", "euc_kr": "cp949", "iso8859-1": "cp1252"}
+NOT_FOR_FILES = frozenset({"idna", "punycode", "unicode-escape", "raw-unicode-escape", "utf-7", "undefined", "charmap"})
+BYTE_ORDER_MARK = "\ufeff"
+
+
+def choose_encoding(file: InputFile, options: ReadOptions, report: Report, declared: str = "") -> str:
+    """The user's encoding, else the likeliest among Unicode and the one declared or the languages' legacy ones."""
+    if not file.head:
+        raise NoRowsError(f"{file.name} is empty. Check that it was saved or copied completely.")
+    if options.encoding:
+        encoding = known_encoding(options.encoding)
+        if not encoding:
+            raise InputError(f"{quoted(options.encoding)} is not an encoding. Try utf-8, utf-16, cp1252 or cp932.")
+    else:
+        declared = known_encoding(declared)
+        legacy = (
+            [WINDOWS_FORMS.get(declared, declared)] if declared and not declared.startswith(("utf", "ascii")) else []
+        )
+        encoding = likeliest_encoding(_sample(file.head), legacy or legacy_encodings(options.source, options.target))
+    report.encoding = encoding
+    return encoding
+
+
+def likeliest_encoding(data: bytes, legacy: list[str]) -> str:
+    # Term lists and source code look like noise to the library, so no reading is ruled out for its looks.
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "utf_32", *legacy], threshold=100, preemptive_behaviour=False
+    )
+    unicode = [name for match in matches for name in match.could_be_from_charset if name.startswith("utf")]
+    best = matches.best()
+    return codecs.lookup(unicode[0] if unicode else best.encoding if best else "utf_8").name
+
+
+def legacy_encodings(*languages: str) -> list[str]:
+    found = [
+        encoding
+        for language in languages
+        for encoding in LEGACY_BY_LANGUAGE.get(
+            base_language(language), LEGACY_BY_SCRIPT.get(script_of(language), ["cp1252"])
+        )
+    ]
+    return list(dict.fromkeys(found)) or ["cp1252"]
+
+
+def known_encoding(name: str) -> str:
+    """Python's name for a text encoding, or empty."""
+    try:
+        "a".encode(name.strip())
+        found = codecs.lookup(name.strip()).name
+    except (LookupError, ValueError):
+        return ""
+    return "" if found in NOT_FOR_FILES else found
+
+
+def head_text(file: InputFile, encoding: str) -> str:
+    """The start of the file, only for working out its layout: the reading proper reports bad bytes."""
+    return file.head.decode(encoding, "replace").removeprefix(BYTE_ORDER_MARK)
+
+
+def head_lines(file: InputFile, encoding: str) -> list[str]:
+    text = head_text(file, encoding)
+    lines = text.split(line_ending(text))
+    return [line.rstrip("\r") for line in (lines[:-1] if len(file.head) == CHUNK_BYTES and lines[1:] else lines)]
+
+
+def line_ending(text: str) -> str:
+    """A stray carriage return must not shift the lines of a corpus, so it ends a line only where nothing else does."""
+    return "\r" if "\r" in text and "\n" not in text.rstrip("\n") and "\r\n" not in text else "\n"
+
+
+def text_chunks(file: InputFile, encoding: str, most: int | None = None) -> Iterator[str]:
+    decoder = codecs.getincrementaldecoder(encoding)()
+    chunks = file.chunks() if most is None else file.chunks_up_to(most)
+    line, blank, first = 1, 0, True
+    while True:
+        chunk = next(chunks, b"")
+        try:
+            text = decoder.decode(chunk, final=not chunk)
+        except UnicodeDecodeError as error:
+            line += (
+                error.object[: error.start]
+                .decode(error.encoding if "utf" in encoding else "latin-1", "replace")
+                .count("\n")
+            )
+            raise undecodable(file, line, encoding) from error
+        except UnicodeError as error:
+            raise undecodable(file, line, encoding) from error
+        if (at := text.find("\0")) >= 0:
+            raise not_text(file, line + text.count("\n", 0, at))
+        blank = blank + len(text) if text.isspace() else 0
+        if blank > limits.BLANK_CHARACTERS:
+            raise file.error(line, f"over {limits.BLANK_CHARACTERS:,} blank characters in a row. Remove them.")
+        yield text.removeprefix(BYTE_ORDER_MARK) if first else text
+        if not chunk:
+            return
+        line, first = line + text.count("\n"), False
+
+
+def read_lines(file: InputFile, encoding: str, most: int | None = None) -> Iterator[str]:
+    """Lines without their line feed. A carriage return before it is left for the caller to strip."""
+    ending, pending, count = line_ending(head_text(file, encoding)), "", 0
+    for text in text_chunks(file, encoding, most):
+        lines = (pending + text).split(ending)
+        if max(map(len, lines)) > limits.LINE_CHARACTERS:
+            raise too_long(
+                file, count + 1 + next(n for n, line in enumerate(lines) if len(line) > limits.LINE_CHARACTERS)
+            )
+        pending = lines.pop()
+        count += len(lines)
+        yield from lines
+    if pending:
+        yield pending
+
+
+def undecodable(file: InputFile, line: int, encoding: str) -> InputError:
+    if b"\0" in file.head[:1024] and not encoding.startswith(("utf-16", "utf-32")):
+        return not_text(file, line)
+    return file.error(
+        line, f"this is not valid {encoding} text. Name the file's encoding (--encoding), or save it as UTF-8."
+    )
+
+
+def not_text(file: InputFile, line: int) -> InputError:
+    return file.error(
+        line,
+        "there is binary data here, not text. Give a text file or, if it is UTF-16 with no byte-order mark, "
+        "name the encoding (--encoding utf-16-le).",
+    )
+
+
+def too_long(file: InputFile, line: int) -> InputError:
+    return file.error(
+        line, f"the line is longer than the limit of {limits.LINE_CHARACTERS:,} characters. Put one entry on a line."
+    )
+
+
+def _sample(head: bytes) -> bytes:
+    """The head, cut where no character is split."""
+    if head.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
+        return head[: 3 if head.startswith(codecs.BOM_UTF8) else 4]
+    if len(head) < CHUNK_BYTES:
+        return head
+    return head[: max(map(head.rfind, (b"\n", b" ", b">"))) + 1] or codecs.BOM_UTF8

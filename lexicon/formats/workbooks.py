@@ -1,0 +1,87 @@
+"""Rows of XLSX workbooks."""
+
+import datetime
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+from lexicon.formats import limits
+from lexicon.formats.archives import member, open_archive
+from lexicon.formats.delimited import Row
+from lexicon.formats.files import InputFile, quoted
+from lexicon.formats.records import ReadOptions, Report
+from mlcore.errors import InputError
+
+FAR_COLUMN = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{2,12})\d""")
+FAR_ROW = re.compile(rb"""\sr\s*=\s*["'][A-Za-z]{0,12}(\d{4,20})""")
+
+
+def sheets(file: InputFile, options: ReadOptions, report: Report) -> Iterator[tuple[str, Iterator[Row]]]:
+    """The name and rows of each visible sheet, or of the one asked for."""
+    report.format = "xlsx"
+    _check_size(file)
+    with _reading(file):
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.read_all(limits.WORKBOOK_BYTES)))
+        visible = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+    report.sheets = list(workbook.sheet_names)
+    if options.sheet and options.sheet not in report.sheets:
+        raise InputError(f"{file.name} has no sheet {quoted(options.sheet)}. Choose from {', '.join(report.sheets)}.")
+    for name in [options.sheet] if options.sheet else visible:
+        yield name, _rows(file, workbook, name)
+
+
+def _rows(file: InputFile, workbook: CalamineWorkbook, name: str) -> Iterator[Row]:
+    with _reading(file):
+        sheet = workbook.get_sheet_by_name(name)
+        if sheet.start is None:
+            return
+        rows, margin = sheet.iter_rows(), [""] * sheet.start[1]
+    for number in range(1, sheet.start[0] + sheet.height + 1):
+        with _reading(file):
+            cells = next(rows, [])
+        file.share_read = number / (sheet.start[0] + sheet.height)
+        yield number, margin + [cell if isinstance(cell, str) else _as_text(cell) for cell in cells]
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return value.isoformat() if isinstance(value, datetime.date) else str(value)
+
+
+@contextmanager
+def _reading(file: InputFile) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        # A panic in the library's Rust code arrives as a BaseException whose class cannot be imported.
+        if isinstance(error, InputError) or not (
+            isinstance(error, Exception) or type(error).__name__ == "PanicException"
+        ):
+            raise
+        raise InputError(f"{file.name} is a damaged workbook. Open it in a spreadsheet and save it again.") from error
+
+
+def _check_size(file: InputFile) -> None:
+    """The library allocates a sheet's whole rectangle, so a single far-off cell could exhaust memory."""
+    with open_archive(file, limits.WORKBOOK_BYTES) as archive:
+        for entry in archive.infolist():
+            columns, rows, tail = 26, 1000, b""
+            for chunk in member(file, archive, entry).chunks():
+                text, tail = tail + chunk, chunk[-64:]
+                columns = max(columns, *map(_column_number, set(FAR_COLUMN.findall(text))), 0)
+                rows = max(rows, *map(int, set(FAR_ROW.findall(text))), 0)
+                if columns * rows > limits.WORKBOOK_CELLS:
+                    raise InputError(
+                        f"{file.name} has a sheet that spans more than the limit of {limits.WORKBOOK_CELLS:,} cells. "
+                        "Delete its far-off rows and columns, or save it as CSV."
+                    )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper())))

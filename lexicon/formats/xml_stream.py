@@ -1,0 +1,141 @@
+"""XML read one unit at a time. No DTD is loaded, and entity declarations are refused."""
+
+import html
+import re
+from collections.abc import Callable, Iterator
+
+from lxml import etree
+
+from lexicon.formats import limits
+from lexicon.formats.files import InputFile
+from lexicon.formats.records import ReadOptions, Report
+from lexicon.formats.text import choose_encoding, text_chunks
+from mlcore.errors import InputError
+
+Element = etree._Element
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+DECLARED_ENCODING = re.compile(rb"<\?xml[^>]{0,100}encoding\s*=\s*[\"']([\w.-]+)")
+# XML forbids these, yet translation tools copy them from Word documents.
+CONTROL_REFERENCE = re.compile(rb"&#(?:x0{0,4}(?:[0-8bcefBCEF]|1[0-9a-fA-F])|0{0,4}(?:[0-8]|1[124-9]|2[0-9]|3[01]));")
+CONTROLS_TO_SPACES = bytes(byte if byte >= 32 or byte in b"\t\n\r" else 32 for byte in range(256))
+TOO_DEEP = "boolean(" + "/*" * (limits.XML_DEPTH + 1) + ")"
+PIECE_BYTES = 2**16
+
+
+def root_name(file: InputFile, head: str) -> str:
+    """The local name of the root element, in lower case; empty when the text does not start as XML."""
+    parser = _parser(("start",), None)
+    data = head.lstrip().encode().translate(CONTROLS_TO_SPACES)
+    for start in range(0, len(data), 256):
+        try:
+            parser.feed(data[start : start + 256])
+        except etree.XMLSyntaxError:
+            start = len(data)
+        first = next(parser.read_events(), None)
+        if first is not None or start + 256 >= len(data):
+            if b"<!ENTITY" in data[: start + 256]:
+                raise InputError(f"{file.name} declares XML entities, which are not accepted. Export it without them.")
+            return "" if first is None else local_name(first[1]).lower()
+    return ""
+
+
+def read_units(file: InputFile, names: tuple[str, ...], options: ReadOptions, report: Report) -> Iterator[Element]:
+    """Each element with one of these local names, with its ancestors. It is discarded when the next is asked for."""
+    declared = DECLARED_ENCODING.search(file.head[:300])
+    encoding = choose_encoding(file, options, report, declared[1].decode() if declared else "")
+    root: Element | None = None
+    parser, size, tags = None, 0, 0
+    try:
+        for piece in _pieces(text_chunks(file, encoding)):
+            if parser is None:
+                wanted = [root_name(file, file.head.decode(encoding, "replace").lstrip("\ufeff")), *names]
+                parser = _parser(
+                    ("start", "end"), [f"{{*}}{form}" for name in wanted if name for form in {name, name.upper()}]
+                )
+            parser.feed(piece)
+            size, tags = size + len(piece), tags + piece.count(b"<")
+            events = list(parser.read_events())
+            if root is None and events:
+                root = events[0][1].getroottree().getroot()
+            _check_limits(file, root if b"<" in piece else None, size, tags)
+            for event, element in events:
+                if event == "end" and local_name(element) in names:
+                    yield element
+                    _discard(element)
+                    size = tags = 0
+        if parser is not None:
+            parser.close()
+    except etree.XMLSyntaxError as error:
+        if "depth" in error.msg:
+            raise _too_deep(file) from error
+        problem = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()[:200]
+        raise file.error(
+            error.lineno or 1, f"the XML is broken or cut short ({problem}). Mend it, or export it again."
+        ) from error
+
+
+def local_name(element: Element) -> str:
+    tag = element.tag
+    return tag.rpartition("}")[2] if isinstance(tag, str) else ""
+
+
+def child(element: Element, name: str) -> Element | None:
+    return next(element.iterchildren("{*}" + name), None)
+
+
+def language_of(element: Element) -> str:
+    return (element.get(XML_LANG) or element.get("lang") or "").strip()
+
+
+def inner_text(element: Element | None, stand_in: Callable[[Element], str | None] = lambda element: None) -> str:
+    """The text within. Where `stand_in` gives a string for a descendant, that replaces the descendant's content."""
+    if element is None:
+        return ""
+    parts = [element.text or ""]
+    for inner in element:
+        replacement = html.unescape(inner.text) if inner.tag is etree.Entity else stand_in(inner)
+        parts += [inner_text(inner, stand_in) if replacement is None else replacement, inner.tail or ""]
+    return "".join(parts)
+
+
+def _parser(events: tuple[str, ...], tags: list[str] | None) -> etree.XMLPullParser:
+    # huge_tree lifts the library's cap on one text node; the limits are checked here instead.
+    return etree.XMLPullParser(
+        events=events, tag=tags, encoding="utf-8", resolve_entities=False, load_dtd=False, no_network=True,
+        huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False,
+    )  # fmt: skip
+
+
+def _pieces(chunks: Iterator[str]) -> Iterator[bytes]:
+    """Small pieces of UTF-8, with control characters turned into spaces."""
+    pending, started = b"", False
+    for text in chunks:
+        data = pending + (text if started else text.lstrip()).encode()
+        started = started or bool(data)
+        cut = data.find(b"&", max(0, len(data) - 12))
+        data, pending = (data, b"") if cut < 0 else (data[:cut], data[cut:])
+        data = CONTROL_REFERENCE.sub(b" ", data).translate(CONTROLS_TO_SPACES)
+        yield from (data[start : start + PIECE_BYTES] for start in range(0, len(data), PIECE_BYTES))
+    yield pending
+
+
+def _check_limits(file: InputFile, root: Element | None, size: int, tags: int) -> None:
+    if size > limits.XML_UNIT_BYTES or tags > limits.XML_UNIT_TAGS:
+        raise InputError(
+            f"{file.name} has a unit or header past the limit of {limits.in_words(limits.XML_UNIT_BYTES)} or "
+            f"{limits.XML_UNIT_TAGS:,} tags. Export it in smaller units, without embedded documents."
+        )
+    if root is not None and root.xpath(TOO_DEEP):
+        raise _too_deep(file)
+
+
+def _too_deep(file: InputFile) -> InputError:
+    return InputError(f"{file.name} nests XML elements past the limit of {limits.XML_DEPTH} deep. Export it again.")
+
+
+def _discard(element: Element) -> None:
+    element.clear(keep_tail=True)
+    while (parent := element.getparent()) is not None:
+        while (earlier := element.getprevious()) is not None:
+            parent.remove(earlier)
+        element = parent

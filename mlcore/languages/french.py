@@ -21,6 +21,12 @@ class French(InflectedLanguage):
         très trop tu un une vers veuillez via voici vos votre vous y
     """)
     linking_words = word_set("de d' du des à au aux en la l' par sans sous")
+    general_words = word_set("""
+        actuel actuelle ancien ancienne courant courante courants dernier dernière deux deuxième différentes différents
+        disponible disponibles donné donnée exemple exemples existant existante fourni fournie nouveau nouveaux nouvel
+        nouvelle nouvelles précédent précédente premier première second seconde sélectionné sélectionnée sélectionnés
+        seul seule spécifié spécifiée suivant suivante suivantes suivants supplémentaire supplémentaires trois troisième
+    """)
     noun_markers_before = word_set("le la les l' un une des du au aux ce cet cette ces chaque son sa ses votre vos")
     token_pattern = regex.compile(rf"{MARKUP}|{ELISION}|{WORD}|\S")
     endings = (

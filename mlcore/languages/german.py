@@ -14,6 +14,10 @@ class German(InflectedLanguage):
         welches wenn wer werden wie wieder wir wird wo worden wurde würde wurden zu zum zur zwischen
     """)
     linking_words = word_set("der des von für zur zum")
+    general_words = word_set("""
+        aktuelle aktuellen angegebene angegebenen ausgewählte ausgewählten beispiel drei erste ersten folgende folgenden
+        letzte letzten nächste nächsten neue neuen neuer neues verschiedene vorherige weitere zwei zweite zweiten
+    """)
     noun_markers_before = word_set("der die das den dem des ein eine einem einen einer eines im zum zur diese dieser")
     endings = (
         ("noun", ("ung", "heit", "keit", "schaft", "tion", "tät", "nis", "ismus")),

@@ -15,6 +15,7 @@ AFFIX_ROLES = {"接頭辞": shape.FIRST | shape.INSIDE, "接尾辞": shape.INSID
 VERB_ENDINGS = word_set(
     "ます まし ませ ましょう た たい たく たら たり て ない なく なかっ なけれ ず つつ ながら られ られる 、"
 )
+HIRAGANA_SUFFIXES = word_set("つき づけ ずみ なし")
 HIRAGANA = regex.compile(r"\p{Hiragana}+")
 KATAKANA = regex.compile(r"[\p{Katakana}ー]{2,}")
 KANJI = regex.compile(r"\p{Han}")
@@ -45,13 +46,15 @@ def _is_verbal_noun(tags: tuple[str, ...]) -> bool:
 
 class Japanese(UnspacedLanguage):
     function_words = VERB_ENDINGS - {"、"} | word_set("""
-        の に は を が と で も へ や か な ね よ ば だ です でし でしょう から まで より など のみ だけ ほど し さ せ する すれ れ れる
-        せる い いる あり ある あっ なり なる なっ でき できる おり おく ん ぬ う べき ください これ それ あれ どれ この その あの どの
-        ここ そこ どこ こちら どちら いずれ これら それら ら こと もの ため よう とき ところ ほう わけ はず まま うち ごと たち ほか
-        すべて 全て いく つ また および 及び または 又は もし しかし ただし そして つまり なお とても あなた 私 我々 何 場合 際 事 為
-        等 以下 以上 上記 下記 ほとんど それぞれ たくさん さまざま いくつ かも しれ つい よっ より よる おけ おい たとえば 例えば
+        の に は を が と で も へ や か な ね よ ば だ です でし でしょう から まで より など のみ だけ ほど し さ せ
+        する すれ れ れる せる い いる あり ある あっ なり なる なっ でき できる おり おく ん ぬ う べき ください これ
+        それ あれ どれ この その あの どの ここ そこ どこ こちら どちら いずれ これら それら ら こと もの ため よう とき
+        ところ ほう わけ はず まま うち ごと たち ほか すべて 全て いく つ また および 及び または 又は もし しかし
+        ただし そして つまり なお とても あなた 私 我々 何 場合 際 事 為 等 以下 以上 上記 下記 ほとんど それぞれ
+        たくさん さまざま いくつ かも しれ つい よっ よる おけ おい たとえば 例えば
     """)
     linking_words = word_set("・")
+    general_words = word_set("第 時 中 内 後 前 上 下 用 例 現在 今 次 他 別 同 当該")
     noun_markers_after = word_set("を が は の に で と も や から へ")
 
     def split_run(self, run: str) -> list[Span]:
@@ -72,6 +75,8 @@ class Japanese(UnspacedLanguage):
         return tokens
 
     def role(self, word: str) -> int:
+        if word in HIRAGANA_SUFFIXES:
+            return shape.INSIDE | shape.LAST
         if word in VERB_ENDINGS:
             return shape.ENDING
         role = super().role(word)
@@ -79,8 +84,6 @@ class Japanese(UnspacedLanguage):
             return role
         tags = [morpheme.part_of_speech() for morpheme in _morphemes(word)]
         if HIRAGANA.fullmatch(word):
-            if word in ("つき", "づけ", "済み", "ずみ"):
-                return shape.INSIDE | shape.LAST
             return role if len(word) > 2 and len(tags) == 1 and tags[0][0] == "名詞" else 0
         if not all(tag[0] in ("名詞", "形状詞", *AFFIX_ROLES) or _is_verbal_noun(tag) for tag in tags):
             # A lone kanji out of context may be read as a verb or an adjective; the next word will tell.

@@ -13,6 +13,10 @@ class Spanish(InflectedLanguage):
         un una unas uno unos usted y ya yo
     """)
     linking_words = word_set("de del a al en la por sin")
+    general_words = word_set("""
+        actual adicional anterior diferentes disponible dos ejemplo especificada especificado nueva nuevas nuevo nuevos
+        primer primera segunda segundo seleccionada seleccionado siguiente siguientes tres última último varias varios
+    """)
     noun_markers_before = word_set("el la los las un una unos unas del al este esta estos estas cada su sus")
     endings = (
         ("noun", ("ción", "sión", "dad", "miento", "aje", "ncia", "ismo", "dor", "ura")),

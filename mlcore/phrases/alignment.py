@@ -63,7 +63,7 @@ def align(
     from threadpoolctl import threadpool_limits
 
     model = EflomalAlignmentModel()
-    model.seed, model.num_samplers, model.max_sentence_length = SEED, 1, MAX_TOKENS
+    model.seed, model.num_samplers = SEED, 1
     model.auto_iterations, model.emit_training_alignments = False, True
     passes = _passes(len(segments) + len(company))
     model.set_iterations(*passes)

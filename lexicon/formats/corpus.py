@@ -132,7 +132,7 @@ def _read_archive(file: InputFile, options: ReadOptions, report: Report) -> Iter
                     segments = _read_member(first, options, part)
                 for segment in segments:
                     file.share_read = (done + first.size * first.share_read) / total
-                    if not found:
+                    if not found and segment.source.strip() and segment.target.strip():
                         found = True
                         _describe(report, part)
                     yield segment

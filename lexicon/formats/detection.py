@@ -57,7 +57,7 @@ def detect_format(file: InputFile, options: ReadOptions) -> str:
     if XML_START.match(text) or (text.startswith("<") and file.suffix in XML_SUFFIXES):
         root = root_name(file, text)
         if root or text.startswith("<?xml") or file.suffix in XML_SUFFIXES:
-            return XML_ROOTS.get(root, "xml")
+            return XML_ROOTS.get(root.lower(), "xml")
     if file.suffix in XML_SUFFIXES:
         raise InputError(f"{file.name} is not XML, as its name says. Export it again, or give it the right extension.")
     if file.suffix in (".po", ".pot") or (text.startswith(("#", "msg")) and PO_ENTRY.search(text)):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Protocol, TypeVar
 
 import regex
 
@@ -10,7 +11,6 @@ from lexicon.formats.language_codes import base_language, language_name, script_
 from lexicon.formats.records import ReadOptions
 from mlcore.errors import InputError
 from mlcore.languages import get_language
-from mlcore.records import Segment
 
 SCRIPT_PARTS = {"Jpan": {"Hani", "Hira", "Kana"}, "Kore": {"Hani", "Hang"}, "Hans": {"Hani"}, "Hant": {"Hani"}}
 WRITTEN_IN_SEVERAL_SCRIPTS = frozenset({"az", "bs", "kk", "ku", "mn", "ms", "pa", "sr", "uz"})
@@ -18,6 +18,16 @@ WORD = regex.compile(r"\p{L}+")
 FIRST_ROWS = 300
 STRIDE = 97
 CHARACTERS_SEEN = 500
+
+
+class HasSides(Protocol):
+    @property
+    def source(self) -> str: ...
+    @property
+    def target(self) -> str: ...
+
+
+Pair = TypeVar("Pair", bound=HasSides)
 
 
 class LanguageCheck:
@@ -78,7 +88,7 @@ class LanguageCheck:
                 )
 
 
-def check_languages(segments: Iterable[Segment], name: str, options: ReadOptions) -> Iterator[Segment]:
+def check_languages(segments: Iterable[Pair], name: str, options: ReadOptions) -> Iterator[Pair]:
     """Pass segments on, having checked the first ones before any is used and a sample of the rest by the end."""
     remaining = iter(segments)
     if not options.check_languages:

@@ -3,10 +3,13 @@
 from dataclasses import dataclass, field
 
 from mlcore.errors import InputError
+from mlcore.records import Segment
 
 EXAMPLES_KEPT = 20
 LANGUAGES_KEPT = 200
 SAMPLE_ROWS = 10
+SKIPPED = Segment("", "")
+"""Stands for a unit that a reader passed over, so that progress is still reported."""
 ORIGINS = ("seed", "confirmed", "inferred", "validated", "manual", "imported")
 STATUSES = ("preferred", "admitted", "deprecated")
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb", "other")

@@ -1,6 +1,6 @@
 """Bilingual tables, whether CSV, TSV or XLSX."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
@@ -25,9 +25,16 @@ class Table:
     """Those below the header, blank ones too."""
 
 
-def open_table(file: InputFile, is_workbook: bool, options: ReadOptions, report: Report) -> Table:
+def open_table(
+    file: InputFile,
+    is_workbook: bool,
+    options: ReadOptions,
+    report: Report,
+    sieve: Callable[[Iterator[Row]], Iterator[Row]] = iter,
+) -> Table:
+    """`sieve` takes comment lines out of a text file's rows."""
     if not is_workbook:
-        return _table(file, delimited_rows(file, options, report), options, report)
+        return _table(file, sieve(delimited_rows(file, options, report)), options, report)
     # The first sheet with a header wins over a cover sheet before it.
     chosen: tuple[str, Table, Report] | None = None
     failure = None

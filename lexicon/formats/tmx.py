@@ -6,7 +6,7 @@ from functools import lru_cache
 from lexicon.formats.files import InputFile
 from lexicon.formats.language_codes import choose_sides, missing_languages
 from lexicon.formats.markup import gap_for_code, plain_text
-from lexicon.formats.records import NoRowsError, ReadOptions, Report
+from lexicon.formats.records import SKIPPED, NoRowsError, ReadOptions, Report
 from lexicon.formats.xml_stream import Element, child, inner_text, language_of, local_name, read_units
 from mlcore.records import Segment
 
@@ -29,6 +29,7 @@ def read_tmx(file: InputFile, options: ReadOptions, report: Report) -> Iterator[
         unit_id = unit.get("tuid") or str(number)
         if source is None or target is None:
             report.skip("no text in one of the two languages", f"{file.name}, unit {unit_id}")
+            yield SKIPPED
         else:
             found = True
             yield Segment(plain_text(texts[source]), plain_text(texts[target]), file.name, unit_id)

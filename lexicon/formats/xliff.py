@@ -7,7 +7,7 @@ from lexicon.formats.files import InputFile
 from lexicon.formats.language_check import LanguageCheck
 from lexicon.formats.language_codes import missing_languages, side_closeness
 from lexicon.formats.markup import gap_for_code, plain_text
-from lexicon.formats.records import NoRowsError, ReadOptions, Report
+from lexicon.formats.records import SKIPPED, NoRowsError, ReadOptions, Report
 from lexicon.formats.xml_stream import Element, child, inner_text, language_of, local_name, read_units
 from mlcore.records import Segment
 
@@ -29,9 +29,11 @@ def read_xliff(file: InputFile, options: ReadOptions, report: Report) -> Iterato
         if swap is None:
             foreign = True
             report.skip("in other languages", f"{file.name}, unit {unit_id}")
+            yield SKIPPED
             continue
         if _inherited(unit, "translate") == "no":
             report.skip("marked as not to be translated", f"{file.name}, unit {unit_id}")
+            yield SKIPPED
             continue
         parts = _segments(unit) if is_version_2 else _marked_segments(unit)
         for part_id, *elements in parts:
@@ -41,6 +43,7 @@ def read_xliff(file: InputFile, options: ReadOptions, report: Report) -> Iterato
                 report.skip(
                     "untranslated: the target is empty" if source else "no source text", f"{file.name}, unit {place}"
                 )
+                yield SKIPPED
                 continue
             if swap:
                 source, target = target, source

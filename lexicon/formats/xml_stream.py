@@ -9,7 +9,7 @@ from lxml import etree
 from lexicon.formats import limits
 from lexicon.formats.files import InputFile
 from lexicon.formats.records import ReadOptions, Report
-from lexicon.formats.text import choose_encoding, text_chunks
+from lexicon.formats.text import choose_encoding, head_text, text_chunks
 from mlcore.errors import InputError
 
 Element = etree._Element
@@ -23,7 +23,7 @@ PIECE_BYTES = 2**16
 
 
 def root_name(file: InputFile, head: str) -> str:
-    """The local name of the root element, in lower case; empty when the text does not start as XML."""
+    """The local name of the root element; empty when the text does not start as XML."""
     parser = _parser(("start",), None)
     data = head.lstrip().encode().translate(CONTROLS_TO_SPACES)
     for start in range(0, len(data), 256):
@@ -35,7 +35,7 @@ def root_name(file: InputFile, head: str) -> str:
         if first is not None or start + 256 >= len(data):
             if b"<!ENTITY" in data[: start + 256]:
                 raise InputError(f"{file.name} declares XML entities, which are not accepted. Export it without them.")
-            return "" if first is None else local_name(first[1]).lower()
+            return "" if first is None else local_name(first[1])
     return ""
 
 
@@ -43,15 +43,13 @@ def read_units(file: InputFile, names: tuple[str, ...], options: ReadOptions, re
     """Each element with one of these local names, with its ancestors. It is discarded when the next is asked for."""
     declared = DECLARED_ENCODING.search(file.head[:300])
     encoding = choose_encoding(file, options, report, declared[1].decode() if declared else "")
+    parser = _parser(
+        ("start", "end"), [f"{{*}}{name}" for name in (root_name(file, head_text(file, encoding)), *names) if name]
+    )
     root: Element | None = None
-    parser, size, tags = None, 0, 0
+    size = tags = open_units = 0
     try:
         for piece in _pieces(text_chunks(file, encoding)):
-            if parser is None:
-                wanted = [root_name(file, file.head.decode(encoding, "replace").lstrip("\ufeff")), *names]
-                parser = _parser(
-                    ("start", "end"), [f"{{*}}{form}" for name in wanted if name for form in {name, name.upper()}]
-                )
             parser.feed(piece)
             size, tags = size + len(piece), tags + piece.count(b"<")
             events = list(parser.read_events())
@@ -59,12 +57,14 @@ def read_units(file: InputFile, names: tuple[str, ...], options: ReadOptions, re
                 root = events[0][1].getroottree().getroot()
             _check_limits(file, root if b"<" in piece else None, size, tags)
             for event, element in events:
-                if event == "end" and local_name(element) in names:
+                if element is root:
+                    continue
+                open_units += 1 if event == "start" else -1
+                if not open_units:
                     yield element
                     _discard(element)
                     size = tags = 0
-        if parser is not None:
-            parser.close()
+        parser.close()
     except etree.XMLSyntaxError as error:
         if "depth" in error.msg:
             raise _too_deep(file) from error

@@ -1,0 +1,96 @@
+"""What the readers and writers of concepts share."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from lexicon.formats import limits
+from lexicon.formats.language_codes import missing_languages, side_closeness
+from lexicon.formats.records import ConceptRecord, NoRowsError, PairRecord, ReadOptions, TermRecord
+from mlcore.errors import InputError
+
+ALL_PAIRS_UP_TO = 2500
+STATUS_WORDS = {
+    **dict.fromkeys(("preferred", "standardized", "recommended"), "preferred"),
+    **dict.fromkeys(("admitted", "approved", "allowed", "accepted"), "admitted"),
+    **dict.fromkeys(
+        ("deprecated", "superseded", "obsolete", "forbidden", "notrecommended", "notapproved", "rejected", "donotuse"),
+        "deprecated",
+    ),
+}
+PART_OF_SPEECH_WORDS = {
+    **dict.fromkeys(("noun", "n", "propernoun", "名詞", "nom"), "noun"),
+    **dict.fromkeys(("verb", "v", "動詞", "verbe"), "verb"),
+    **dict.fromkeys(("adjective", "adj", "形容詞", "adjectif"), "adjective"),
+    **dict.fromkeys(("adverb", "adv", "副詞", "adverbe"), "adverb"),
+}
+TEXT_FIELDS = ("definition", "subject", "part_of_speech", "note", "example")
+
+
+def status_of(word: str) -> str:
+    """Our status for another tool's word, such as `supersededTerm-admn-sts`; empty when it says nothing."""
+    return STATUS_WORDS.get(re.sub(r"[\W_]", "", word.lower()).removesuffix("admnsts").removesuffix("term"), "")
+
+
+def part_of_speech_of(word: str) -> str:
+    word = re.sub(r"[\W_]", "", word.lower())
+    return PART_OF_SPEECH_WORDS.get(word, "other") if word else ""
+
+
+def implied_pairs(sources: Sequence[TermRecord], targets: Sequence[TermRecord]) -> tuple[PairRecord, ...]:
+    """Each term with each translation or, in a very large concept, with the first only."""
+    if len(sources) * len(targets) <= ALL_PAIRS_UP_TO:
+        return tuple(PairRecord(source.text, target.text) for source in sources for target in targets)
+    return implied_pairs(sources[:1], targets) + implied_pairs(sources[1:], targets[:1])
+
+
+def check_term_count(count: int, where: str) -> None:
+    if count > limits.CONCEPT_TERMS:
+        raise InputError(
+            f"{where}: one concept has more than the limit of {limits.CONCEPT_TERMS:,} terms in a language. "
+            "Give different concepts different ids."
+        )
+
+
+def forms(terms: Iterable[TermRecord]) -> dict[str, TermRecord]:
+    """The term that each text or inflection belongs to."""
+    terms = list(terms)[::-1]
+    return {form: term for term in terms for form in term.inflections} | {term.text: term for term in terms}
+
+
+def by_preference(terms: Iterable[TermRecord]) -> list[TermRecord]:
+    """The terms that may be used, the preferred first."""
+    return sorted((term for term in terms if term.status != "deprecated"), key=lambda term: term.status != "preferred")
+
+
+def reverse_concept(concept: ConceptRecord) -> ConceptRecord:
+    pairs = tuple(replace(pair, source=pair.target, target=pair.source) for pair in concept.pairs)
+    return replace(concept, source_terms=concept.target_terms, target_terms=concept.source_terms, pairs=pairs)
+
+
+def is_reversed(name: str, codes: tuple[str, str], options: ReadOptions) -> bool:
+    """Whether an export that names its languages was written in the other direction."""
+    first, second = (side_closeness(code, options) for code in codes)
+    straight, crossed = first[0] * second[1], first[1] * second[0]
+    if not straight and not crossed and options.check_languages:
+        raise NoRowsError(missing_languages(name, list(codes), options))
+    return options.reverse if straight == crossed else crossed > straight
+
+
+def join_items(items: Iterable[str], separator: str = "|") -> str:
+    """A list in one cell or note. A backslash keeps a separator literal."""
+    return f" {separator} ".join(item.replace("\\", "\\\\").replace(separator, "\\" + separator) for item in items)
+
+
+def split_items(text: str, separator: str = "|") -> list[str]:
+    items = [[""]]
+    for piece in re.split(rf"(\\.|{re.escape(separator)})", text, flags=re.DOTALL):
+        if piece == separator:
+            items.append([])
+        else:
+            items[-1].append(piece[1] if len(piece) == 2 and piece[0] == "\\" else piece)
+    return ["".join(item).strip() for item in items] if text.strip() else []
+
+
+def whole_number(text: str) -> int | None:
+    return int(text) if re.fullmatch(r"[0-9]{1,15}", text) else None

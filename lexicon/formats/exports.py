@@ -1,0 +1,66 @@
+"""Write the lexicon in a format that another tool loads unchanged."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import BinaryIO
+
+from lexicon.formats.json_lexicon import write_json
+from lexicon.formats.records import ConceptRecord
+from lexicon.formats.table_export import write_csv_lexicon, write_xlsx_lexicon
+from lexicon.formats.tbx_export import V2, V3, write_tbx
+from lexicon.formats.tool_exports import write_deepl, write_omegat, write_solr
+from mlcore.errors import InputError
+
+Writer = Callable[[Iterable[ConceptRecord], BinaryIO, str, str, str], list[str]]
+
+
+@dataclass(frozen=True)
+class ExportFormat:
+    label: str
+    extension: str
+    """Without the dot."""
+    content_type: str
+    description: str
+
+
+FORMATS = {
+    "csv": ExportFormat("CSV", "csv", "text/csv; charset=utf-8", "A row for each pair. Opens in Excel, and imports again."),
+    "xlsx": ExportFormat(
+        "Excel", "xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        "A workbook with a row for each pair. Imports again.",
+    ),
+    "tbx2": ExportFormat("TBX-Basic v2", "tbx", "application/x-tbx+xml", "The term base for most CAT tools, OmegaT and Weblate."),
+    "tbx3": ExportFormat("TBX-Basic v3", "tbx", "application/x-tbx+xml", "The term base in the current ISO 30042 standard."),
+    "deepl": ExportFormat(
+        "DeepL", "tsv", "text/tab-separated-values; charset=utf-8", "Each source term with its preferred translation."
+    ),
+    "omegat": ExportFormat("OmegaT", "txt", "text/plain; charset=utf-8", "For the glossary folder of an OmegaT project."),
+    "solr": ExportFormat(
+        "Solr / Elasticsearch", "txt", "text/plain; charset=utf-8", "A synonym rule for each concept, in both languages."
+    ),
+    "json": ExportFormat("JSON", "json", "application/json", "Every field, for scripts. Imports again."),
+}  # fmt: skip
+_WRITERS: dict[str, Writer] = {
+    "csv": write_csv_lexicon,
+    "xlsx": write_xlsx_lexicon,
+    "tbx2": partial(write_tbx, V2),
+    "tbx3": partial(write_tbx, V3),
+    "deepl": write_deepl,
+    "omegat": write_omegat,
+    "solr": write_solr,
+    "json": write_json,
+}
+
+
+def write_lexicon(
+    format: str, concepts: Iterable[ConceptRecord], stream: BinaryIO, *, source: str, target: str, title: str = ""
+) -> list[str]:
+    """Return what the format could not carry. An empty lexicon cannot be TBX: that raises before anything is written."""
+    if format not in _WRITERS:
+        raise InputError(f"There is no export format “{format}”. Choose from {', '.join(FORMATS)}.")
+    remaining = iter(concepts)
+    first = next(remaining, None)
+    losses = _WRITERS[format](() if first is None else chain([first], remaining), stream, source, target, title)
+    return ["There is no concept to export, so the file has no entries."] if first is None else losses

@@ -1,0 +1,126 @@
+"""Look at a file without storing anything."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from statistics import mean
+
+from lexicon.formats.archives import members, open_archive
+from lexicon.formats.corpus import CorpusFiles, read_corpus
+from lexicon.formats.detection import KINDS, detect_format
+from lexicon.formats.document_text import DOCUMENT_SUFFIXES
+from lexicon.formats.files import InputFile
+from lexicon.formats.glossary import read_dictionary, read_glossary
+from lexicon.formats.moses import read_phrase_table
+from lexicon.formats.records import NoRowsError, ReadOptions, Report
+from lexicon.formats.tables import open_table
+from mlcore.errors import InputError
+from mlcore.progress import Progress
+
+PREVIEW_KINDS = ("corpus", "general-corpus", "phrase-table", "dictionary", "glossary")
+BILINGUAL_SUFFIXES = (
+    ".tmx",
+    ".xlf",
+    ".xliff",
+    ".sdlxliff",
+    ".mqxliff",
+    ".mxliff",
+    ".po",
+    ".mo",
+    ".csv",
+    ".tsv",
+    ".xlsx",
+)
+LONGEST_MEAN_TERM_BYTES = 22
+
+
+class _SeenEnough(Exception):
+    pass
+
+
+def preview(
+    kind: str, files: CorpusFiles, options: ReadOptions, *, limit: int | None = None, report: Report | None = None
+) -> Report:
+    """Read as an import would, up to `limit` rows. After an InputError, `report` keeps what was found before it."""
+    report = Report() if report is None else report
+    steps = 0
+
+    def stop_if_fruitless(stage: str, done: float) -> None:
+        """A step is some thousands of rows, so this ends the search in a huge file whose rows are all skipped."""
+        nonlocal steps
+        steps += 1
+        if limit is not None and steps > 10 + limit / 500:
+            raise _SeenEnough
+
+    rows = _rows(kind, files, options, report, stop_if_fruitless, whole=limit is None)
+    try:
+        for _ in rows:
+            if limit is not None and report.rows > limit:
+                report.rows, report.sample = limit, report.sample[:limit]
+                raise _SeenEnough
+    except _SeenEnough:
+        report.partial = True
+    return report
+
+
+def guess_kind(path: Path) -> str:
+    """One of PREVIEW_KINDS, `documents` or `alignments`. An unreadable file is a corpus, whose preview says what is wrong."""
+    options = ReadOptions("en", "en", check_languages=False)
+    try:
+        file = InputFile.at(path)
+        found = detect_format(file, options)
+        if found == "zip":
+            return _archive_kind(file)
+        if found == "text" and file.suffix in DOCUMENT_SUFFIXES and file.suffix != ".txt":
+            return "documents"
+        return _table_kind(file, found == "xlsx") if found in ("text", "xlsx") else KINDS.get(found, "corpus")
+    except InputError:
+        return "documents" if path.is_dir() else "corpus"
+
+
+def _rows(
+    kind: str, files: CorpusFiles, options: ReadOptions, report: Report, progress: Progress, whole: bool
+) -> Iterator[object]:
+    if kind not in PREVIEW_KINDS:
+        raise InputError(f"There is no kind “{kind}” to preview. Choose from {', '.join(PREVIEW_KINDS)}.")
+    if kind in ("corpus", "general-corpus"):
+        return read_corpus(files, options, report, progress)
+    if files.target or files.alignments or files.original:
+        raise InputError(f"A {kind.replace('-', ' ')} is a single file. Give only that.")
+    if kind == "phrase-table":
+        return read_phrase_table(files.main, options, report, progress)
+    # Concepts come only once every row is gathered, and pairs come at once.
+    return (read_glossary if kind == "glossary" and whole else read_dictionary)(files.main, options, report, progress)
+
+
+def _archive_kind(file: InputFile) -> str:
+    with open_archive(file) as archive:
+        suffixes = [inner.suffix for inner in members(file, archive, ["cp1252"]).values()]
+    documents = sum(suffix in DOCUMENT_SUFFIXES for suffix in suffixes)
+    return "documents" if documents > 2 * sum(suffix in BILINGUAL_SUFFIXES for suffix in suffixes) else "corpus"
+
+
+def _table_kind(file: InputFile, is_workbook: bool) -> str:
+    """Terms are short. Latin-1 stands in for a legacy encoding that cannot be known without the languages."""
+    is_unicode = is_workbook or file.head.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf"))
+    options = ReadOptions("en", "en", encoding="" if is_unicode else "latin-1", check_languages=False)
+    try:
+        table = open_table(file, is_workbook, options, Report())
+    except NoRowsError:
+        return "corpus" if is_workbook or file.suffix in (".csv", ".tsv") else "documents"
+    layout = table.layout
+    rows = [cells for _, cells in islice(table.rows, 500) if any(map(str.strip, cells))]
+    pairs = [
+        (cells[layout.source], cells[layout.target]) for cells in rows if len(cells) > max(layout.source, layout.target)
+    ]
+    pairs = [pair for pair in pairs if all(map(str.strip, pair))]
+    if not is_workbook and file.suffix not in (".csv", ".tsv") and 2 * len(pairs) < len(rows):
+        return "documents"
+    if (
+        not pairs
+        or min(mean(len(text.encode()) for text in side) for side in zip(*pairs, strict=True)) > LONGEST_MEAN_TERM_BYTES
+    ):
+        return "corpus"
+    if 5 * sum(text.rstrip().endswith((".", "?", "!")) for pair in pairs for text in pair) > len(pairs):
+        return "corpus"
+    return "glossary" if layout.header or file.suffix in (".txt", ".utf8") else "dictionary"

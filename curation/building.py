@@ -1,0 +1,72 @@
+"""The build job: a new build, then the sets that follow from it."""
+
+from typing import Any
+
+from django.db import transaction
+
+from curation.members import add_members, create_set, drop_unwalked, walk_from
+from curation.models import CandidateSet, Item, Verdict
+from curation.publishing import publish
+from curation.scores import rescore
+from curation.verdicts import lock_set
+from lexicon.builds import make_build, require_build
+from lexicon.models import Job, Project
+from lexicon.terms import recompute_keys
+from mlcore.progress import Progress, part_of
+from mlcore.synonyms.seeds import propose_seeds
+
+State, Origin = CandidateSet.State, CandidateSet.Origin
+
+
+def _extend_sets(project: Project, progress: Progress) -> None:
+    """Sets that people chose gain what the new build finds, and lose nothing.
+
+    An imported set is a fixed list, often fully judged, so it stays as it is.
+    """
+    chosen = project.sets.active() | project.sets.filter(state=State.PROPOSED).exclude(origin=Origin.PROPOSED)
+    sets = list(chosen.exclude(origin=Origin.IMPORTED).with_seed())
+    for done, candidate_set in enumerate(sets):
+        progress("Updating the sets under review", done / len(sets))
+        walked = walk_from(project, candidate_set.seed_item.source.text)
+        with transaction.atomic():
+            lock_set(candidate_set)
+            before = candidate_set.members.count()
+            if len(add_members(project, candidate_set, walked, walked=True)) > before:
+                candidate_set.assignments.update(finished_at=None)
+            publish(project, candidate_set)
+
+
+def _renew_proposals(project: Project, progress: Progress) -> int:
+    """A proposal that is made again keeps its id, so that a decision in flight still finds it."""
+    open_proposals = project.sets.filter(state=State.PROPOSED, origin=Origin.PROPOSED)
+    keys = ("source__key", "target__key")
+    covered = set(project.items.filter(verdict=Verdict.YES, candidate_set__isnull=False).values_list(*keys))
+    covered |= set(Item.objects.filter(seeded__in=project.sets.exclude(pk__in=open_proposals)).values_list(*keys))
+    earlier = {candidate_set.seed_item.pair_key: candidate_set for candidate_set in open_proposals.with_seed()}
+    build, count = require_build(project), 0
+    for count, proposal in enumerate(propose_seeds(build, covered), 1):
+        progress("Proposing seeds", count / build.settings.max_proposals)
+        existing = earlier.pop(project.pair_key(proposal.seed.source, proposal.seed.target), None)
+        if not existing:
+            create_set(project, proposal.seed, proposal.members, origin=Origin.PROPOSED, usefulness=proposal.usefulness)
+            continue
+        with transaction.atomic():
+            lock_set(existing)
+            if open_proposals.filter(pk=existing.pk).update(usefulness=proposal.usefulness):
+                add_members(project, existing, proposal.members, walked=True)
+                drop_unwalked(existing)
+    for withdrawn in earlier.values():
+        with transaction.atomic():
+            lock_set(withdrawn)
+            open_proposals.filter(pk=withdrawn.pk, decisions=None, judgments=None).delete()
+    return count
+
+
+def run_build(job: Job, progress: Progress) -> dict[str, Any]:
+    project = job.project
+    make_build(job, part_of(progress, 0, 0.85))
+    recompute_keys(project)
+    _extend_sets(project, part_of(progress, 0.85, 0.87))
+    proposed = _renew_proposals(project, part_of(progress, 0.87, 0.93))
+    rescore(project, part_of(progress, 0.93, 1))
+    return {**require_build(project).summary, "proposals": proposed}

@@ -1,0 +1,60 @@
+"""Appending to the record of judgments. Every way of answering ends here."""
+
+from collections.abc import Mapping, Sequence
+
+from django.db import transaction
+from django.utils import timezone
+
+from curation.models import Answer, JudgedItem, Judgment
+from curation.verdicts import lock_items, lock_set, settle
+from lexicon.models import Project, User
+
+
+def already_recorded(project: Project, user: User, key: str) -> Judgment | None:
+    return Judgment.objects.filter(project=project, user=user, key=key).first()
+
+
+def append(project: Project, entries: Sequence[tuple[Judgment, Sequence[JudgedItem]]]) -> None:
+    """Store judgments with their rows, and settle the items. The caller holds the locks that `settle` needs."""
+    Judgment.objects.bulk_create([judgment for judgment, _ in entries], batch_size=500)
+    for judgment, rows in entries:
+        for row in rows:
+            row.judgment = judgment
+    all_rows = JudgedItem.objects.bulk_create([row for _, rows in entries for row in rows], batch_size=500)
+    settle(project, sorted({row.item_id for row in all_rows}))
+
+
+@transaction.atomic
+def record(judgment: Judgment, answers: Mapping[int, str], scores: Mapping[int, float] | None = None) -> Judgment:
+    """Store an unsaved judgment with its answer for each item id. If its key was seen, return that one instead."""
+    if judgment.candidate_set:
+        lock_set(judgment.candidate_set)
+        judgment.seed_id = judgment.seed_id or judgment.candidate_set.seed_id
+    else:
+        lock_items(list(answers))
+    if earlier := already_recorded(judgment.project, judgment.user, judgment.key):
+        return earlier
+    judgment.created_at = timezone.now()
+    rows = [JudgedItem(item_id=pk, answer=answer, score=(scores or {}).get(pk)) for pk, answer in answers.items()]
+    append(judgment.project, [(judgment, rows)])
+    return judgment
+
+
+def undo(judgment: Judgment) -> Judgment:
+    """Withdraw a judgment by adding one that says so. The person's earlier answers stand again."""
+    withdrawal = Judgment(
+        project=judgment.project,
+        user=judgment.user,
+        key=f"undo:{judgment.pk}",
+        candidate_set=judgment.candidate_set,
+        answer=Answer.UNDO,
+        undoes=judgment,
+    )
+    return record(withdrawal, dict.fromkeys(judgment.rows.values_list("item", flat=True), Answer.UNDO))
+
+
+def last_undoable(project: Project, user: User, *, word_pairs: bool = False) -> Judgment | None:
+    """The person's latest answer that still stands, among those given on the Review or the validation screens."""
+    own = Judgment.objects.filter(project=project, user=user, candidate_set__isnull=word_pairs, undone_by=None)
+    given_here = own.exclude(answer=Answer.UNDO).exclude(how__in=[Judgment.How.IMPORT, Judgment.How.STUDY])
+    return given_here.filter(is_ruling=False).order_by("-pk").first()

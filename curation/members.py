@@ -1,0 +1,131 @@
+"""A set's members: storing what a walk found, and reading them back as plain data."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import F
+
+from curation.models import CandidateSet, Item
+from lexicon.builds import open_build
+from lexicon.models import Project
+from lexicon.models.terms import MAX_TERM_LENGTH
+from lexicon.terms import checked_term, term_ids
+from mlcore.errors import InputError
+from mlcore.records import Candidate
+from mlcore.synonyms import sets as core
+from mlcore.synonyms.walk import walk
+
+MAX_MEMBERS = 5000
+FIGURES = ("frequency", "forward_probability", "backward_probability", "step")
+PairKey = tuple[str, str]
+
+
+def note_change(candidate_set: CandidateSet) -> None:
+    """Mark the stored scores as out of date."""
+    CandidateSet.objects.filter(pk=candidate_set.pk).update(revision=F("revision") + 1)
+    candidate_set.refresh_from_db(fields=["revision"])
+
+
+def members_by_key(candidate_set: CandidateSet) -> dict[PairKey, Item]:
+    return {item.pair_key: item for item in candidate_set.members.with_terms().order_by("-pk")}
+
+
+def with_build_figures(project: Project, source: str, target: str) -> Candidate:
+    build = open_build(project)
+    pair = build.graph.pair(source, target) if build else None
+    if not pair:
+        return Candidate(source, target)
+    return Candidate(source, target, None, pair.frequency, pair.forward_probability, pair.backward_probability)
+
+
+def add_members(
+    project: Project, candidate_set: CandidateSet, candidates: Sequence[Candidate], *, walked: bool = False
+) -> dict[PairKey, Item]:
+    """Add the candidates that the set lacks, and return all its members. A walk also renews figures and paths."""
+    members = members_by_key(candidate_set)
+    found: dict[PairKey, tuple[int, Candidate]] = {}
+    for rank, candidate in enumerate(candidates):
+        if max(len(candidate.source), len(candidate.target)) <= MAX_TERM_LENGTH:
+            found.setdefault(project.pair_key(candidate.source, candidate.target), (rank, candidate))
+    new = [key for key in found if key not in members]
+    if len(members) + len(new) > MAX_MEMBERS:
+        if not walked:
+            raise InputError(f"A set can hold {MAX_MEMBERS:,} members at most.")
+        new = new[: max(0, MAX_MEMBERS - len(members))]
+
+    def figures(key: PairKey) -> dict[str, object]:
+        rank, candidate = found[key]
+        path = {"rank": rank, "parent_rank": candidate.parent} if walked else {}
+        return {name: getattr(candidate, name) for name in FIGURES} | path
+
+    renewed = []
+    for key, item in members.items() if walked else ():
+        values = figures(key) if key in found else {"rank": None, "parent_rank": None}
+        if any(getattr(item, name) != value for name, value in values.items()):
+            vars(item).update(values)
+            renewed.append(item)
+    # An upsert is many times faster than bulk_update's CASE expressions.
+    Item.objects.bulk_create(
+        renewed, update_conflicts=True, unique_fields=["id"], update_fields=[*FIGURES, "rank", "parent_rank"]
+    )
+    sources = term_ids(project, "source", (found[key][1].source for key in new))
+    targets = term_ids(project, "target", (found[key][1].target for key in new))
+    for key in new:
+        candidate = found[key][1]
+        members[key] = Item(
+            project=project,
+            candidate_set=candidate_set,
+            source_id=sources[candidate.source],
+            target_id=targets[candidate.target],
+            **figures(key),
+        )
+    Item.objects.bulk_create([members[key] for key in new])
+    if new or renewed:
+        note_change(candidate_set)
+    return members
+
+
+def add_member(project: Project, candidate_set: CandidateSet, source: str, target: str) -> Item:
+    """The member for a pair that a person typed, added if the walk missed it."""
+    source, target = checked_term(source), checked_term(target)
+    members = add_members(project, candidate_set, [with_build_figures(project, source, target)])
+    return members[project.pair_key(source, target)]
+
+
+def drop_unwalked(candidate_set: CandidateSet) -> None:
+    """Remove members that the latest walk did not reach and that nobody's work refers to."""
+    unused = candidate_set.members.filter(
+        rank=None, rows=None, seeded=None, former_seed_of=None, seed_of_judgments=None, twins=None, merged_into=None
+    )
+    if unused.delete()[0]:
+        note_change(candidate_set)
+
+
+def walk_from(project: Project, source: str) -> list[Candidate]:
+    build = open_build(project)
+    return walk(build, source) if build else []
+
+
+@transaction.atomic
+def create_set(
+    project: Project, seed: Candidate, walked: Sequence[Candidate], *, origin: str, usefulness: float = 0
+) -> CandidateSet:
+    """A proposed set of the walked members and the seed."""
+    candidate_set = CandidateSet.objects.create(project=project, origin=origin, usefulness=usefulness)
+    key = project.pair_key(seed.source, seed.target)
+    members = add_members(project, candidate_set, walked, walked=True) if walked else {}
+    if key not in members:
+        members = add_members(project, candidate_set, [seed._replace(step=None)])
+    candidate_set.seed = members[key]
+    candidate_set.save(update_fields=["seed"])
+    return candidate_set
+
+
+def as_candidates(candidate_set: CandidateSet) -> tuple[list[int], core.CandidateSet]:
+    """The members' ids and, in the same order, the set as the classifier takes it."""
+    columns = ("pk", "rank", "parent_rank", "source__text", "target__text", "step", *FIGURES[:3])
+    rows = list(candidate_set.members.order_by(F("rank").asc(nulls_last=True), "pk").values_list(*columns))
+    ids = [row[0] for row in rows]
+    position = {row[1]: index for index, row in enumerate(rows) if row[1] is not None}
+    members = [Candidate._make((*row[3:], position.get(row[2]))) for row in rows]
+    return ids, core.CandidateSet(members, ids.index(candidate_set.seed_id))

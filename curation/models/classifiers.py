@@ -1,0 +1,36 @@
+from django.db import models
+
+from curation.models.sets import CandidateSet
+from lexicon.models import Project
+
+
+class Classifier(models.Model):
+    """A version of the project's own model. The starter model ships with Termloom and has no row."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="classifiers")
+    number = models.PositiveIntegerField()
+    numbers = models.JSONField(help_text="The model itself.")
+    reason = models.TextField(help_text="Why it was adopted.")
+    figures = models.JSONField(default=dict, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="classifier_numbers_are_unique")]
+
+    def __str__(self) -> str:
+        return f"v{self.number}"
+
+
+class StoredScores(models.Model):
+    """The classifier's view of a set, kept so that an answer needs no features. It can always be computed again."""
+
+    candidate_set = models.OneToOneField(CandidateSet, models.CASCADE, primary_key=True, related_name="stored_scores")
+    revision = models.PositiveIntegerField()
+    version = models.PositiveIntegerField()
+    model = models.CharField(max_length=40)
+    build = models.PositiveBigIntegerField(null=True, blank=True)
+    member_ids = models.JSONField()
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Scores of set {self.pk}"

@@ -1,0 +1,49 @@
+"""Publishing verdicts into concepts."""
+
+from django.db.models import Q
+
+from curation.models import CandidateSet, Item, Judgment, Verdict
+from lexicon.concepts import replace_published
+from lexicon.models import Concept, ConceptPair, Origin, Project
+from lexicon.terms import term_ids
+
+
+def _pair(project: Project, item: Item, origin: str) -> ConceptPair:
+    pair = ConceptPair(source_id=item.source_id, target_id=item.target_id, origin=origin, frequency=item.frequency)
+    if item.verdict == Verdict.NO:
+        pair.mistranslation = True
+        return pair
+    if source := item.outcome.get("source"):
+        pair.source_id = term_ids(project, "source", [source])[source]
+    if target := item.outcome.get("target"):
+        pair.target_id = term_ids(project, "target", [target])[target]
+    if origin == Origin.VALIDATED:
+        marks = [mark for mark in ("specific", "general") if item.outcome.get(mark)]
+        pair.labels = [label for label in (item.outcome.get("label"), *marks) if label]
+    return pair
+
+
+def is_published(verdict: str, outcome: dict[str, object]) -> bool:
+    return verdict == Verdict.YES or (verdict == Verdict.NO and outcome.get("label") == Judgment.Label.DEPRECATED)
+
+
+def publish(project: Project, work: CandidateSet | Item) -> None:
+    """Bring the lexicon in step with the verdicts on a set, or on a word pair."""
+    pairs = []
+    if isinstance(work, Item):
+        publisher = f"word-pair:{work.pk}"
+        if work.verdict == Verdict.YES:
+            pairs = [_pair(project, work, Origin.VALIDATED)]
+    else:
+        publisher = f"set:{work.pk}"
+        if work.state == CandidateSet.State.ACTIVE:
+            published = Q(verdict=Verdict.YES) | Q(verdict=Verdict.NO, outcome__label=Judgment.Label.DEPRECATED)
+            pairs = [
+                _pair(project, item, Origin.SEED if item.pk == work.seed_id else Origin.CONFIRMED)
+                for item in work.members.filter(published).order_by("pk")
+            ]
+    if pairs and not work.concept:
+        work.concept = Concept.objects.create(project=project)
+        work.save(update_fields=["concept"])
+    if work.concept:
+        replace_published(work.concept, publisher, pairs)

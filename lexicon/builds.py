@@ -1,0 +1,146 @@
+"""Making builds from shards that any worker can take, opening the current one, and clearing old ones away."""
+
+import shutil
+import time
+from datetime import timedelta
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from lexicon.jobs.queue import create_job, dispatch
+from lexicon.jobs.running import POLL_SECONDS, JobStopped, run_job
+from lexicon.jobs.sweep import recover_interrupted
+from lexicon.models import Build, Job, Project, Resource
+from mlcore import build as core
+from mlcore.errors import InputError
+from mlcore.progress import Progress
+
+Kind = Resource.Kind
+TERM_SOURCES = (Kind.CORPUS, Kind.DOCUMENTS, Kind.PHRASE_TABLE)
+BUILT_FROM = (*TERM_SOURCES, Kind.DICTIONARY)
+
+# Requests that began on the previous build get this long to finish.
+RETIREMENT_DELAY = timedelta(minutes=5)
+
+
+@lru_cache(maxsize=8)
+def _open(folder: Path) -> core.Build:
+    return core.Build(folder)
+
+
+def open_build(project: Project) -> core.Build | None:
+    """The project's current build, or None before the first."""
+    build = project.current_build
+    if not build:
+        return None
+    build.project = project
+    return _open(build.folder)
+
+
+def require_build(project: Project) -> core.Build:
+    build = open_build(project)
+    if not build:
+        raise InputError(f"“{project}” has not been built yet. Import a corpus or a phrase table, then build.")
+    return build
+
+
+def can_build(project: Project) -> bool:
+    return project.resources.ready().filter(kind__in=TERM_SOURCES).exists()
+
+
+def _inputs(project: Project) -> dict[str, Any]:
+    resources = project.resources.ready().filter(kind__in=BUILT_FROM)
+    return {"resources": list(resources.values_list("pk", flat=True)), "settings": project.build_settings}
+
+
+def build_is_due(project: Project) -> bool:
+    """Whether the resources or settings differ from those of the current build."""
+    return can_build(project) and (not project.current_build or project.current_build.inputs != _inputs(project))
+
+
+def _plan(build: Build) -> core.BuildPlan:
+    project = build.project
+    resources = project.resources.filter(pk__in=build.inputs["resources"]).order_by("pk")
+    return core.BuildPlan(
+        source=project.source,
+        target=project.target,
+        settings=core.BuildSettings.from_dict(build.inputs["settings"]),
+        corpora=[core.CorpusInput(r.pk, r.table) for r in resources if r.kind in (Kind.CORPUS, Kind.DOCUMENTS)],
+        phrase_tables=[
+            core.TableInput(r.table, r.options.get("reverse", False)) for r in resources if r.kind == Kind.PHRASE_TABLE
+        ],
+        dictionaries=[r.table for r in resources if r.kind == Kind.DICTIONARY],
+    )
+
+
+def _start_or_resume(project: Project) -> Build:
+    """An unfinished build of the same inputs is carried on, so that no finished shard is done again."""
+    inputs = _inputs(project)
+    for build in project.builds.filter(finished_at=None):
+        if build.inputs == inputs and build.folder.exists():
+            return build
+    build = Build(project=project, inputs=inputs)
+    build.folder.parent.mkdir(parents=True, exist_ok=True)
+    core.prepare_build(build.folder, _plan(build))
+    build.save()
+    return build
+
+
+def _run_stage(job: Job, build: Build, shards: list[str], progress: Progress) -> None:
+    """Offer the shards to every worker, and work through them here as well, so that one worker is enough."""
+
+    def report(stage: str = "", done: float = 0) -> None:
+        progress(*core.build_progress(build.folder))
+
+    with transaction.atomic():
+        job.parts.exclude(state__in=[Job.State.QUEUED, Job.State.RUNNING]).delete()
+        offered = set(job.parts.values_list("subject", flat=True))
+        for shard in shards:
+            if shard not in offered:
+                arguments = {"build": build.pk, "shard": shard}
+                part = create_job(job.project, "build-shard", arguments, subject=shard, parent=job)
+                if len(shards) > 1:
+                    dispatch(part)
+    while job.parts.unfinished().exists():
+        report()
+        if waiting := job.parts.filter(state=Job.State.QUEUED).order_by("pk").first():
+            run_job(waiting.pk, report)
+        else:
+            recover_interrupted()
+            time.sleep(POLL_SECONDS)
+        if failed := job.parts.filter(state=Job.State.FAILED).first():
+            raise InputError(failed.error)
+        if job.parts.filter(state=Job.State.CANCELLED).exists():
+            raise JobStopped
+
+
+def make_build(job: Job, progress: Progress) -> None:
+    """Build from the project's resources and make the result current. A failure leaves the last build serving."""
+    project = job.project
+    if not can_build(project):
+        raise InputError(f"“{project}” has nothing to build from. Import a corpus, documents or a phrase table first.")
+    build = _start_or_resume(project)
+    while shards := core.pending_shards(build.folder):
+        _run_stage(job, build, shards, progress)
+    progress("Finishing the build", 1)
+    build.summary, build.finished_at = _open(build.folder).summary, timezone.now()
+    project.current_build = build
+    with transaction.atomic():
+        build.save()
+        project.save(update_fields=["current_build"])
+
+
+def run_build_shard(job: Job, progress: Progress) -> None:
+    core.run_shard(job.project.builds.get(pk=job.arguments["build"]).folder, job.arguments["shard"], progress)
+
+
+def clear_old_builds() -> None:
+    """Delete every build, finished or not, that is older than a current one which has served for a while."""
+    settled = Project.objects.filter(current_build__finished_at__lt=timezone.now() - RETIREMENT_DELAY)
+    for project in settled.exclude(jobs__in=Job.objects.unfinished().filter(kind="build")):
+        for build in project.builds.filter(pk__lt=project.current_build_id):
+            shutil.rmtree(build.folder, ignore_errors=True)
+            build.delete()

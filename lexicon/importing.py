@@ -1,0 +1,73 @@
+"""The import job: reads a staged resource into its table, all or nothing."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from django.utils.module_loading import import_string
+
+from lexicon.builds import BUILT_FROM, can_build
+from lexicon.formats.corpus import read_corpus
+from lexicon.formats.glossary import read_dictionary
+from lexicon.formats.moses import convert_phrase_table
+from lexicon.formats.records import Report
+from lexicon.jobs.queue import enqueue
+from lexicon.models import Job, Resource
+from lexicon.resources import corpus_files, read_options
+from mlcore.corpus.segments import write_segments
+from mlcore.errors import InputError
+from mlcore.progress import Progress
+
+Importer = Callable[[Resource, Path, Report, Progress], None]
+"""Reads a resource, fills in the report, and writes the resource's table to the given path."""
+
+# By path, so that importing a corpus does not load the bitext mapper.
+IMPORTERS = {
+    "corpus": "lexicon.importing.import_corpus",
+    "general-corpus": "lexicon.importing.import_corpus",
+    "phrase-table": "lexicon.importing.import_phrase_table",
+    "dictionary": "lexicon.importing.import_dictionary",
+    "documents": "lexicon.documents.import_documents",
+    "glossary": "lexicon.termbase.glossaries.import_glossary",
+}
+
+
+def import_corpus(resource: Resource, table: Path, report: Report, progress: Progress) -> None:
+    write_segments(read_corpus(corpus_files(resource), read_options(resource), report, progress), table)
+
+
+def import_phrase_table(resource: Resource, table: Path, report: Report, progress: Progress) -> None:
+    convert_phrase_table(resource.path("main"), table, read_options(resource), report, progress)
+
+
+def import_dictionary(resource: Resource, table: Path, report: Report, progress: Progress) -> None:
+    write_segments(read_dictionary(resource.path("main"), read_options(resource), report, progress), table)
+
+
+def read_table(resource: Resource, progress: Progress) -> Report:
+    """Make the resource's table from its uploads. The table appears whole or not at all."""
+    importer: Importer = import_string(IMPORTERS[resource.kind])
+    report, draft = Report(), resource.folder / f"table.{uuid4().hex}.part"
+    try:
+        importer(resource, draft, report, progress)
+        progress("Storing", 1)
+        draft.replace(resource.table)
+    finally:
+        draft.unlink(missing_ok=True)
+    return report
+
+
+def run_import(job: Job, progress: Progress) -> dict[str, Any]:
+    resource = job.project.resources.get(pk=job.arguments["resource"])
+    if resource.state == Resource.State.REMOVED:
+        raise InputError(f"{resource} was removed. Add it again.")
+    if resource.state == Resource.State.STAGED:
+        resource.report = asdict(read_table(resource, progress))
+        Resource.objects.filter(pk=resource.pk, state=Resource.State.STAGED).update(
+            state=Resource.State.READY, report=resource.report
+        )
+    if job.arguments["then_build"] and resource.kind in BUILT_FROM and can_build(job.project):
+        enqueue(job.project, "build", user=job.created_by)
+    return {"rows": resource.report["rows"], "skipped": resource.report["skipped"]}

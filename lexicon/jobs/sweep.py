@@ -1,0 +1,46 @@
+"""Putting back on the queue what a crash or a lost message left behind."""
+
+from datetime import timedelta
+
+from django.db.models import F, Q
+from django.utils import timezone
+
+from lexicon.jobs.liveness import is_running_here
+from lexicon.jobs.queue import dispatch
+from lexicon.models import Job
+
+JOB_SILENCE = timedelta(seconds=60)
+RESEND_AFTER = timedelta(seconds=30)
+MAX_INTERRUPTIONS = 3
+
+
+def requeue(job: Job) -> None:
+    """Give an interrupted job another go, up to a cap, since the job itself may be what kills its worker."""
+    interrupted = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt)
+    if job.interruptions >= MAX_INTERRUPTIONS:
+        interrupted.update(
+            state=Job.State.FAILED,
+            finished_at=timezone.now(),
+            error=f"The worker stopped {job.interruptions + 1} times during this job. "
+            "It may be running out of memory: check its log, then retry.",
+        )
+    elif interrupted.update(state=Job.State.QUEUED, interruptions=F("interruptions") + 1, sent_at=None):
+        dispatch(job)
+
+
+def recover_interrupted() -> None:
+    for job in Job.objects.filter(state=Job.State.RUNNING):
+        alive = is_running_here(job.process)
+        silence = timezone.now() - (job.heartbeat_at or job.created_at)
+        if alive is False or (alive is None and silence > JOB_SILENCE):
+            requeue(job)
+        elif alive and silence > JOB_SILENCE / 4:
+            # Native code can hold the interpreter for minutes, so a job's own host vouches for it to the others.
+            Job.objects.filter(pk=job.pk, attempt=job.attempt).update(heartbeat_at=timezone.now())
+
+
+def sweep() -> None:
+    recover_interrupted()
+    unheard = Q(sent_at=None) | Q(sent_at__lt=timezone.now() - RESEND_AFTER)
+    for job in Job.objects.filter(unheard, state=Job.State.QUEUED).order_by("pk"):
+        dispatch(job)

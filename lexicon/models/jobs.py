@@ -1,0 +1,71 @@
+from django.conf import settings
+from django.db import models
+
+from lexicon.jobs.kinds import JobKind
+from lexicon.models.projects import Project, User
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def unfinished(self) -> "JobQuerySet":
+        return self.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
+
+
+class Job(models.Model):
+    """The truth about a piece of background work. A Celery message carries only its id."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    parent = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="parts")
+    kind = models.CharField(max_length=30)
+    subject = models.CharField(max_length=600, blank=True, help_text="What it works on, such as a file's name.")
+    arguments = models.JSONField(default=dict, blank=True)
+    exclusive = models.BooleanField(default=False)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    stage = models.CharField(max_length=200, blank=True)
+    progress = models.FloatField(default=0)
+    result = models.JSONField(default=dict, blank=True)
+    error = models.TextField(blank=True)
+    attempt = models.PositiveIntegerField(default=0, help_text="Counts claims, so that an old runner can tell it lost.")
+    interruptions = models.PositiveIntegerField(default=0)
+    process = models.CharField(max_length=300, blank=True)
+    created_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    sent_at = models.DateTimeField(null=True, blank=True)
+    heartbeat_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    objects = JobQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "kind"],
+                condition=models.Q(state="running", exclusive=True),
+                name="exclusive_jobs_run_one_at_a_time",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.definition.title}: {self.subject}" if self.subject else self.definition.title
+
+    @property
+    def definition(self) -> JobKind:
+        return settings.TERMLOOM_JOB_KINDS[self.kind]
+
+    @property
+    def finished(self) -> bool:
+        return self.state not in (Job.State.QUEUED, Job.State.RUNNING)
+
+
+class WorkerHeartbeat(models.Model):
+    name = models.CharField(max_length=300, unique=True)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

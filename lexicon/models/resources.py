@@ -1,0 +1,75 @@
+import uuid
+from pathlib import Path
+
+from django.db import models
+
+from lexicon.models.jobs import Job
+from lexicon.models.projects import Project, User
+
+
+class ResourceQuerySet(models.QuerySet["Resource"]):
+    def ready(self) -> "ResourceQuerySet":
+        return self.filter(state=Resource.State.READY).order_by("pk")
+
+
+class Resource(models.Model):
+    """Files as they were received, and the table that was read from them."""
+
+    class Kind(models.TextChoices):
+        CORPUS = "corpus", "Parallel text"
+        PHRASE_TABLE = "phrase-table", "Moses phrase table"
+        DOCUMENTS = "documents", "Unaligned documents"
+        DICTIONARY = "dictionary", "General dictionary"
+        GENERAL_CORPUS = "general-corpus", "General corpus"
+        GLOSSARY = "glossary", "Existing glossary"
+
+    class State(models.TextChoices):
+        STAGED = "staged"
+        READY = "ready"
+        # The row stays, so that the last build's concordances can still name it.
+        REMOVED = "removed"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="resources")
+    uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
+    kind = models.CharField(max_length=20, choices=Kind)
+    state = models.CharField(max_length=10, choices=State, default=State.STAGED)
+    files = models.JSONField(default=dict, help_text="Paths in the folder, by part: main, target, alignments, original.")
+    options = models.JSONField(default=dict, blank=True)
+    report = models.JSONField(default=dict, blank=True)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="+")
+    created_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = ResourceQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return " + ".join(self.path(part).name for part in ("main", "target") if part in self.files)
+
+    @property
+    def folder(self) -> Path:
+        return self.project.folder / "resources" / self.uid.hex
+
+    @property
+    def table(self) -> Path:
+        return self.folder / "table.parquet"
+
+    def path(self, part: str) -> Path:
+        return self.folder / self.files[part]
+
+
+class Build(models.Model):
+    """One immutable result of processing a project's resources."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="builds")
+    uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
+    inputs = models.JSONField(help_text="The resources and settings that it was made from.")
+    summary = models.JSONField(default=dict, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"Build {self.pk}"
+
+    @property
+    def folder(self) -> Path:
+        return self.project.folder / "builds" / self.uid.hex

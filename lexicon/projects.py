@@ -1,0 +1,63 @@
+"""Creating and configuring projects."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from lexicon.formats.language_codes import normalize_tag
+from lexicon.models import Membership, Project, Role, User
+from mlcore.build import PRESETS, BuildSettings
+from mlcore.errors import InputError
+
+
+def _checked_settings(preset: str, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Only what differs from the defaults is stored, so that a project follows defaults that improve."""
+    if preset not in PRESETS:
+        raise InputError(f"There is no preset “{preset}”. Choose from: {', '.join(PRESETS)}.")
+    defaults = BuildSettings().as_dict()
+    chosen = BuildSettings.from_dict({**PRESETS[preset], **changes}).as_dict()
+    return {name: value for name, value in chosen.items() if value != defaults[name]}
+
+
+@transaction.atomic
+def create_project(
+    slug: str,
+    source: str,
+    target: str,
+    *,
+    name: str = "",
+    preset: str = "default",
+    build_settings: Mapping[str, Any] | None = None,
+    admin: User | None = None,
+) -> Project:
+    project = Project(
+        slug=slug,
+        name=name or slug,
+        source=normalize_tag(source),
+        target=normalize_tag(target),
+        build_settings=_checked_settings(preset, build_settings or {}),
+    )
+    try:
+        project.full_clean()
+    except ValidationError as error:
+        raise InputError(f"Cannot create “{slug}”: {' '.join(error.messages)}") from error
+    project.save()
+    if admin:
+        Membership.objects.create(project=project, user=admin, role=Role.ADMIN)
+    return project
+
+
+def change_build_settings(project: Project, values: Mapping[str, Any], *, preset: str = "default") -> None:
+    """Replace the settings with a preset and `values`. They take effect with the next build."""
+    project.build_settings = _checked_settings(preset, values)
+    project.save(update_fields=["build_settings"])
+
+
+def find_project(slug: str) -> Project:
+    project = Project.objects.filter(slug=slug).first()
+    if not project:
+        known = ", ".join(Project.objects.order_by("slug").values_list("slug", flat=True)) or "none yet"
+        raise InputError(f"There is no project “{slug}” (projects: {known}). Make one with `termloom create`.")
+    return project

@@ -1,0 +1,3 @@
+from termloom.cli import main
+
+main()

@@ -1,0 +1,87 @@
+"""The `termloom` command."""
+
+import os
+import sys
+from importlib import import_module, metadata
+from typing import Annotated
+
+import django
+import typer
+from django.db import InterfaceError, OperationalError
+
+from mlcore.errors import InputError
+from termloom.database import migrate_if_needed
+
+# Which module holds each command. Only the one in use is imported, so that quick commands start quickly.
+COMMANDS = {
+    "demo": "servers",
+    "serve": "servers",
+    "worker": "servers",
+    "create": "projects",
+    "configure": "projects",
+    "projects": "projects",
+    "resources": "projects",
+    "remove": "projects",
+    "import": "imports",
+    "preview": "preview",
+    "build": "synonyms",
+    "candidates": "synonyms",
+    "train": "synonyms",
+    "evaluate": "synonyms",
+    "score": "synonyms",
+    "simulate": "synonyms",
+    "map": "mapping",
+    "induce": "word_pairs",
+    "agreement": "teams",
+    "record": "teams",
+    "password-link": "teams",
+    "export": "termbase",
+    "snapshot": "termbase",
+    "check": "consistency",
+    "token": "tokens",
+    "backup": "backups",
+    "restore": "backups",
+}
+# These read and write nothing but the files that they are given.
+STANDALONE = {"preview", "map"}
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(metadata.version("termloom"))
+        raise typer.Exit
+
+
+def _root(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Mine bilingual terms and their synonyms from translations, and curate them into a term base."""
+    if context.invoked_subcommand not in STANDALONE:
+        migrate_if_needed()
+
+
+def application(command: str = "") -> typer.Typer:
+    """The command line, holding every command or, if it is known, just the module of `command`."""
+    if command not in STANDALONE:
+        os.environ.setdefault("DJANGO_SETTINGS_MODULE", "termloom.settings")
+        django.setup()
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, callback=_root)
+    for module in [COMMANDS[command]] if command in COMMANDS else dict.fromkeys(COMMANDS.values()):
+        app.add_typer(import_module(f"termloom.cli.{module}").app)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    # Work is spread over processes; threads in the maths libraries would only compete with them.
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    try:
+        application(arguments[0] if arguments else "")(arguments, prog_name="termloom")
+    except InputError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(f"Error: {error.strerror or error}" + (f": {error.filename}" if error.filename else ""))
+    except (OperationalError, InterfaceError) as error:
+        sys.exit(f"Error: the database cannot be used: {' '.join(str(error).split())}")

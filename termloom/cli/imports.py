@@ -1,0 +1,118 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lexicon.models import Resource
+from lexicon.projects import find_project
+from lexicon.resources import create_import, remove_resource, stage_resource
+from termloom.cli import read_options as read
+from termloom.cli.jobs import run
+from termloom.cli.terminal import Slug, progress_bar, say
+
+app = typer.Typer()
+group = typer.Typer(no_args_is_help=True)
+app.add_typer(group, name="import", help="Add a file to a project.")
+
+
+def _import(context: typer.Context) -> None:
+    """Import the files that the command names, as the kind of resource that it is named after."""
+    project, kind = find_project(context.params["slug"]), Resource.Kind(context.info_name)
+    resource = stage_resource(project, kind, read.given_files(context.params), read.given_options(context.params))
+    job = create_import(resource)
+    try:
+        run(job)
+    except BaseException:
+        remove_resource(resource)
+        job.delete()
+        raise
+    resource.refresh_from_db()
+    report = resource.report
+    say(f"Imported {report['rows']:,} rows from {resource}; skipped {report['skipped']:,}.")
+    for reason, count in report["skipped_reasons"].items():
+        say(f"  {count:,} skipped: {reason}")
+    for line in [*report["skipped_examples"][:5], *report["notes"]]:
+        say(f"  {line}")
+
+
+@group.command("corpus", help="Parallel text: one bilingual file, or two line-parallel ones.")
+@group.command("general-corpus", help="Everyday parallel text, to tell general words from the domain's.")
+def corpus(
+    context: typer.Context,
+    slug: Slug,
+    file: read.File,
+    target_file: read.TargetFile = None,
+    tokenized: read.Tokenized = False,
+    alignments: read.Alignments = None,
+    original: read.Original = None,
+    reverse: read.Reverse = False,
+    encoding: read.Encoding = "",
+    delimiter: read.Delimiter = "",
+    source_column: read.SourceColumn = None,
+    target_column: read.TargetColumn = None,
+    header: read.Header = None,
+    source_code: read.SourceCode = "",
+    target_code: read.TargetCode = "",
+    language_check: read.LanguageCheck = True,
+) -> None:
+    _import(context)
+
+
+@group.command("phrase-table")
+def phrase_table(
+    context: typer.Context,
+    slug: Slug,
+    file: read.File,
+    reverse: read.Reverse = False,
+    encoding: read.Encoding = "",
+    language_check: read.LanguageCheck = True,
+) -> None:
+    """A Moses phrase table."""
+    _import(context)
+
+
+@group.command("dictionary", help="A general dictionary, for features, seeding and filters.")
+@group.command("glossary", help="An existing glossary, whose entries become concepts.")
+def dictionary(
+    context: typer.Context,
+    slug: Slug,
+    file: read.File,
+    reverse: read.Reverse = False,
+    encoding: read.Encoding = "",
+    delimiter: read.Delimiter = "",
+    source_column: read.SourceColumn = None,
+    target_column: read.TargetColumn = None,
+    header: read.Header = None,
+    source_code: read.SourceCode = "",
+    target_code: read.TargetCode = "",
+    language_check: read.LanguageCheck = True,
+) -> None:
+    _import(context)
+
+
+@group.command()
+def documents(
+    context: typer.Context,
+    slug: Slug,
+    file: Annotated[Path, typer.Argument(metavar="SOURCE", help="A document, a folder or a zip archive.")],
+    target_file: Annotated[Path, typer.Argument(metavar="TARGET", help="Its translation.")],
+    encoding: read.Encoding = "",
+    language_check: read.LanguageCheck = True,
+) -> None:
+    """Documents and their translations, not aligned."""
+    _import(context)
+
+
+@group.command()
+def judgments(slug: Slug, file: read.File) -> None:
+    """A CSV of seed_source, seed_target, source, target, synonym and, optionally, annotator."""
+    # Imported here because it loads the classifier, which would slow the start of every other import.
+    from curation.judgment_tables import import_judgments
+    from lexicon.formats.judgments import read_judgments
+
+    project = find_project(slug)
+    with progress_bar() as progress:
+        imported = import_judgments(project, read_judgments(file).rows, progress)
+    say(f"Imported {imported.judgments:,} judgments in {imported.sets:,} sets.")
+    if imported.unchanged:
+        say(f"  {imported.unchanged:,} rows were already on record, or are superseded by a later row.")

@@ -1,0 +1,38 @@
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from lexicon.formats import preview as previews
+from lexicon.formats.corpus import CorpusFiles
+from lexicon.formats.records import ReadOptions
+from termloom.cli import read_options as read
+from termloom.cli.terminal import SourceLanguage, TargetLanguage, print_json
+
+app = typer.Typer()
+
+
+@app.command()
+def preview(
+    context: typer.Context,
+    kind: Annotated[str, typer.Argument(help="corpus, general-corpus, phrase-table, dictionary or glossary")],
+    file: read.File,
+    source: SourceLanguage,
+    target: TargetLanguage,
+    target_file: read.TargetFile = None,
+    tokenized: read.Tokenized = False,
+    alignments: read.Alignments = None,
+    original: read.Original = None,
+    reverse: read.Reverse = False,
+    encoding: read.Encoding = "",
+    delimiter: read.Delimiter = "",
+    source_column: read.SourceColumn = None,
+    target_column: read.TargetColumn = None,
+    header: read.Header = None,
+    source_code: read.SourceCode = "",
+    target_code: read.TargetCode = "",
+    language_check: read.LanguageCheck = True,
+) -> None:
+    """Show what would be read from a file, storing nothing."""
+    options = ReadOptions(source, target, **read.given_options(context.params))
+    print_json(asdict(previews.preview(kind, CorpusFiles(**read.given_files(context.params)), options)))

@@ -1,0 +1,71 @@
+from typing import Annotated
+
+import typer
+
+from lexicon.models import Project, Resource
+from lexicon.projects import change_build_settings, create_project, find_project
+from lexicon.resources import remove_resource
+from mlcore.build import BuildSettings
+from mlcore.errors import InputError
+from termloom.cli.terminal import Slug, SourceLanguage, TargetLanguage, print_csv, print_json, say
+
+app = typer.Typer()
+
+Changes = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A build setting.")]
+
+
+def _parsed(changes: list[str] | None) -> dict[str, str]:
+    for change in changes or ():
+        if "=" not in change:
+            raise InputError(f"--set takes NAME=VALUE, not “{change}”.")
+    return dict(change.split("=", 1) for change in changes or ())
+
+
+@app.command()
+def create(
+    slug: Slug,
+    source: SourceLanguage,
+    target: TargetLanguage,
+    name: Annotated[str, typer.Option(help="The name shown on its pages.")] = "",
+    preset: Annotated[str, typer.Option(help="default, or paper for the paper's own bounds.")] = "default",
+    changes: Changes = None,
+) -> None:
+    """Create a project."""
+    project = create_project(slug, source, target, name=name, preset=preset, build_settings=_parsed(changes))
+    say(f"Created {project.slug} ({project.source} → {project.target}). Next: termloom import corpus {slug} FILE")
+
+
+@app.command()
+def configure(
+    slug: Slug, preset: Annotated[str, typer.Option(help="Start again from this preset.")] = "", changes: Changes = None
+) -> None:
+    """Change a project's build settings, and print them all."""
+    project = find_project(slug)
+    if preset or changes:
+        kept = {} if preset else project.build_settings
+        change_build_settings(project, kept | _parsed(changes), preset=preset or "default")
+    print_json(BuildSettings.from_dict(project.build_settings).as_dict())
+
+
+@app.command()
+def projects() -> None:
+    """List the projects."""
+    columns = ["slug", "name", "source", "target"]
+    print_csv(columns, Project.objects.order_by("slug").values_list(*columns))
+
+
+@app.command()
+def resources(slug: Slug) -> None:
+    """List what has been imported into a project."""
+    rows = find_project(slug).resources.ready()
+    print_csv(["id", "kind", "name", "rows"], ([r.pk, r.kind, str(r), r.report.get("rows")] for r in rows))
+
+
+@app.command()
+def remove(slug: Slug, resource: Annotated[int, typer.Argument(help="Its id, from `termloom resources`.")]) -> None:
+    """Remove a resource. Judgments stay."""
+    found = find_project(slug).resources.exclude(state=Resource.State.REMOVED).filter(pk=resource).first()
+    if not found:
+        raise InputError(f"“{slug}” has no resource {resource}. `termloom resources {slug}` lists them.")
+    remove_resource(found)
+    say(f"Removed {found}. Run `termloom build {slug}` to build without it.")

@@ -1,0 +1,66 @@
+"""Sample projects, made from the translation catalogues that Termloom's own dependencies ship."""
+
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+from curation.seeds import keep_set, proposals
+from lexicon.builds import build_is_due
+from lexicon.jobs.queue import create_job
+from lexicon.jobs.running import follow_job
+from lexicon.models import Membership, Project, Resource, Role, User
+from lexicon.projects import create_project
+from lexicon.resources import create_import, stage_resource
+from mlcore.progress import Progress
+
+SYNONYM_PROJECT = "demo-ja-en"
+VISITOR = "demo"
+SETS_KEPT = 12
+
+
+def catalogues(language: str, region: str) -> Iterator[tuple[str, Path]]:
+    """Each gettext catalogue for the language, with a name that says where it is from."""
+    for package in ("django", "rest_framework", f"jupyterlab_language_pack_{language}_{region}"):
+        spec = find_spec(package)
+        root = Path(spec.origin).parent if spec and spec.origin else None
+        for path in sorted(root.rglob("LC_MESSAGES/*.mo")) if root else ():
+            if root and path.parents[1].name in (language, f"{language}_{region}"):
+                yield "-".join([package.split("_")[0], *path.relative_to(root).parts[:-4], path.name]), path
+
+
+def _project(slug: str, name: str, language: str, region: str, visitor: User, progress: Progress) -> Project:
+    project = Project.objects.filter(slug=slug).first() or create_project(slug, language, "en", name=name)
+    Membership.objects.get_or_create(project=project, user=visitor, defaults={"role": Role.ADMIN})
+    if not project.current_build and not project.resources.ready().exists():
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / f"django-and-jupyterlab-{language}.zip"
+            with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+                for member, catalogue in catalogues(language, region):
+                    archive.write(catalogue, member)
+            follow_job(create_import(stage_resource(project, Resource.Kind.CORPUS, {"main": path})), progress)
+    if build_is_due(project) or not project.sets.exists():
+        follow_job(create_job(project, "build"), progress)
+        project.refresh_from_db()
+    return project
+
+
+def _visitor() -> User:
+    """An account with no password, so only the printed link leads in."""
+    visitor = User.objects.filter(username=VISITOR).first()
+    # It may create projects only while the data folder is nobody else's.
+    return visitor or User.objects.create_user(VISITOR, is_superuser=not User.objects.filter(is_active=True).exists())
+
+
+def prepare(progress: Progress, say: Callable[[str], None]) -> User:
+    """Make whatever is missing of the sample projects, and return the account that owns them."""
+    visitor = _visitor()
+    if not Project.objects.filter(slug=SYNONYM_PROJECT, current_build__isnull=False).exists():
+        say("Building the sample projects. This happens once.")
+    project = _project(SYNONYM_PROJECT, "Software in Japanese (demo)", "ja", "JP", visitor, progress)
+    if not project.sets.filter(decisions__isnull=False).exists():
+        varied = [candidate_set for candidate_set in proposals(project)[:100] if candidate_set.members.count() >= 4]
+        for candidate_set in varied[:SETS_KEPT]:
+            keep_set(project, candidate_set, visitor)
+    return visitor

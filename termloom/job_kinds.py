@@ -1,0 +1,18 @@
+"""Every kind of background job. Handlers are named by path, so a process imports only those that it runs."""
+
+from lexicon.jobs.kinds import HEAVY, QUICK, JobKind
+
+JOB_KINDS = {
+    "import": JobKind("Import", "lexicon.importing.run_import", HEAVY),
+    "build": JobKind("Build", "curation.building.run_build", HEAVY, exclusive=True),
+    "build-shard": JobKind("Part of a build", "lexicon.builds.run_build_shard", HEAVY),
+    "train": JobKind("Training", "curation.learning.run_training", QUICK, exclusive=True),
+    "rescore": JobKind("Ranking", "curation.scores.run_rescoring", QUICK, exclusive=True),
+    "evaluate": JobKind("Evaluation", "curation.learning.run_evaluation", HEAVY, exclusive=True),
+    "induce": JobKind("Word pairs", "curation.word_pairs.induction.run_induction", HEAVY, exclusive=True),
+    "consistency": JobKind("Consistency report", "lexicon.consistency.jobs.run_report", HEAVY),
+    "propose-synonyms": JobKind("Synonyms for the glossary", "curation.glossary_sets.run_proposals", HEAVY),
+}
+
+# A worker calls these about once a minute.
+CHORES = ["curation.learning.retrain_where_due", "lexicon.builds.clear_old_builds"]

@@ -20,7 +20,6 @@ from mlcore.records import Segment
 
 CHARSET = re.compile(rb"Content-Type:[^\n]{0,60}?charset=([\w.-]+)", re.IGNORECASE)
 STRING_LINE = re.compile(r'(?:msg\w+(?:\[\d+\])?\s+)?"(?:[^"\\]|\\.)*+"')
-CREDITS = frozenset({"translator-credits", "translator_credits"})
 
 
 def read_po(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Segment]:
@@ -112,7 +111,6 @@ def _oriented(
 ) -> Iterator[Segment]:
     """Put the translations on the side of the project that is in their language."""
     report.name_language(language)
-    messages = [message for message in messages if message.source not in CREDITS]
     as_source, as_target = side_closeness(language, options)
     if language and not (as_source or as_target) and messages and options.check_languages:
         raise NoRowsError(

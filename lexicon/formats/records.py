@@ -89,9 +89,10 @@ class Report:
         if not self.skipped:
             return NoRowsError(f"{name} holds no entries. Check that it is the right file, and that it is complete.")
         reasons = sorted(self.skipped_reasons.items(), key=lambda item: -item[1])[:3]
+        first = self.skipped_examples[0].removesuffix(f": {next(iter(self.skipped_reasons))}")
         causes = "; ".join(f"{reason} ({count:,})" for reason, count in reasons)
         return NoRowsError(
-            f"{name} has no usable rows. Skipped: {causes}. The first is at {self.skipped_examples[0]}. "
+            f"{name} has no usable rows. Skipped: {causes}. The first is at {first}. "
             "Give a file with text in both of the project's languages."
         )
 

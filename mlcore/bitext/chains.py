@@ -8,7 +8,7 @@ from numba import njit
 
 from mlcore.bitext.arrays import Flags, Floats, Ints
 from mlcore.bitext.space import Points, Space
-from mlcore.bitext.tokens import PAUSE, SENTENCE
+from mlcore.bitext.tokens import MARKS
 
 CHAIN_SIZE = 6
 MAX_DISPERSAL = 4.0
@@ -95,8 +95,7 @@ def best_path(space: Space, points: Points, box: Box, slope: float, costs: Costs
     cells, first = np.unique(cells, return_index=True)
     x, y, weight = cells >> 32, cells & 0xFFFFFFFF, np.r_[0.0, 0.0, points.weight[useful]][first]
 
-    x_type, y_type = space.x.types[x], space.y.types[y]
-    unlike_a_start = np.where((x_type == SENTENCE) & (y_type == SENTENCE), 0, np.where(x_type <= PAUSE, 0.5, 1))
+    unlike_a_start = (np.minimum(space.x.types[x], MARKS) + np.minimum(space.y.types[y], MARKS)) / (2 * MARKS)
     toll = costs.jump / 2 + costs.mid_sentence * unlike_a_start
     across = (space.x.steps[x] - space.x.steps[box.left]) * math.sqrt(slope)
     up = (space.y.steps[y] - space.y.steps[box.bottom]) / math.sqrt(slope)

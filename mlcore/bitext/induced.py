@@ -19,6 +19,8 @@ METADATA_KEY = b"termloom.induced_lexicon"
 DEFAULT_PLATEAU = 3
 """The cut-off that favours precision."""
 PLOTTED_PLATEAUS = 5
+TIE_BREAK = 0.001
+"""Scores on one plateau differ by less than this."""
 
 
 class WordPair(NamedTuple):
@@ -85,7 +87,7 @@ class InducedLexicon:
     def curve(self, max_points: int = 400) -> dict[str, Any]:
         """The plateau plot as JSON values: `points` of [rank, score, recall], and the first few `plateaus`."""
         # The two ends of each run of equal scores draw the whole curve; the longest runs matter most.
-        firsts = np.flatnonzero(np.diff(self._scores, prepend=np.inf))
+        firsts = np.flatnonzero(np.diff(self._scores, prepend=np.inf) < -TIE_BREAK)
         sizes = np.diff(firsts, append=len(self.entries))
         longest = np.argsort(-sizes, kind="stable")[: max_points // 4]
         spread = evenly(len(self.entries), max_points - 2 * len(longest))

@@ -2,15 +2,17 @@
 
 from array import array
 from collections.abc import Iterable
+from functools import partial
 from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
 
-from mlcore.bitext.arrays import Flags
+from mlcore.bitext import priors
+from mlcore.bitext.arrays import Flags, Floats
 from mlcore.bitext.bands import band_of_map, band_of_segments
 from mlcore.bitext.cooccurrence import Band, join_bands
-from mlcore.bitext.induced import InducedLexicon, WordPair
+from mlcore.bitext.induced import TIE_BREAK, InducedLexicon, WordPair
 from mlcore.bitext.linking import Linked, link_words
 from mlcore.bitext.maps import BitextMap
 from mlcore.bitext.tokens import Vocabulary
@@ -41,7 +43,7 @@ def induce(
     band = read_band(bitexts, segments, *vocabularies, progress)
     if not len(band.source) or not len(band.target):
         raise InputError("There is no translated text to induce word pairs from. Import documents or a corpus first.")
-    linked = link_words(band.narrowed(RADIUS), progress=part_of(progress, 0.5, 1))
+    linked = link_words(band.narrowed(RADIUS), likeness=partial(priors.likeness, *vocabularies), progress=part_of(progress, 0.5, 1))
     return make_lexicon(linked, band, *vocabularies)
 
 
@@ -87,14 +89,28 @@ def are_words(vocabulary: Vocabulary) -> Flags:
     return np.array([any(map(str.isalpha, word)) for word in vocabulary.words])
 
 
+def final_scores(linked: Linked, source: Vocabulary, target: Vocabulary, dice: Floats) -> Floats:
+    """The log odds from the counts, moved by what the words themselves suggest.
+
+    A link between cognates counts double. Links between other forms of the two words add one, and a function word
+    paired with a content word loses one. These are whole links, so the plateaus stay.
+    """
+    pairs = source, target, linked.source, linked.target
+    alike, relatives = priors.likeness(*pairs), priors.links_of_relatives(*pairs, linked.links)
+    prior = linked.links * (alike > 2 / 3) + (relatives > 0) - priors.of_unlike_class(*pairs)
+    tie_break = (alike + np.minimum(dice, 1) + relatives / (relatives + 3)) / 3
+    odds = linked.rates.score(linked.links, linked.cooccurrences)
+    return odds + prior * linked.rates.link_score + TIE_BREAK * np.round(tie_break * 0.99, 3)
+
+
 def make_lexicon(linked: Linked, band: Band, source: Vocabulary, target: Vocabulary) -> InducedLexicon:
     source_counts = np.bincount(band.source, minlength=len(source.words)) * are_words(source)
     target_counts = np.bincount(band.target, minlength=len(target.words)) * are_words(target)
-    scores = linked.rates.score(linked.links, linked.cooccurrences)
-    plateaus = (scores / linked.rates.link_score + 1e-9).astype(np.int64)
     frequencies = source_counts[linked.source], target_counts[linked.target]
+    scores = final_scores(linked, source, target, 2 * linked.links / np.maximum(np.add(*frequencies), 1))
+    plateaus = (scores / linked.rates.link_score + 1e-9).astype(np.int64)
     columns = linked.source, linked.target, scores, linked.links, linked.cooccurrences, plateaus, *frequencies
-    kept = np.minimum(*frequencies) > 0
+    kept = (np.minimum(*frequencies) > 0) & (scores > TIE_BREAK)
     entries = [
         WordPair(source.words[i], target.words[j], *figures)
         for i, j, *figures in zip(*(column[kept].tolist() for column in columns), strict=True)

@@ -1,6 +1,7 @@
 """Competitive linking, with the two link rates re-estimated until the links settle (Melamed's Method B)."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ MOST_ROUNDS = 12
 SETTLED = 0.0001
 """The share of links that may still move in the last round."""
 NEAR = 2
+COGNATE_FAVOUR = 3
 
 
 class Rates(NamedTuple):
@@ -119,10 +121,19 @@ def fit_rates(links: Ints, cooccurrences: Ints, census: Ints) -> Rates:
     return rates_at(*here)
 
 
-def link_words(band: Band, *, rounds: int = MOST_ROUNDS, at_least: int = 1, progress: Progress = silent) -> Linked:
+def link_words(
+    band: Band,
+    *,
+    likeness: Callable[[Ints, Ints], Floats] | None = None,
+    rounds: int = MOST_ROUNDS,
+    at_least: int = 1,
+    progress: Progress = silent,
+) -> Linked:
+    """`likeness` gives pairs of types 0 to 1 for how alike they look. Those that look alike choose their links early."""
     indexes = postings(band.source), postings(band.target)
     pairs: Candidates = find_candidates(band, indexes[0], at_least=at_least, progress=part_of(progress, 0, 0.5))
-    order = np.argsort(-pairs.likelihood_ratio, kind="stable")
+    favour = 1 + COGNATE_FAVOUR * (likeness(pairs.source, pairs.target) if likeness else np.zeros(len(pairs.source)))
+    order = np.argsort(-pairs.likelihood_ratio * favour, kind="stable")
     source, target, count = pairs.source[order], pairs.target[order], pairs.cooccurrences[order]
     before: Ints = np.zeros(len(source), dtype=np.int64)
     for done in range(1, rounds + 1):
@@ -132,7 +143,8 @@ def link_words(band: Band, *, rounds: int = MOST_ROUNDS, at_least: int = 1, prog
         rates = fit_rates(links, count, pairs.census)
         moved = np.abs(links - before).sum()
         score = rates.score(links, count)
-        order = np.argsort(-score, kind="stable")[: np.count_nonzero(score > 0)]
+        favour = favour[order]
+        order = np.argsort(-score * favour, kind="stable")[: np.count_nonzero(score > 0)]
         source, target, count, before = source[order], target[order], count[order], links[order]
         if moved <= SETTLED * links.sum():
             break

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import LCSseq
@@ -33,20 +33,20 @@ class Matches(NamedTuple):
     chance: Floats
 
     @classmethod
-    def of(cls, matches: Iterable[Match]) -> Self:
+    def of(cls, matches: Iterable[Match]) -> "Matches":
         table = np.array([*MARK_MATCHES, *matches])
         return cls(table[:, 0].astype(np.int64), table[:, 1].astype(np.int64), table[:, 2]).best()
 
-    def union(self, other: Self) -> Self:
-        return self._make(map(np.concatenate, zip(self, other, strict=True))).best()
+    def union(self, other: "Matches") -> "Matches":
+        return Matches._make(np.r_[ours, theirs] for ours, theirs in zip(self, other, strict=True)).best()
 
-    def best(self) -> Self:
+    def best(self) -> "Matches":
         """Each pair once, and only the likeliest few partners of each source type."""
         order = np.lexsort((-self.chance, self.source))
         _, first = np.unique((self.source[order] << 32) + self.target[order], return_index=True)
         order = order[np.sort(first)]
         order = order[rank_in_group(self.source[order]) < MOST_PARTNERS]
-        return self._make(column[order] for column in self)
+        return Matches(self.source[order], self.target[order], self.chance[order])
 
 
 def content_words(vocabulary: Vocabulary) -> Iterator[tuple[int, str]]:

@@ -1,8 +1,9 @@
 """The paper's protocol on a project's fully judged sets, for its features and for ours, with guided review added."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,8 @@ from scipy.special import logit
 
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent
-from mlcore.synonyms.examples import Example, FeatureSet, families, folds, prepare
-from mlcore.synonyms.features import LEVELS
+from mlcore.synonyms.examples import Example, FeatureSet, families, folds, prepare, supporting
+from mlcore.synonyms.levels import Level
 from mlcore.synonyms.fitting import (
     PLAIN_POLICY,
     SETTINGS,
@@ -69,8 +70,8 @@ class Tally:
 def evaluate(sets: Sequence[JudgedSet], evidence: Evidence, progress: Progress = silent) -> dict[str, Any]:
     """Ten folds by seed: eight to train, one to tune and one to test, ten times. Nothing of the starter is used."""
     examples = affordable(prepare([judged for judged in sets if judged.complete], evidence))
-    level = LEVELS[int(np.median([LEVELS.index(example.level) for example in examples] or [0]))]
-    examples = [example for example in examples if LEVELS.index(example.level) >= LEVELS.index(level)]
+    level: Level = Counter(example.level for example in examples).most_common(1)[0][0] if examples else "text"
+    examples = supporting(examples, level)
     useful = [example for example in examples if has_both_answers([example])]
     have = len(set(families(useful))) if useful else 0
     if have < FOLDS:
@@ -102,7 +103,7 @@ def _protocol(
     for fold in range(FOLDS):
         progress(stage, 0.8 * fold / FOLDS)
         role = (fold_of - fold) % FOLDS
-        test, tune, train = ([examples[at] for at in np.flatnonzero(part)] for part in (role == 0, role == 1, role > 1))
+        test, tune, train = (list(compress(examples, part)) for part in (role == 0, role == 1, role > 1))
         tested.append(_rotation(train, tune, test, kind, tallies))
 
     # One fold is too little to fit the second stage on, so it learns from the held-out scores of the nine others.
@@ -176,7 +177,8 @@ def _effort(example: Example, scores: SetScores) -> Floats:
     A question's priority is the lowest probability met so far, so that merging sets by it keeps each one's order.
     """
     answers: dict[int, bool] = {}
-    steps, priority = [], 1.0
+    steps: list[tuple[float, int, float]] = []
+    priority = 1.0
     review = Review(scores, answers, precision=1, go_on=True)
     while len(steps) < EFFORT_QUESTIONS and priority > 0.005 and (question := review.next_question()):
         priority = min(priority, question.probability)

@@ -9,7 +9,8 @@ from typing import Literal
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from mlcore.synonyms.features import FEATURES, Level, SetFeatures, level_of
+from mlcore.synonyms.features import FEATURES, SetFeatures
+from mlcore.synonyms.levels import Level, level_of, within
 from mlcore.synonyms.matrices import Floats, Positions, table
 from mlcore.synonyms.paper import PAPER_FEATURES, PaperFeatures
 from mlcore.synonyms.scoring import MOST_MEMBERS
@@ -51,7 +52,7 @@ class Example:
     def features(self, kind: FeatureSet) -> SetFeatures:
         if kind not in self._features:
             given = self.judged.candidates, self.evidence
-            self._features[kind] = PaperFeatures(*given) if kind == "paper" else SetFeatures(*given, kind)
+            self._features[kind] = PaperFeatures(*given, self.level) if kind == "paper" else SetFeatures(*given, kind)
         return self._features[kind]
 
     def rows(self, kind: FeatureSet) -> Floats:
@@ -85,6 +86,10 @@ def prepare(sets: Sequence[JudgedSet], evidence: Evidence) -> list[Example]:
             weights[member] = max(1, unchosen / drawn / chance)
         examples.append(Example(judged, evidence, labels, weights))
     return examples
+
+
+def supporting(examples: Sequence[Example], level: Level) -> list[Example]:
+    return [example for example in examples if level in within(example.level)]
 
 
 def audits(judged: JudgedSet) -> dict[int, float]:

@@ -2,39 +2,34 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from mlcore.phrases.graph import SIDES
+from mlcore.synonyms.levels import LEVELS, Level
 from mlcore.synonyms.matrices import Floats, Positions
 from mlcore.synonyms.sets import CandidateSet, Evidence
 from mlcore.synonyms.sides import SetSide
-from mlcore.synonyms.terms import SIDES, term_facts
-
-Level = Literal["text", "graph", "dictionary"]
-"""How much is known: the members alone, a build too, or a build with a dictionary."""
-LEVELS: tuple[Level, ...] = ("text", "graph", "dictionary")
+from mlcore.synonyms.terms import term_facts
 
 _TEXT = [
-    "same_variant", "edit", "subsequence", "prefix", "bigrams", "length_ratio", "word_ratio", "stems_kept",
-    "stems_known", "translations", "leads_to", "leads_back", "anchor_gives", "member_gives", "own", "anchor_own",
-    "anchor_words",
+    "same_variant", "same_base", "shortened", "edit", "prefix", "bigrams", "length_ratio", "word_ratio", "stems_kept",
+    "stems_known", "translations", "leads_to", "leads_back", "anchor_gives", "member_gives", "own", "anchor_words",
 ]  # fmt: skip
-_GRAPH = [
-    "frequency_ratio", "senses_kept", "senses_known", "weakest_kept", "weakest_known", "words_anchor_gives",
-    "words_member_gives", "words_own",
-]  # fmt: skip
-_DICTIONARY = ["glosses", "dictionary_anchor_gives", "dictionary_member_gives", "dictionary_own"]
+_BY_SOURCE = {
+    "graph": ["senses_kept", "senses_known", "words_member_gives", "words_own", "own_share"],
+    "corpus": ["before", "after", "grammar_before", "grammar_after", "stuck", "free", "freer"],
+    "dictionary": ["glosses", "dictionary_anchor_gives", "dictionary_member_gives", "dictionary_own"],
+}
 
 
-def _both_sides(names: Sequence[str]) -> tuple[str, ...]:
-    return tuple(f"{side}_{name}" for name in names for side in SIDES)
+def _names(level: Level) -> tuple[str, ...]:
+    sided = _TEXT + [name for source, names in _BY_SOURCE.items() if source in LEVELS[level] for name in names]
+    return (*(f"{side}_{name}" for name in sided for side in SIDES), *(["frequency"] if LEVELS[level] else []))
 
 
-FEATURES: dict[Level, tuple[str, ...]] = {"text": _both_sides(_TEXT)}
-FEATURES["graph"] = (*FEATURES["text"], *_both_sides(_GRAPH), "frequency")
-FEATURES["dictionary"] = (*FEATURES["graph"], *_both_sides(_DICTIONARY))
+FEATURES = {level: _names(level) for level in LEVELS}
 
 
 def squash(probability: Floats) -> Floats:
@@ -45,13 +40,11 @@ def squash(probability: Floats) -> Floats:
 class SetFeatures:
     """Holds what is per term. What is per pair is computed for a few anchors at a time, which bounds memory."""
 
-    def __init__(self, candidates: CandidateSet, evidence: Evidence, richest: Level = "dictionary") -> None:
-        self.candidates = candidates
-        self.level = min(level_of(candidates, evidence), richest, key=LEVELS.index)
-        facts = term_facts(evidence, with_build=self.level != "text")
+    def __init__(self, candidates: CandidateSet, evidence: Evidence, level: Level) -> None:
+        self.candidates, self.sources = candidates, LEVELS[level]
         self.source, self.target = (
-            SetSide(facts[side], [facts[side].key(getattr(member, side)) for member in candidates.members])
-            for side in SIDES
+            SetSide(facts, [facts.key(getattr(member, facts.side)) for member in candidates.members])
+            for facts in term_facts(evidence, with_build="graph" in self.sources)
         )
         self.frequency = np.array(self._add_members(), np.float32)
 
@@ -62,16 +55,15 @@ class SetFeatures:
         """Each member's frequency. One that is not among its terms' main translations is counted in here."""
         frequencies = []
         for position, member in enumerate(self.candidates.members):
-            link = self.source.facts.usage(self.source.member_keys[position]).links.get(
-                self.target.member_keys[position]
-            )
-            carried = member.frequency if self.level != "text" else None
-            frequency = link.frequency if link else carried or 1
+            usage = self.source.facts.usage(self.source.member_keys[position])
+            rank = usage.rank(self.target.facts.usage(self.target.member_keys[position]))
+            carried = member.frequency if self.sources else None
+            frequency = (carried if rank is None else float(usage.frequencies[rank])) or 1
             frequencies.append(frequency)
             for side, other in (self.source, self.target), (self.target, self.source):
                 counts = side.counts[side.member_variant[position]]
                 variant = other.forms[other.of_member[position]].variant
-                counts[variant] = max(counts[variant], frequency)  # type: ignore[assignment]
+                counts[variant] = max(counts[variant], frequency)
         return frequencies
 
     @cached_property
@@ -88,15 +80,22 @@ class SetFeatures:
             scores = probabilities.copy()
             scores.data = squash(scores.data)
             tables.append((name, "", scores, side.member_variant, other.member_variant))
-            for kind in ("words_", "dictionary_")[: LEVELS.index(self.level)]:
-                covered = side.coverage(other, dictionary=kind == "dictionary_")
-                tables.append((name, kind, covered, side.of_member, other.of_member))
+            for source, kind in ("graph", "words_"), ("dictionary", "dictionary_"):
+                if source in self.sources:
+                    covered = side.coverage(other, dictionary=source == "dictionary")
+                    tables.append((name, kind, covered, side.of_member, other.of_member))
         return [(name, kind, scores, scores.T.tocsr(), rows, columns) for name, kind, scores, rows, columns in tables]
 
     @cached_property
     def _own(self) -> dict[str, Floats]:
         """What holds of each member whatever the anchor."""
         own = {f"{name}_{kind}own": scores[rows, columns] for name, kind, scores, _, rows, columns in self._tables}
+        for name, side in zip(SIDES, (self.source, self.target), strict=True):
+            uses = np.maximum(side.frequency[side.of_member], self.frequency)
+            own[f"{name}_own_share"] = np.log((self.frequency + 0.5) / (uses + 1))
+            if "corpus" in self.sources:
+                around = [side.facts.surroundings(key) for key in side.keys]
+                own[f"{name}_stuck"], own[f"{name}_free"] = np.array([(a.stuck, a.free) for a in around])[side.of_member].T
         return own | {"frequency": np.log1p(self.frequency)}
 
     def columns(self, anchors: Positions) -> dict[str, Floats]:
@@ -109,6 +108,9 @@ class SetFeatures:
         ):
             terms, rows = np.unique(side.of_member[anchors], return_inverse=True)
             likeness = side.likeness(terms)
+            if "corpus" in self.sources:
+                likeness |= side.context_likeness(terms)
+                found[f"{name}_freer"] = found[f"{name}_free"] - found[f"{name}_free"][anchors, None]
             start = np.zeros((len(side.variants), len(terms)), np.float32)
             start[side.variant[terms], np.arange(len(terms))] = 1
             likeness["leads_to"] = squash(back.T @ (out.T @ start))[side.variant].T
@@ -131,17 +133,3 @@ class SetFeatures:
         for layer, name in zip(stacked, names, strict=True):
             layer[...] = found[name]
         return stacked.reshape(len(names), -1).T
-
-
-def level_of(candidates: CandidateSet, evidence: Evidence) -> Level:
-    """A build that knows few of the members would make them all look like mistranslations, so it is not used."""
-    if evidence.build is None:
-        return "text"
-    source, target = term_facts(evidence).values()
-    known = sum(
-        member.frequency is not None or target.key(member.target) in source.usage(source.key(member.source)).links
-        for member in candidates.members
-    )
-    if 3 * known < len(candidates.members):
-        return "text"
-    return "graph" if evidence.build.dictionary is None else "dictionary"

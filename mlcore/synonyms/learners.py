@@ -16,11 +16,11 @@ LEAST_SCALE = 0.15
 
 
 class SvmSettings(NamedTuple):
-    cost: float = 1.0
+    cost: float = 0.2
     """The penalty C."""
-    gamma: float = 0.25
+    gamma: float = 0.4
     """Divided by the number of features."""
-    yes_weight: float = 3.0
+    yes_weight: float = 1.5
 
 
 def fit_logistic(rows: Floats, labels: Floats, weights: Floats, prior: Floats, pull: float) -> Floats:

@@ -9,7 +9,8 @@ from typing import Any, Self
 import numpy as np
 
 from mlcore.errors import InputError
-from mlcore.synonyms.features import FEATURES, LEVELS, Level
+from mlcore.synonyms.features import FEATURES
+from mlcore.synonyms.levels import Level, within
 from mlcore.synonyms.matrices import Floats
 from mlcore.synonyms.reranking import ANSWER_FEATURES
 
@@ -79,9 +80,8 @@ class Model:
     seen: frozenset[int] = frozenset()
     """Checksums of the seeds and synonyms that it learnt from, so that it is never tested on them."""
 
-    @property
-    def richest(self) -> Level:
-        return max(self.rankers, key=LEVELS.index)
+    def level_for(self, available: Level) -> Level:
+        return within(available, self.rankers)[-1]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -99,8 +99,8 @@ class Model:
             stated = data["format"], tuple(data["answer_features"]), tuple(data["precisions"])
             if stated != (MODEL_FORMAT, ANSWER_FEATURES, PRECISIONS):
                 raise InputError("This model comes from another version of Termloom. Train the classifier again.")
-            levels = LEVELS[: max(len(data["rankers"]), 1)]
-            rankers = {level: _ranker(data["rankers"][level], level) for level in levels}
+            levels: list[Any] = ["text", *data["rankers"]]
+            rankers = {level: _ranker(data["rankers"][level], level) for level in dict.fromkeys(levels)}
             return cls(rankers, bool(data["precision_measured"]), frozenset(map(int, data["seen"])))
         except (KeyError, TypeError, ValueError) as error:
             raise InputError("This model is damaged. Roll back to an earlier one, or train again.") from error

@@ -12,6 +12,7 @@ from scipy.sparse.csgraph import shortest_path
 from mlcore.synonyms.features import SetFeatures
 from mlcore.synonyms.matrices import Floats, Positions, Vocabulary, number, overlap, table
 from mlcore.synonyms.sides import SetSide, bigrams, numbered, same
+from mlcore.synonyms.walk import walk
 
 PAPER_FEATURES = (
     "f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8", "f9_source", "f9_target", "f10_source", "f10_target",
@@ -24,7 +25,7 @@ FARTHEST = 7
 class PaperFeatures(SetFeatures):
     def matrix(self, anchors: Positions, names: Sequence[str]) -> Floats:
         source, target = self.source, self.target
-        found = dict(self._of_member)
+        found: dict[str, np.ndarray] = dict(self._of_member)
         found["f6"] = self._steps(anchors)
         found["f7"], found["f8"] = same(source.of_member, anchors), same(target.of_member, anchors)
         for name, side in ("source", source), ("target", target):
@@ -54,12 +55,14 @@ class PaperFeatures(SetFeatures):
 
     @cached_property
     def _listed(self) -> csr_array:
-        targets: Vocabulary = {key: position for position, key in enumerate(self.target.keys)}
-        return table([list(self.source.facts.usage(key).links) for key in self.source.keys], targets) + self._members
+        numbers = (self.target.facts.usage(key).number for key in self.target.keys)
+        targets: Vocabulary = {term if term >= 0 else -1 - at: at for at, term in enumerate(numbers)}
+        listed = [self.source.facts.usage(key).translations.tolist() for key in self.source.keys]
+        return table(listed, targets) + self._members
 
     @cached_property
     def _composed(self) -> csr_array:
-        if self.level != "dictionary":
+        if "dictionary" not in self.sources:
             return csr_array(self._members.shape)
         forward = self.source.coverage(self.target, dictionary=True)
         return forward.maximum(self.target.coverage(self.source, dictionary=True).T)
@@ -88,7 +91,17 @@ class PaperFeatures(SetFeatures):
 
     @cached_property
     def _walk_steps(self) -> Floats:
-        return np.array([member.step or np.nan for member in self.candidates.members], float)
+        steps = self._steps_in_build
+        keys = zip(self.source.member_keys, self.target.member_keys, self.candidates.members, strict=True)
+        return np.array([member.step or steps.get((source, target)) or np.nan for source, target, member in keys])
+
+    @property
+    def _steps_in_build(self) -> dict[tuple[str, str], int | None]:
+        source, target = self.source.facts, self.target.facts
+        if source.build is None:
+            return {}
+        reached = walk(source.build, self.source.member_keys[self.candidates.seed])
+        return {(source.key(member.source), target.key(member.target)): member.step for member in reached}
 
 
 def _equal(values: Iterable[Hashable], side: SetSide, anchors: Positions) -> Floats:
@@ -111,7 +124,7 @@ def _log_ranks(given: SetSide, other: SetSide) -> Floats:
     """Of each member's other term among the translations of its given term. One that is not listed comes last."""
     ranks = []
     for key, translation in zip(given.member_keys, other.member_keys, strict=True):
-        links = given.facts.usage(key).links
-        own = links[translation].probability if translation in links else -1
-        ranks.append(1 + sum(link.probability > own for link in links.values()))
+        usage = given.facts.usage(key)
+        rank = usage.rank(other.facts.usage(translation))
+        ranks.append(1 + (len(usage.translations) if rank is None else rank))
     return np.log(ranks)

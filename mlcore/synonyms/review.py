@@ -129,7 +129,8 @@ class Review:
     @cached_property
     def _gain(self) -> Floats:
         """The synonyms that a question on each member's group is expected to find."""
-        return np.bincount(self._groups, self.probability * (self._open & ~self._inferred))[self._groups]
+        wanted = self.probability * (self._open & ~self._inferred)
+        return np.bincount(self._groups, wanted).astype(float)[self._groups]
 
     @cached_property
     def _due(self) -> Mask:

@@ -13,6 +13,7 @@ from scipy.special import expit
 
 from mlcore.errors import InputError
 from mlcore.synonyms.features import SetFeatures
+from mlcore.synonyms.levels import level_of
 from mlcore.synonyms.matrices import Floats, Positions, number
 from mlcore.synonyms.model import PRECISIONS, Model, Policy, Ranker
 from mlcore.synonyms.reasons import clues
@@ -97,8 +98,8 @@ def score_set(model: Model, candidates: CandidateSet, evidence: Evidence) -> Set
             f"A set of {len(candidates.members):,} members is too large to review; the limit is {MOST_MEMBERS:,}. "
             "Raise the walk's minimum frequency or shorten it."
         )
-    features = SetFeatures(candidates, evidence, model.richest)
-    return score_features(model.rankers[features.level], features)
+    level = model.level_for(level_of(candidates, evidence))
+    return score_features(model.rankers[level], SetFeatures(candidates, evidence, level))
 
 
 def score_features(ranker: Ranker, features: SetFeatures) -> SetScores:

@@ -1,15 +1,10 @@
 """What the classifier works on: a candidate set, the answers given on it, and what is known about its terms."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from mlcore.build import Build
 from mlcore.languages import Language
 from mlcore.records import Candidate
-
-if TYPE_CHECKING:
-    from mlcore.build import Build
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,6 +48,7 @@ class SetSide:
         self.word_count = np.array([len(form.stems) for form in self.forms], np.float32)
         self.length = np.array([len(form.variant) or 1 for form in self.forms], np.float32)
         self.frequency = np.array([facts.usage(key).frequency for key in self.keys], np.float32)
+        self.base = number(facts.base(key) for key in self.keys)
         self.counts: list[Counter[str]] = [Counter() for _ in self.variants]
         """For each variant, the frequencies of its translations by their variant key."""
         for key, variant in zip(self.keys, self.variant, strict=True):
@@ -89,7 +90,27 @@ class SetSide:
 
     @cached_property
     def glosses(self) -> csr_array:
-        return table([shares(dict.fromkeys(sorted(self.facts.glosses(key)), 1.0), 0.5) for key in self.keys])
+        return table([shares(dict.fromkeys(self.facts.glosses(key), 1.0), 0.5) for key in self.keys])
+
+    @cached_property
+    def contexts(self) -> dict[str, csr_array]:
+        """For each variant, the distributions of the words before and after it. In the grammatical ones, all
+        content words count as one, which leaves how the term is used in a sentence."""
+        samples = [self.facts.surroundings(key).neighbours for key in self.keys]
+        sizes = np.array([sample.shape[1] for sample in samples])
+        variants = np.repeat(self.variant, sizes)
+        weights = np.repeat(np.maximum(self.frequency / np.maximum(sizes, 1), 1), sizes)
+        weights = weights / np.bincount(variants, weights)[variants]
+        found = {}
+        for name, words in zip(("before", "after"), np.hstack(samples), strict=True):
+            for kind, items in (name, words), (f"grammar_{name}", np.where(words % 2, words, 2 * (words > 0))):
+                columns = np.unique(items, return_inverse=True)[1]
+                shape = len(self.variants), columns.max(initial=0) + 1
+                found[kind] = csr_array((weights.astype(np.float32), (variants, columns)), shape=shape).sqrt()
+        return found
+
+    def context_likeness(self, rows: Positions) -> dict[str, Floats]:
+        return {name: overlap(words, self.variant[rows])[:, self.variant] for name, words in self.contexts.items()}
 
     def likeness(self, rows: Positions) -> dict[str, Floats]:
         """The terms in `rows` (the anchors) against every term."""
@@ -97,10 +118,14 @@ class SetSide:
         anchors = [spelled[row] for row in rows]
         longer = np.maximum(self.length[rows, None], self.length)
         shorter = np.minimum(self.length[rows, None], self.length)
+        common = cdist(anchors, spelled, scorer=LCSseq.similarity, dtype=np.float32)
+        within = np.strings.find(np.array(anchors)[:, None], np.array(spelled)) >= 0
         return {
             "same_variant": same(self.variant, rows),
+            "same_base": same(self.base, rows),
+            "shortened": (within & (self.length < longer)).astype(np.float32),
             "edit": cdist(anchors, spelled, scorer=Levenshtein.normalized_similarity, dtype=np.float32),
-            "subsequence": cdist(anchors, spelled, scorer=LCSseq.similarity, dtype=np.float32) / shorter,
+            "subsequence": common / shorter,
             "prefix": cdist(anchors, spelled, scorer=Prefix.similarity, dtype=np.float32) / shorter,
             "bigrams": overlap(self.bigrams, rows) / (longer + 1),
             "length_ratio": np.log(self.length / self.length[rows, None]),
@@ -133,7 +158,7 @@ class SetSide:
     def coverage(self, other: "SetSide", *, dictionary: bool) -> csr_array:
         """For each term and each of the other side's, the share of its words that are translated there."""
         pieces: Vocabulary = {}
-        number((piece for key in other.keys for piece in sorted(other.facts.pieces(key))), pieces)
+        number((piece for key in other.keys for piece in other.facts.pieces(key)), pieces)
         holders = table([other.facts.pieces(key) for key in other.keys], pieces).T
         renderings = [
             dict.fromkeys(self.facts.glosses(word), 1.0) if dictionary else shares(self.facts.usage(word).variants)

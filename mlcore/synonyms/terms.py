@@ -1,28 +1,31 @@
 """What the languages and the build say about single terms, looked up once and remembered."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
+from mlcore.languages import Language, shape
+from mlcore.phrases.graph import SIDES
 from mlcore.records import Side
+from mlcore.synonyms.matrices import Floats, Positions
 from mlcore.synonyms.sets import Evidence
 
-SIDES: tuple[Side, Side] = ("source", "target")
-OTHER: dict[Side, Side] = {"source": "target", "target": "source"}
-REMEMBERED_TERMS = 50_000
+REMEMBERED_TERMS = 20_000
 MAIN_TRANSLATIONS = 30
 LONGEST_PIECE = 3
-NOMINAL_COUNT = 10
+SAMPLED_OCCURRENCES = 200
+NOMINAL_COUNT = 30
 """A table without counts is read as if each term had been seen this often."""
+NONE = np.zeros(0, np.intp)
 
 
 class Form(NamedTuple):
     """How a term is written."""
 
     variant: str
-    base: str
     words: tuple[str, ...]
     meaningful: tuple[str, ...]
     """The words other than function words."""
@@ -30,47 +33,56 @@ class Form(NamedTuple):
     """Their variant keys."""
 
 
-class Link(NamedTuple):
-    """A term pair, seen from one of its terms."""
-
-    frequency: float
-    probability: float
-    """Of the other term, given this one."""
-
-
 class Usage(NamedTuple):
     """How a term is translated in the build."""
 
-    frequency: int
-    links: dict[str, Link]
-    """By the other term's key."""
-    variants: dict[str, float]
-    """Frequencies of the main translations, by their variant key."""
+    number: int = -1
+    frequency: float = 0
+    translations: Positions = NONE
+    """The numbers of the other side's terms, the most probable first."""
+    frequencies: Floats = np.zeros(0)
+    variants: dict[str, float] = {}
+    """How often the main translations are used, by their variant key."""
+
+    def rank(self, other: "Usage") -> int | None:
+        found = np.flatnonzero(self.translations == other.number)
+        return int(found[0]) if len(found) else None
+
+
+class Surroundings(NamedTuple):
+    """The words beside a sample of a term's occurrences."""
+
+    neighbours: Positions = np.zeros((2, 0), np.intp)
+    """Rows for before and after. 0 is the segment's edge; function words and marks are odd, content words even."""
+    stuck: float = 0.0
+    """The share with one and the same content word on one side, which is high for a fragment of a longer term."""
+    free: float = 0.5
+    """The share with no content word on either side."""
 
 
 class TermFacts:
-    """The terms of one side. Every method takes a term key."""
+    """The terms of one side. Every method but `key` takes a term key."""
 
     def __init__(self, evidence: Evidence, side: Side) -> None:
-        self.side = side
-        self.language = getattr(evidence, side)
-        self.build = evidence.build
+        self.side, self.row, self.build = side, SIDES.index(side), evidence.build
+        self.language: Language = getattr(evidence, side)
         remember = lru_cache(REMEMBERED_TERMS)
         self.key = remember(self.language.key)
         self.variant = remember(self.language.variant_key)
-        self.other_variant = remember(getattr(evidence, OTHER[side]).variant_key)
+        self.other_variant = remember(getattr(evidence, SIDES[1 - self.row]).variant_key)
+        self.base = remember(self.language.base_form)
         self.form = remember(self._form)
         self.pieces = remember(self._pieces)
         self.usage = remember(self._usage)
         self.glosses = remember(self._glosses)
+        self.surroundings = remember(self._surroundings)
 
     def _form(self, key: str) -> Form:
         words = tuple(part for word in self.language.words(key) for part in word.split("-") if part) or (key,)
         meaningful = tuple(word for word in words if word not in self.language.function_words) or words
-        stems = tuple(self.variant(word) or word for word in meaningful)
-        return Form(self.variant(key) or key, self.language.base_form(key), words, meaningful, stems)
+        return Form(self.variant(key) or key, words, meaningful, tuple(self.variant(w) or w for w in meaningful))
 
-    def _pieces(self, key: str) -> frozenset[str]:
+    def _pieces(self, key: str) -> tuple[str, ...]:
         """The variant keys of the term and of its short runs of words."""
         form = self.form(key)
         joiner = " " if self.language.spaced else ""
@@ -79,35 +91,56 @@ class TermFacts:
             for length in range(2, LONGEST_PIECE + 1)
             for start in range(len(form.words) - length + 1)
         )
-        return frozenset([form.variant, *form.stems, *map(self.variant, runs)])
+        return tuple(dict.fromkeys([form.variant, *form.stems, *map(self.variant, runs)]))
 
     def _usage(self, key: str) -> Usage:
-        if self.build is None:
-            return Usage(0, {}, {})
-        links = {}
-        for pair in self.build.graph.translations(key, self.side):
-            probability = (pair.forward_probability if self.side == "source" else pair.backward_probability) or 0.0
-            links[getattr(pair, OTHER[self.side])] = Link(pair.frequency or NOMINAL_COUNT * probability, probability)
-        variants: Counter[str] = Counter()
-        for other in sorted(links, key=lambda other: (-links[other].frequency, other))[:MAIN_TRANSLATIONS]:
-            variants[self.other_variant(other)] += links[other].frequency  # type: ignore[assignment]
-        return Usage(self.build.graph.term_frequency(key, self.side) or 0, links, dict(variants))
+        if self.build is None or (number := self.build.graph.terms[self.side].keys.find(key)) is None:
+            return Usage()
+        graph = self.build.graph
+        pairs = graph.edges(number, self.side)
+        translations = graph.pair_terms[1 - self.row, pairs]
+        if self.build.summary["has_frequencies"]:
+            total, frequencies = int(graph.terms[self.side].uses[number]), graph.frequencies[:, pairs].max(axis=0)
+        else:
+            total, frequencies = NOMINAL_COUNT, NOMINAL_COUNT * graph.probabilities[:, pairs].prod(axis=0) ** 0.5
+        main = np.argsort(-frequencies.astype(float), kind="stable")[:MAIN_TRANSLATIONS]
+        keys = graph.terms[SIDES[1 - self.row]].keys
+        variants: dict[str, float] = defaultdict(float)
+        for other, frequency in zip(translations[main].tolist(), frequencies[main].tolist(), strict=True):
+            if frequency:
+                variants[self.other_variant(keys[other])] += frequency
+        return Usage(number, total, translations, frequencies, dict(variants))
 
-    def _glosses(self, key: str) -> frozenset[str]:
+    def _glosses(self, key: str) -> tuple[str, ...]:
         """The variant keys of what the dictionary gives for the term or for its uninflected form."""
         if self.build is None or self.build.dictionary is None:
-            return frozenset()
-        spellings: Iterable[str] = {key, self.form(key).base}
-        found = (gloss for spelling in spellings for gloss in self.build.dictionary.translations(spelling, self.side))
-        return frozenset(map(self.other_variant, found))
+            return ()
+        translations = self.build.dictionary.translations
+        found = {gloss for spelling in {key, self.base(key)} for gloss in translations(spelling, self.side)}
+        return tuple(sorted(set(map(self.other_variant, found))))
+
+    def _surroundings(self, key: str) -> Surroundings:
+        if self.build is None or self.build.concordance is None:
+            return Surroundings()
+        text = self.build.concordance.text(self.side)
+        begins, ends = text.occurrences(key, SAMPLED_OCCURRENCES)
+        segments = text.segments_at(begins)
+        inside = np.array([begins > text.starts[segments], ends < text.starts[segments + 1]])
+        places = np.array([begins - 1, ends]) * inside
+        content = inside & (text.roles[places] & (shape.FIRST | shape.LAST) > 0)
+        neighbours = (2 * text.tokens[places].astype(np.intp) + 1 + content) * inside
+        stuck = max(np.unique(row[held], return_counts=True)[1].max(initial=0) for row, held in zip(neighbours, content, strict=True))
+        free = np.count_nonzero(~content.any(axis=0))
+        return Surroundings(neighbours, stuck / (len(begins) + 1), (free + 0.5) / (len(begins) + 1))
 
 
-_facts: WeakKeyDictionary[Evidence, dict[bool, dict[Side, TermFacts]]] = WeakKeyDictionary()
+_facts: WeakKeyDictionary[Evidence, dict[bool, tuple[TermFacts, TermFacts]]] = WeakKeyDictionary()
 
 
-def term_facts(evidence: Evidence, *, with_build: bool = True) -> dict[Side, TermFacts]:
+def term_facts(evidence: Evidence, *, with_build: bool = True) -> tuple[TermFacts, TermFacts]:
+    """For the source side and the target side."""
     known = _facts.setdefault(evidence, {})
     if with_build not in known:
         used = evidence if with_build else Evidence(evidence.source, evidence.target)
-        known[with_build] = {side: TermFacts(used, side) for side in SIDES}
+        known[with_build] = TermFacts(used, "source"), TermFacts(used, "target")
     return known[with_build]

@@ -8,8 +8,8 @@ import numpy as np
 
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent
-from mlcore.synonyms.examples import ENOUGH_AUDITS, ENOUGH_COMPLETE_SETS, Example, families, folds, prepare, unbiased
-from mlcore.synonyms.features import LEVELS, Level
+from mlcore.synonyms.examples import ENOUGH_AUDITS, ENOUGH_COMPLETE_SETS, Example, families, folds, prepare, supporting, unbiased
+from mlcore.synonyms.levels import LEVELS
 from mlcore.synonyms.fitting import FOLDS, fit_margin, fit_ranker, has_both_answers
 from mlcore.synonyms.matrices import Floats
 from mlcore.synonyms.metrics import average_precision
@@ -50,13 +50,15 @@ def fit_model(examples: Sequence[Example], prior: Model | None, progress: Progre
             f"there are {yes} and {no}. Review more sets, or import judgments."
         )
     rankers = dict(prior.rankers) if prior else {}
-    levels = [level for level in LEVELS if has_both_answers(_with(examples, level), LEAST_TO_TRAIN)]
+    levels = [level for level in LEVELS if has_both_answers(supporting(examples, level), LEAST_TO_TRAIN)]
+    if prior:  # its rankers serve for the levels that the project does not use
+        levels = [level for level in levels if any(example.level == level for example in examples)] or levels[-1:]
     for done, level in enumerate(levels):
         stretch = part_of(progress, done / len(levels), (done + 1) / len(levels))
         stretch("Training the classifier", 0)
-        rankers[level] = fit_ranker(_with(examples, level), level, rankers.get(level), stretch)
+        rankers[level] = fit_ranker(supporting(examples, level), level, rankers.get(level), stretch)
     seen = frozenset().union(*(example.checksums for example in examples), prior.seen if prior else ())
-    return Model(rankers, has_both_answers(unbiased(_with(examples, levels[-1]))), seen)
+    return Model(rankers, has_both_answers(unbiased(supporting(examples, levels[-1]))), seen)
 
 
 def challenge(current: Model, sets: Sequence[JudgedSet], evidence: Evidence, progress: Progress = silent) -> Challenge:
@@ -102,16 +104,8 @@ def _count(examples: Sequence[Example]) -> tuple[int, int]:
     return yes, sum(len(example.judged.answers) for example in examples) - yes
 
 
-def _with(examples: Sequence[Example], level: Level) -> list[Example]:
-    return [example for example in examples if LEVELS.index(example.level) >= LEVELS.index(level)]
-
-
-def _level(model: Model, example: Example) -> Level:
-    return min(example.level, model.richest, key=LEVELS.index)
-
-
 def _log_odds(model: Model, example: Example) -> Floats:
-    level = _level(model, example)
+    level = model.level_for(example.level)
     ranker = model.rankers[level]
     return ranker.log_odds(example.features(level).matrix(np.array([example.seed]), ranker.svm.features))
 
@@ -121,14 +115,14 @@ def _held_out_log_odds(
 ) -> list[Floats]:
     fold_of = dict(zip(examples, folds(examples, FOLDS).tolist(), strict=True))
     found = {}
-    for fold, level in sorted({(fold_of[example], _level(starter, example)) for example in tested}):
+    for fold, level in sorted({(fold_of[example], starter.level_for(example.level)) for example in tested}):
         progress("Comparing with the current model", fold / FOLDS)
         prior = starter.rankers[level]
-        rest = _with([example for example in examples if fold_of[example] != fold], level)
+        rest = supporting([example for example in examples if fold_of[example] != fold], level)
         svm = fit_margin(rest, level, prior) if has_both_answers(rest) else prior.svm
         slope, intercept = prior.calibration
         for example in tested:
-            if (fold_of[example], _level(starter, example)) == (fold, level):
+            if (fold_of[example], starter.level_for(example.level)) == (fold, level):
                 found[example] = slope * svm.margin(example.rows(level)) + intercept
     return [found[example] for example in tested]
 

@@ -8,12 +8,19 @@ import math
 from collections.abc import Callable, Sequence
 
 from mlcore.bitext.induced import InducedLexicon, WordPair
+from mlcore.bitext.tokens import width_of
 from mlcore.languages import Language
 
 Lists = Callable[[str, str], bool]
 """Whether a dictionary has this source word with this translation."""
 
 GENERAL_PLATEAU = 2
+EVERYDAY_PENALTY = 1.5
+UNFIT_PENALTY = 6.0
+"""For function words and identical strings, which are often the most frequent entries of all."""
+BREVITY_PENALTY = 2.0
+LONG_WORD = 8
+"""Everyday words are short. From this many letters on, length says no more."""
 
 
 def in_dictionary(entries: Sequence[WordPair], lists: Lists, source: Language, target: Language) -> list[bool]:
@@ -50,5 +57,33 @@ def specificity(
     general: InducedLexicon | None = None,
     listed: Sequence[bool] | None = None,
 ) -> list[float]:
-    """For each entry, how much it belongs in the domain's glossary. `listed` is from `in_dictionary`."""
-    return [math.log(entry.links) for entry in lexicon.entries]
+    """For each entry, how much it belongs in the domain's glossary; higher is more. `listed` is from `in_dictionary`.
+
+    It is the log of the entry's links over the links that everyday text of the same length would give it, less a
+    penalty for each other sign of an everyday word.
+    """
+    entries = lexicon.entries
+    expected = everyday_links(lexicon, general) if general else [0.0] * len(entries)
+    unfit = map(max, function_words(entries, source, target), identical(entries))
+    return [
+        math.log(entry.links / (1 + everyday))
+        + math.log(min(width_of(entry.source), width_of(entry.target), LONG_WORD) / LONG_WORD) * BREVITY_PENALTY
+        - EVERYDAY_PENALTY
+        * (is_listed + (entry.source in source.general_words or entry.target in target.general_words))
+        - UNFIT_PENALTY * is_unfit
+        for entry, everyday, is_listed, is_unfit in zip(
+            entries, expected, listed or [False] * len(entries), unfit, strict=True
+        )
+    ]
+
+
+def everyday_links(lexicon: InducedLexicon, general: InducedLexicon) -> list[float]:
+    """Halfway between the pair's own links in the general corpus and the frequency there of its rarer word."""
+    links = {(entry.source, entry.target): entry.links for entry in general.entries}
+    sources = {entry.source: entry.source_frequency for entry in general.entries}
+    targets = {entry.target: entry.target_frequency for entry in general.entries}
+    scale = lexicon.source_tokens / max(general.source_tokens, 1) / 2
+    return [
+        scale * (links.get((source, target), 0) + min(sources.get(source, 0), targets.get(target, 0)))
+        for source, target, *_ in lexicon.entries
+    ]

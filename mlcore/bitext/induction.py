@@ -43,7 +43,9 @@ def induce(
     band = read_band(bitexts, segments, *vocabularies, progress)
     if not len(band.source) or not len(band.target):
         raise InputError("There is no translated text to induce word pairs from. Import documents or a corpus first.")
-    linked = link_words(band.narrowed(RADIUS), likeness=partial(priors.likeness, *vocabularies), progress=part_of(progress, 0.5, 1))
+    linked = link_words(
+        band.narrowed(RADIUS), likeness=partial(priors.likeness, *vocabularies), progress=part_of(progress, 0.5, 1)
+    )
     return make_lexicon(linked, band, *vocabularies)
 
 

@@ -31,7 +31,9 @@ def links_of_relatives(source: Vocabulary, target: Vocabulary, sources: Ints, ta
 
 def stem_numbers(vocabulary: Vocabulary) -> Ints:
     numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(stem, len(numbers)) for stem in map(vocabulary.language.stem, vocabulary.words)])
+    return np.array(
+        [numbers.setdefault(stem, len(numbers)) for stem in map(vocabulary.language.stem, vocabulary.words)]
+    )
 
 
 def of_unlike_class(source: Vocabulary, target: Vocabulary, sources: Ints, targets: Ints) -> Flags:

@@ -1,8 +1,21 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import InterfaceError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
+
+from mlcore.errors import InputError
+
+
+@contextmanager
+def errors_in_words() -> Iterator[None]:
+    try:
+        yield
+    except (OperationalError, InterfaceError) as error:
+        raise InputError(f"the database cannot be used: {' '.join(str(error).split())}") from error
 
 
 def migrate_if_needed() -> None:

@@ -2,15 +2,13 @@
 
 import os
 import sys
+from contextlib import nullcontext
 from importlib import import_module, metadata
 from typing import Annotated
 
-import django
 import typer
-from django.db import InterfaceError, OperationalError
 
 from mlcore.errors import InputError
-from termloom.database import migrate_if_needed
 
 # Which module holds each command. Only the one in use is imported, so that quick commands start quickly.
 COMMANDS = {
@@ -42,7 +40,7 @@ COMMANDS = {
     "backup": "backups",
     "restore": "backups",
 }
-# These read and write nothing but the files that they are given.
+# These read and write nothing but the files that they are given, so they never wait for Django to load.
 STANDALONE = {"preview", "map"}
 
 
@@ -58,14 +56,14 @@ def _root(
 ) -> None:
     """Mine bilingual terms and their synonyms from translations, and curate them into a term base."""
     if context.invoked_subcommand not in STANDALONE:
-        migrate_if_needed()
+        import_module("termloom.database").migrate_if_needed()
 
 
 def application(command: str = "") -> typer.Typer:
     """The command line, holding every command or, if it is known, just the module of `command`."""
     if command not in STANDALONE:
         os.environ.setdefault("DJANGO_SETTINGS_MODULE", "termloom.settings")
-        django.setup()
+        import_module("django").setup()
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, callback=_root)
     for module in [COMMANDS[command]] if command in COMMANDS else dict.fromkeys(COMMANDS.values()):
         app.add_typer(import_module(f"termloom.cli.{module}").app)
@@ -78,10 +76,10 @@ def main(arguments: list[str] | None = None) -> None:
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(name, "1")
     try:
-        application(arguments[0] if arguments else "")(arguments, prog_name="termloom")
+        command = arguments[0] if arguments else ""
+        with nullcontext() if command in STANDALONE else import_module("termloom.database").errors_in_words():
+            application(command)(arguments, prog_name="termloom")
     except InputError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
         sys.exit(f"Error: {error.strerror or error}" + (f": {error.filename}" if error.filename else ""))
-    except (OperationalError, InterfaceError) as error:
-        sys.exit(f"Error: the database cannot be used: {' '.join(str(error).split())}")

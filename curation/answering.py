@@ -1,6 +1,6 @@
 """A person's answers on the members of a set."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from django.db import transaction
 
@@ -23,7 +23,8 @@ class Reply:
     items: list[int]
     answer: str
     """yes, no or unsure; or corrected, deprecated or other-concept, each of which says no to the pair as shown."""
-    key: str = field(default_factory=new_key)
+    key: str = ""
+    """The same key sent twice counts once."""
     comment: str = ""
     source: str = ""
     """The corrected pair."""
@@ -47,7 +48,7 @@ def _judgment(project: Project, assignment: Assignment, reply: Reply, question: 
     return Judgment(
         project=project,
         user=assignment.user,
-        key=reply.key,
+        key=reply.key or new_key(),
         candidate_set=assignment.candidate_set,
         answer=Answer.NO if labelled else reply.answer,
         label=reply.answer if labelled else "",
@@ -76,7 +77,7 @@ def answer_question(project: Project, assignment: Assignment, reply: Reply) -> J
         raise InputError("The seed stands for the concept. To reject it, pick another seed or discard the set.")
     with transaction.atomic():
         lock_set(candidate_set)
-        if earlier := already_recorded(project, assignment.user, reply.key):
+        if earlier := already_recorded(project, assignment.user, judgment.key):
             return earlier
         if reply.answer == Label.CORRECTED:
             judgment.corrected_source, judgment.corrected_target = checked_term(reply.source), checked_term(reply.target)

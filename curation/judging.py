@@ -6,8 +6,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from curation.models import Answer, JudgedItem, Judgment
+from curation.models.judgments import MAX_COMMENT_LENGTH, MAX_KEY_LENGTH
 from curation.verdicts import lock_items, lock_set, settle
 from lexicon.models import Project, User
+from mlcore.errors import InputError
 
 
 def already_recorded(project: Project, user: User, key: str) -> Judgment | None:
@@ -27,6 +29,8 @@ def append(project: Project, entries: Sequence[tuple[Judgment, Sequence[JudgedIt
 @transaction.atomic
 def record(judgment: Judgment, answers: Mapping[int, str], scores: Mapping[int, float] | None = None) -> Judgment:
     """Store an unsaved judgment with its answer for each item id. If its key was seen, return that one instead."""
+    if len(judgment.comment) > MAX_COMMENT_LENGTH or len(judgment.key) > MAX_KEY_LENGTH:
+        raise InputError(f"A comment can have {MAX_COMMENT_LENGTH:,} characters at most, and a key {MAX_KEY_LENGTH}.")
     if judgment.candidate_set:
         lock_set(judgment.candidate_set)
         judgment.seed_id = judgment.seed_id or judgment.candidate_set.seed_id

@@ -1,10 +1,12 @@
 """Creating and configuring projects."""
 
 from collections.abc import Mapping
+from itertools import count
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.text import slugify
 
 from lexicon.formats.language_codes import normalize_tag
 from lexicon.models import Membership, Project, Role, User
@@ -19,6 +21,12 @@ def _checked_settings(preset: str, changes: Mapping[str, Any]) -> dict[str, Any]
     defaults = BuildSettings().as_dict()
     chosen = BuildSettings.from_dict({**PRESETS[preset], **changes}).as_dict()
     return {name: value for name, value in chosen.items() if value != defaults[name]}
+
+
+def free_slug(name: str) -> str:
+    stem = slugify(name)[:40].strip("-") or "project"
+    taken = set(Project.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+    return next(slug for number in count(1) if (slug := f"{stem}-{number}" if number > 1 else stem) not in taken)
 
 
 @transaction.atomic
@@ -53,6 +61,11 @@ def change_build_settings(project: Project, values: Mapping[str, Any], *, preset
     """Replace the settings with a preset and `values`. They take effect with the next build."""
     project.build_settings = _checked_settings(preset, values)
     project.save(update_fields=["build_settings"])
+
+
+def rename_project(project: Project, name: str) -> None:
+    project.name = name
+    project.save(update_fields=["name"])
 
 
 def find_project(slug: str) -> Project:

@@ -9,6 +9,7 @@ from lexicon.models import Project, User
 from lexicon.models.terms import MAX_TERM_LENGTH
 
 MAX_COMMENT_LENGTH = 2000
+MAX_KEY_LENGTH = 64
 
 
 class Answer(models.TextChoices):
@@ -77,7 +78,7 @@ class Judgment(AppendOnly):
     project = models.ForeignKey(Project, models.PROTECT, related_name="judgments", db_index=False)
     user = models.ForeignKey(User, models.PROTECT, related_name="judgments", db_index=False)
     created_at = models.DateTimeField(default=timezone.now)
-    key = models.CharField(max_length=64, default=new_key, help_text="The same key sent twice counts once.")
+    key = models.CharField(max_length=MAX_KEY_LENGTH, default=new_key, help_text="The same key sent twice counts once.")
     candidate_set = models.ForeignKey(CandidateSet, models.PROTECT, null=True, blank=True, related_name="judgments")
     seed = models.ForeignKey(Item, models.PROTECT, null=True, blank=True, related_name="seed_of_judgments")
     answer = models.CharField(max_length=6, choices=Answer)

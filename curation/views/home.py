@@ -1,0 +1,55 @@
+"""Where a project stands, and the next useful step."""
+
+from typing import NamedTuple
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from curation.models import Verdict
+from curation.seeds import proposals
+from curation.work import has_work
+from lexicon.models import ConceptPair, Role
+from lexicon.views.access import ProjectRequest, project_view
+
+
+class Step(NamedTuple):
+    page: str
+    button: str
+    explanation: str
+
+
+def _next_step(request: ProjectRequest, *, busy: bool, proposed: int, pairs: int) -> Step | None:
+    project, is_admin = request.project, request.role == Role.ADMIN
+    if has_work(project, request.user):
+        return Step("review", "Start reviewing", "Say which candidates are synonyms, one key for each.")
+    if proposed:
+        return Step("seeds", "Choose seeds", "Keep the terms that are worth finding synonyms for.")
+    if project.items.filter(candidate_set=None, verdict=Verdict.PENDING).exclude(answers__user=request.user).exists():
+        return Step("word-pairs", "Validate word pairs", "Say which of the induced pairs are real translations.")
+    if pairs and request.role.includes(Role.REVIEWER):
+        return Step("lexicon", "Open the lexicon", "Everything is reviewed. Edit the concepts, or export them.")
+    if project.current_build:
+        return Step("seeds", "Start from a term", "No proposal waits. Type any term to look for its synonyms.")
+    if is_admin and not busy:
+        return Step("data", "Add data", "Drop a translation memory, a phrase table, or documents and their translations.")
+    return None
+
+
+@project_view(Role.ANNOTATOR)
+def home(request: ProjectRequest) -> HttpResponse:
+    project = request.project
+    running = list(project.jobs.unfinished().filter(parent=None).order_by("pk"))
+    proposed, kept = proposals(project).count(), project.sets.active()
+    pairs = ConceptPair.objects.filter(concept__project=project, removed=False, mistranslation=False)
+    pair_count = pairs.count()
+    context = {
+        "running": running,
+        "step": _next_step(request, busy=bool(running), proposed=proposed, pairs=pair_count),
+        "resources": project.resources.ready().count(),
+        "proposed": proposed,
+        "kept": kept.count(),
+        "reviewed": kept.filter(assignments__finished_at__isnull=False).distinct().count(),
+        "concepts": pairs.values("concept").distinct().count(),
+        "pairs": pair_count,
+    }
+    return render(request, "projects/home.html", context)

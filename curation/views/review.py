@@ -1,0 +1,146 @@
+"""The Review screen. Every action answers with the next question, so that the page never reloads."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django_htmx.http import replace_url
+
+from curation import work
+from curation.answering import Reply, add_synonym, answer_question, undo_answer
+from curation.judging import last_undoable
+from curation.merging import tied_sets
+from curation.models import Answer, Assignment, CandidateSet, Judgment, ReviewPolicy
+from curation.models.judgments import new_key
+from curation.questions import Question, own_standing, question_on, show
+from curation.seeds import proposals
+from curation.views.lookups import assignment_of, posted_items
+from curation.work import Turn
+from lexicon.concordances import lines_for
+from lexicon.models import Role
+from lexicon.views.access import ProjectRequest, project_view, whole_number
+
+
+def _question_context(request: ProjectRequest, turn: Turn, question: Question) -> dict[str, Any]:
+    project, standing, candidate_set = request.project, turn.standing, turn.assignment.candidate_set
+    confirmed, inferred = standing.with_answer(Answer.YES), standing.inferred()
+    items = candidate_set.members.with_terms().in_bulk([*question.items, *confirmed, *inferred])
+    seed, first = items[candidate_set.seed_id], items[question.items[0]]
+    context = {
+        "question": question,
+        "set": candidate_set,
+        "assignment": turn.assignment,
+        "seed": seed,
+        "item": first,
+        "group": [items[pk] for pk in question.items],
+        "confirmed": [items[pk] for pk in confirmed if pk != seed.pk],
+        "earlier_answer": standing.answers.get(first.pk),
+        "answered": len(standing.answers) - 1,
+        "unasked": standing.review.unasked,
+        "lines": lines_for(project, first.source.text, first.target.text),
+        "seed_lines": lines_for(project, seed.source.text, seed.target.text),
+        "key": new_key(),
+    }
+    # A hint would sway the very answers that measure the classifier.
+    if not question.blind and question.why != Judgment.Why.SAMPLED:
+        context |= {"reason": standing.reason(first.pk), "probability": question.scores[0]}
+    if not question.blind:
+        context["inferred"] = [items[pk] for pk in inferred if pk not in question.items]
+    return context
+
+
+def _ending(request: ProjectRequest, turn: Turn) -> dict[str, Any]:
+    """What to say of a set that has no more questions."""
+    standing, candidate_set = turn.standing, turn.assignment.candidate_set
+    return {
+        "set": candidate_set,
+        "confirmed": len(standing.with_answer(Answer.YES)) - 1,
+        "unasked": standing.review.unasked,
+        "expected": None if ReviewPolicy.of(request.project).blind else round(standing.review.expected_remaining),
+        # Ties come from verdicts, which would tell an annotator what colleagues have answered.
+        "ties": tied_sets(request.project, candidate_set) if request.role.includes(Role.REVIEWER) else [],
+    }
+
+
+def _screen(request: ProjectRequest, turn: Turn | None) -> HttpResponse:
+    """Ask the turn's question or, if its set has none left, say so and go straight on to the next set."""
+    project, context = request.project, dict[str, Any]()
+    if turn and not turn.question:
+        context["ended"] = _ending(request, turn)
+    if not turn or not turn.question:
+        turn = work.next_turn(project, request.user)
+    if turn and turn.question:
+        context |= _question_context(request, turn, turn.question)
+    else:
+        context["has_proposals"] = proposals(project).exists()
+        context["has_unsure"] = request.user.answers.filter(answer=Answer.UNSURE, item__project=project).exists()
+    if last := last_undoable(project, request.user):
+        rows = last.rows.select_related("item__source", "item__target").order_by("pk")
+        context |= {"last": last, "last_row": rows.first()}
+    if not request.htmx:
+        return render(request, "review/review.html", context)
+    return replace_url(render(request, "review/screen.html", context), reverse("review", args=[project.slug]))
+
+
+def _carry_on(request: ProjectRequest, assignment: Assignment) -> HttpResponse:
+    if not request.htmx and request.method == "POST":
+        return redirect("review-set", request.project.slug, assignment.candidate_set_id)
+    is_active = assignment.candidate_set.state == CandidateSet.State.ACTIVE
+    return _screen(request, work.take_turn(request.project, assignment) if is_active else None)
+
+
+@project_view(Role.ANNOTATOR)
+def review(request: ProjectRequest) -> HttpResponse:
+    return _screen(request, None)
+
+
+@project_view(Role.ANNOTATOR)
+def review_set(request: ProjectRequest, set_id: int) -> HttpResponse:
+    """Carry on with one set or, given `item`, ask about that member."""
+    assignment = assignment_of(request, set_id)
+    if not (item_id := whole_number(request.GET.get("item"))):
+        return _carry_on(request, assignment)
+    item = get_object_or_404(assignment.candidate_set.members, pk=item_id)
+    standing = own_standing(request.project, assignment)
+    return _screen(request, Turn(assignment, standing, show(assignment, question_on(standing, [item.pk]))))
+
+
+@project_view(Role.ANNOTATOR, "POST")
+def answer(request: ProjectRequest, set_id: int) -> HttpResponse:
+    assignment = assignment_of(request, set_id)
+    texts = {name: request.POST.get(name, "") for name in ("answer", "key", "comment", "source", "target")}
+    answer_question(request.project, assignment, Reply(posted_items(request), **texts))
+    if request.POST.get("then") == "unsure" and (following := work.next_unsure(request.project, request.user)):
+        onward = reverse("review-set", args=[request.project.slug, following.candidate_set_id])
+        return redirect(f"{onward}?item={following.pk}&then=unsure")
+    return _carry_on(request, assignment)
+
+
+@project_view(Role.ANNOTATOR, "POST")
+def undo(request: ProjectRequest, judgment_id: int) -> HttpResponse:
+    own = request.project.judgments.filter(user=request.user, candidate_set__isnull=False).exclude(answer=Answer.UNDO)
+    judgment = get_object_or_404(own, pk=judgment_id)
+    undo_answer(request.project, judgment)
+    return _carry_on(request, assignment_of(request, judgment.candidate_set_id or 0))
+
+
+@project_view(Role.ANNOTATOR, "POST")
+def split(request: ProjectRequest, set_id: int) -> HttpResponse:
+    assignment = assignment_of(request, set_id)
+    work.split_group(assignment, posted_items(request))
+    return _carry_on(request, assignment)
+
+
+@project_view(Role.ANNOTATOR, "POST")
+def go_on(request: ProjectRequest, set_id: int) -> HttpResponse:
+    assignment = assignment_of(request, set_id)
+    work.go_on(assignment, "stop" not in request.POST)
+    return _carry_on(request, assignment)
+
+
+@project_view(Role.ANNOTATOR, "POST")
+def add_pair(request: ProjectRequest, set_id: int) -> HttpResponse:
+    assignment, given = assignment_of(request, set_id), request.POST
+    add_synonym(request.project, assignment, given.get("source", ""), given.get("target", ""), key=given.get("key", ""))
+    return _carry_on(request, assignment)

@@ -1,0 +1,77 @@
+"""Tags that every template has: terms and sentences in their own language, links and percentages."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import template
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from mlcore.records import Side, Span
+
+register = template.Library()
+
+CONTEXT_CHARACTERS = 160
+
+
+@register.simple_tag(takes_context=True)
+def language(context: template.Context, side: Side) -> SafeString:
+    """The lang and dir attributes for an element that holds one side's text."""
+    project = context["project"]
+    return format_html('lang="{}" dir="{}"', getattr(project, side), project.language(side).direction)
+
+
+@register.simple_tag(takes_context=True)
+def term(context: template.Context, text: object, side: Side) -> SafeString:
+    return format_html('<bdi class="term" {}>{}</bdi>', language(context, side), str(text))
+
+
+@register.simple_tag(takes_context=True)
+def pair(context: template.Context, value: Any) -> SafeString:
+    """Anything with a source and a target."""
+    source, target = term(context, value.source, "source"), term(context, value.target, "target")
+    return format_html('<span class="pair">{} <span class="slash">/</span> {}</span>', source, target)
+
+
+@register.filter
+def marked(text: str, spans: Sequence[Span]) -> SafeString:
+    """A sentence with its spans highlighted, cut short far from the first of them."""
+    spans = sorted(spans)
+    first = spans[0] if spans else (0, CONTEXT_CHARACTERS)
+    place, end = max(0, first[0] - CONTEXT_CHARACTERS), min(len(text), first[1] + CONTEXT_CHARACTERS)
+    opening, pieces = "…" if place else "", []
+    for start, stop in spans:
+        if start < end and stop > place:
+            pieces.append((text[place : max(start, place)], text[max(start, place) : stop]))
+            place = stop
+    closing = "…" if max(place, end) < len(text) else ""
+    return format_html("{}{}{}{}", opening, format_html_join("", "{}<mark>{}</mark>", pieces), text[place:end], closing)
+
+
+@register.simple_tag(takes_context=True)
+def link(context: template.Context, name: str, *arguments: object) -> str:
+    """The address of a page of the current project."""
+    return reverse(name, args=[context["project"].slug, *arguments])
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.Context, name: str, title: str) -> SafeString:
+    try:
+        address = link(context, name)
+    except NoReverseMatch:
+        return SafeString("")
+    path = context["request"].path
+    here = path == address or (name != "home" and path.startswith(address))
+    return format_html('<a href="{}"{}>{}</a>', address, SafeString(' aria-current="page"' if here else ""), title)
+
+
+@register.filter
+def percent(share: float | None, digits: int = 0) -> str:
+    return "undefined" if share is None or share == "" else f"{share:.{digits}%}"
+
+
+@register.filter
+def likelihood(probability: float) -> str:
+    """A classifier is never certain, so rounding must not say that it is."""
+    return ">99%" if probability > 0.99 else "<1%" if probability < 0.01 else f"{probability:.0%}"

@@ -1,0 +1,22 @@
+from django.contrib.auth import views as auth
+from django.urls import path
+
+from lexicon.views import accounts, data, previews, projects
+
+site_patterns = [
+    path("", projects.projects, name="projects"),
+    path("sign-in/", auth.LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
+    path("sign-in/<str:token>/", accounts.sign_in_by_link, name="sign-in-link"),
+    path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
+    path("set-up/<str:token>/", accounts.set_up, name="set-up"),
+]
+
+urlpatterns = [
+    path("data/", data.data, name="data"),
+    path("data/upload/", data.upload, name="upload"),
+    path("data/build/", data.build, name="build"),
+    path("data/<int:resource_id>/", previews.resource_page, name="resource"),
+    path("data/<int:resource_id>/remove/", data.remove, name="remove-resource"),
+    path("jobs/<int:job_id>/cancel/", data.cancel, name="cancel-job"),
+    path("jobs/<int:job_id>/retry/", data.retry, name="retry-job"),
+]

@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.http import HttpRequest
+
+from lexicon.formats.language_codes import language_name
+from lexicon.jobs.liveness import worker_is_alive
+from lexicon.models import Role
+
+
+def project_context(request: HttpRequest) -> dict[str, Any]:
+    """What every template may use. Functions are called only by the templates that need them."""
+    context: dict[str, Any] = {"worker_is_alive": worker_is_alive}
+    project, role = getattr(request, "project", None), getattr(request, "role", None)
+    if project and role:
+        context |= {
+            "project": project,
+            "is_admin": role.includes(Role.ADMIN),
+            "is_reviewer": role.includes(Role.REVIEWER),
+            "source_name": lambda: language_name(project.source),
+            "target_name": lambda: language_name(project.target),
+        }
+    return context

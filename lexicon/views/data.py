@@ -1,0 +1,84 @@
+"""The Data screen: adding and removing resources, building, and following jobs."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django_htmx.http import HttpResponseClientRedirect
+
+from lexicon.builds import build_is_due, can_build
+from lexicon.dropped_files import gather, sort_dropped
+from lexicon.jobs.queue import cancel_job, enqueue, retry_job
+from lexicon.models import Job, Resource, Role
+from lexicon.resources import PARTS, remove_resource, stage_resource
+from lexicon.views.access import ProjectRequest, go_back, project_view
+from lexicon.views.uploads import received, scratch_folder
+from mlcore.errors import InputError
+
+RECENT_JOBS = 8
+
+
+@project_view(Role.ADMIN)
+def data(request: ProjectRequest) -> HttpResponse:
+    project = request.project
+    jobs = project.jobs.filter(parent=None).order_by("-pk")
+    running = list(jobs.unfinished())
+    context = {
+        "resources": project.resources.exclude(state=Resource.State.REMOVED).select_related("job").order_by("pk"),
+        "running": running,
+        "finished": jobs.exclude(pk__in=[job.pk for job in running])[:RECENT_JOBS],
+        "is_building": any(job.kind == "build" for job in running),
+        "can_build": can_build(project),
+        "build_is_due": build_is_due(project),
+        "kinds": Resource.Kind.choices,
+    }
+    return render(request, "data/data.html", context)
+
+
+@project_view(Role.ADMIN, "POST")
+def upload(request: ProjectRequest) -> HttpResponse:
+    project, kind = request.project, request.POST.get("kind", "")
+    with scratch_folder() as scratch:
+        parts = {part: gather(paths, scratch / part) for part in PARTS if (paths := received(request, part, scratch))}
+        if kind in Resource.Kind.values and "main" in parts:
+            wanted = [(kind, parts)]
+        else:
+            wanted = sort_dropped(project, received(request, "files", scratch), scratch)
+        if not wanted:
+            raise InputError("Choose a file first.")
+        staged = [stage_resource(project, kind, files, user=request.user, move=True) for kind, files in wanted]
+    onward = reverse("resource", args=[project.slug, staged[0].pk])
+    return HttpResponseClientRedirect(onward) if request.htmx else redirect(onward)
+
+
+@project_view(Role.ADMIN, "POST")
+def remove(request: ProjectRequest, resource_id: int) -> HttpResponse:
+    resource = get_object_or_404(request.project.resources, pk=resource_id)
+    remove_resource(resource)
+    messages.success(request, f"Removed {resource}.")
+    return redirect("data", request.project.slug)
+
+
+@project_view(Role.ADMIN, "POST")
+def build(request: ProjectRequest) -> HttpResponse:
+    if not can_build(request.project):
+        raise InputError("There is nothing to build from yet. Add parallel text, documents or a phrase table.")
+    enqueue(request.project, "build", user=request.user)
+    return go_back(request)
+
+
+def _own_job(request: ProjectRequest, job_id: int) -> Job:
+    jobs = request.project.jobs.filter(parent=None)
+    return get_object_or_404(jobs if request.role == Role.ADMIN else jobs.filter(created_by=request.user), pk=job_id)
+
+
+@project_view(Role.REVIEWER, "POST")
+def cancel(request: ProjectRequest, job_id: int) -> HttpResponse:
+    cancel_job(_own_job(request, job_id))
+    return go_back(request)
+
+
+@project_view(Role.REVIEWER, "POST")
+def retry(request: ProjectRequest, job_id: int) -> HttpResponse:
+    retry_job(_own_job(request, job_id))
+    return go_back(request)

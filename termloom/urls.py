@@ -1,0 +1,23 @@
+from django.urls import include, path
+
+from curation.teams import urls as teams
+from lexicon import urls as lexicon
+
+project_patterns = [
+    path("", include(module))
+    for module in (
+        "lexicon.urls",
+        "lexicon.termbase.urls",
+        "lexicon.consistency.urls",
+        "curation.urls",
+        "curation.teams.urls",
+        "curation.word_pairs.urls",
+    )
+]
+
+urlpatterns = [
+    *lexicon.site_patterns,
+    *teams.site_patterns,
+    path("p/<slug:slug>/", include(project_patterns)),
+    path("api/v1/", include("curation.api.urls")),
+]

@@ -1,0 +1,20 @@
+"""The real settings, on a data folder and a database that belong to this test process alone."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["TERMLOOM_HOME"] = tempfile.mkdtemp(prefix="termloom-test-")
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop running
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+atexit.register(shutil.rmtree, os.environ["TERMLOOM_HOME"], ignore_errors=True)
+
+from termloom.settings import *  # noqa: E402, F403
+from termloom.settings import DATABASES, TERMLOOM_HOME  # noqa: E402
+
+# A file, not memory, so that threads and worker processes see it.
+_is_sqlite = DATABASES["default"]["ENGINE"].endswith("sqlite3")
+DATABASES["default"]["TEST"] = {"NAME": str(TERMLOOM_HOME / "test.sqlite3") if _is_sqlite else f"termloom_{os.getpid()}"}
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

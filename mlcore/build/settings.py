@@ -28,9 +28,12 @@ class BuildSettings:
     edge_share: float = _setting(
         0.02, float, "Follow only translations that make up at least this share of a term's uses, from 0 to 1."
     )
+    rare_variants: bool = _setting(
+        True, bool, "Also follow other spellings and inflections of a translation, however rare they are."
+    )
     max_steps: int = _setting(6, int, "How many translations away from its start a set may reach.", 1, 20)
     max_members: int | None = _setting(
-        150, int, "The most members of a set; the likeliest stay. Empty means no limit.", 1, MAX_SET_SIZE, True
+        100, int, "The most members of a set; the likeliest stay. Empty means no limit.", 1, MAX_SET_SIZE, True
     )
     min_set_size: int = _setting(1, int, "Propose only sets with at least this many members.", 1, MAX_SET_SIZE)
     term_shaped: bool = _setting(True, bool, "Keep only phrases that look like terms, such as noun phrases.")
@@ -88,6 +91,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "min_frequency": 6,
         "max_frequency": 800,
         "edge_share": 0.0,
+        "rare_variants": False,
         "max_members": None,
         "min_set_size": 10,
         "term_shaped": False,

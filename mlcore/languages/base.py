@@ -51,6 +51,8 @@ class Language:
     """Keys of the words that never begin or end a term."""
     linking_words: frozenset[str] = frozenset()
     """The function words that may stand inside a term, as in "table of contents"."""
+    loose_words: frozenset[str] = frozenset()
+    """The linking words that more often join a free phrase, as in "number of rows", than a fixed term."""
     general_words: frozenset[str] = frozenset()
     """Modifiers such as "following" and "new": a phrase that has one at its edge is seldom a term."""
     noun_markers_before: frozenset[str] = frozenset()

@@ -21,6 +21,7 @@ class French(InflectedLanguage):
         très trop tu un une vers veuillez via voici vos votre vous y
     """)
     linking_words = word_set("de d' du des à au aux en la l' par sans sous")
+    loose_words = word_set("la l' du")
     general_words = word_set("""
         actuel actuelle ancien ancienne courant courante courants dernier dernière deux deuxième différentes différents
         disponible disponibles donné donnée exemple exemples existant existante fourni fournie nouveau nouveaux nouvel

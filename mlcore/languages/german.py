@@ -14,6 +14,7 @@ class German(InflectedLanguage):
         welches wenn wer werden wie wieder wir wird wo worden wurde würde wurden zu zum zur zwischen
     """)
     linking_words = word_set("der des von für zur zum")
+    loose_words = word_set("der des")
     general_words = word_set("""
         aktuelle aktuellen angegebene angegebenen ausgewählte ausgewählten beispiel drei erste ersten folgende folgenden
         letzte letzten nächste nächsten neue neuen neuer neues verschiedene vorherige weitere zwei zweite zweiten

@@ -13,6 +13,7 @@ class Spanish(InflectedLanguage):
         un una unas uno unos usted y ya yo
     """)
     linking_words = word_set("de del a al en la por sin")
+    loose_words = word_set("la del al")
     general_words = word_set("""
         actual adicional anterior diferentes disponible dos ejemplo especificada especificado nueva nuevas nuevo nuevos
         primer primera segunda segundo seleccionada seleccionado siguiente siguientes tres última último varias varios

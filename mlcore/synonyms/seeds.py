@@ -17,6 +17,7 @@ from mlcore.synonyms.walk import candidate, candidates, followed_edges, walk_pai
 POOL_PER_PROPOSAL = 6
 MIN_POOL = 3000
 SAMPLED_USES = 200
+RIVAL_SHARE, RIVAL_PROBABILITY = 0.03, 0.3
 SAME_CONCEPT_SHARE = 0.15
 """A translation with this share of a term's uses is taken to name the same concept."""
 
@@ -62,7 +63,7 @@ def propose_seeds(build: Build, covered: Collection[tuple[str, str]] = ()) -> It
     pool: list[tuple[float, int]] = []
     for pair, strength in _strong_pairs(build):
         if (form := _form(build, pair)) and not (covered and concepts.holds(pair)):
-            pool.append((strength * form * _behaviour(build, pair), pair))
+            pool.append((strength * form * _behaviour(build, pair) * _variety(build, pair), pair))
             if len(pool) >= max(MIN_POOL, POOL_PER_PROPOSAL * settings.max_proposals):
                 break
     proposed = 0
@@ -133,12 +134,30 @@ def _form(build: Build, pair: int) -> float:
     for language, key in zip(languages, keys, strict=True):
         if len(key) < 2 or not language.is_term(key):
             return 0.0
-        words = [word for word in language.words(key) if word not in language.linking_words] or [key]
+        words = language.words(key)
+        form *= 0.6 if language.loose_words.intersection(words) else 1
+        words = [word for word in words if word not in language.linking_words] or [key]
         form *= 0.4 if language.general_words.intersection((words[0], words[-1])) else 1
         form *= 0.5 if any(map(str.isdigit, key)) or (not language.spaced and key.isascii()) else 1
         form *= 0.8 ** max(0, len(words) - 3)
         compounds += _compoundness(language, key, words) / 2
-    return form * (0.35 + 0.65 * compounds)
+    return form * (0.35 + 0.65 * compounds) * (0.8 if _holds_name(build, pair) else 1)
+
+
+def _holds_name(build: Build, pair: int) -> bool:
+    """A capitalised word that is the same on both sides, as in "serveur MySQL", is a name."""
+    found = build.graph.pair_at(pair)
+    return any(word in found.source and not word.islower() for word in found.target.split())
+
+
+def _variety(build: Build, pair: int) -> float:
+    """A concept that is translated in several ways needs a person more: 1 for none, rising with each rival pair."""
+    graph, rivals = build.graph, 0
+    for row, side in enumerate(SIDES):
+        edges, shares = followed_edges(build, graph.pair_terms.item(row, pair), side)
+        mutual = (shares >= RIVAL_SHARE) & (graph.probabilities[1 - row, edges] >= RIVAL_PROBABILITY)
+        rivals += int(np.count_nonzero(mutual & (edges != pair)))
+    return 1 + 0.06 * min(rivals, 4)
 
 
 def _compoundness(language: Language, key: str, words: list[str]) -> float:
@@ -172,7 +191,10 @@ def _term_behaviour(text: Text, key: str) -> float:
         marked |= ~opens & np.isin(text.tokens[before], text.word_numbers(language.noun_markers_before))
         marked |= ~closes & np.isin(text.tokens[after], text.word_numbers(language.noun_markers_after))
         behaviour *= min(1.0, (marked.sum() + 0.25) / (len(marked) + 1) / 0.35)
-    return float(behaviour)
+    # What an article follows has an object, as in "string containing the name".
+    articles = text.word_numbers(language.noun_markers_before - language.linking_words)
+    governs = ~closes & np.isin(text.tokens[after], articles) & language.spaced
+    return float(behaviour * np.clip(1.2 - 2 * governs.mean(), 0.2, 1))
 
 
 def _plainest(build: Build, pair: int) -> int:

@@ -8,6 +8,10 @@ from mlcore.build import Build
 from mlcore.phrases.graph import SIDES
 from mlcore.records import Candidate, Side
 
+VARIANTS_LIKELIHOOD = 0.1
+"""Rare variants are looked for only from terms this likely: further out they would swell a set for nothing."""
+VARIANTS_AMONG = 60
+
 
 class Reached(NamedTuple):
     step: int
@@ -17,7 +21,9 @@ class Reached(NamedTuple):
     """The chance that a random walk, choosing translations as often as the corpus does, takes this path."""
 
 
-def followed_edges(build: Build, term_number: int, side: Side) -> tuple[np.ndarray, np.ndarray]:
+def followed_edges(
+    build: Build, term_number: int, side: Side, *, rare_variants: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
     """The pairs that a step from a term follows, and the share of the term's uses that each has."""
     graph, settings, row = build.graph, build.settings, SIDES.index(side)
     pairs = graph.edges(term_number, side)
@@ -29,7 +35,22 @@ def followed_edges(build: Build, term_number: int, side: Side) -> tuple[np.ndarr
         probabilities = graph.probabilities[row, pairs].astype(float)
         shares, allowed = probabilities / (probabilities.sum() or 1), np.ones(len(pairs), bool)
     allowed &= shares >= settings.edge_share
+    if rare_variants:
+        head = slice(VARIANTS_AMONG)
+        rare = shares[head] > 0
+        if build.summary["has_frequencies"]:
+            rare &= frequencies[head] <= (settings.max_frequency or np.inf)
+        allowed[head] |= rare & _are_variants(build, pairs[head], allowed[head], SIDES[1 - row])
     return pairs[allowed], shares[allowed]
+
+
+def _are_variants(build: Build, pairs: np.ndarray, followed: np.ndarray, side: Side) -> np.ndarray:
+    """Which pairs have, on `side`, a spelling or inflection of the term that a followed pair has."""
+    if followed.all() or not followed.any():
+        return followed
+    terms, numbers = build.graph.terms[side], build.graph.pair_terms[SIDES.index(side), pairs].tolist()
+    variants = np.array([terms.language.variant_key(terms.keys[number]) for number in numbers])
+    return np.isin(variants, variants[followed])
 
 
 def walk_pairs(build: Build, term_number: int, side: Side, give_up_above: int | None = None) -> dict[int, Reached]:
@@ -41,7 +62,8 @@ def walk_pairs(build: Build, term_number: int, side: Side, give_up_above: int | 
     for step in range(1, settings.max_steps + 1):
         for term, parent in frontier:
             likelihood = 1.0 if parent is None else members[parent].likelihood
-            pairs, shares = followed_edges(build, term, SIDES[row])
+            rare_variants = settings.rare_variants and likelihood >= VARIANTS_LIKELIHOOD
+            pairs, shares = followed_edges(build, term, SIDES[row], rare_variants=rare_variants)
             for pair, share in zip(pairs.tolist(), shares.tolist(), strict=True):
                 if pair not in members:
                     members[pair] = Reached(step, parent, likelihood * share)

@@ -23,10 +23,10 @@ class English(InflectedLanguage):
     linking_words = word_set("of")
     loose_words = word_set("of")
     general_words = word_set("""
-        above additional appropriate available basic certain corresponding current different entire example examples
-        existing few first following given last many maximum minimum multiple necessary new next old original particular
-        possible previous second see selected similar simple single specific specified third three total two use used
-        uses using various whole
+        above additional appropriate available basic certain correct corresponding current different entire example
+        examples existing few first following given invalid last many maximum minimum multiple necessary new next old
+        original particular possible previous second see selected similar simple single specific specified third three
+        total two use used uses using valid various whole
     """)
     noun_markers_before = word_set("a an the each every any no its their your of this these")
     token_pattern = regex.compile(rf"{MARKUP}|\w+(?:-\w+)*(?={CLITIC})|{WORD}|{CLITIC}|\S")

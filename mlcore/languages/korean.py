@@ -20,7 +20,7 @@ def _analyser() -> Any:
         import kiwipiepy
     except ImportError:
         raise InputError("Korean needs an extra package. Install it with: pip install 'termloom[korean]'") from None
-    return kiwipiepy.Kiwi(num_workers=0)
+    return kiwipiepy.Kiwi(num_workers=1)
 
 
 def _morphemes(text: str) -> Any:
@@ -56,7 +56,10 @@ class Korean(UnspacedLanguage):
     def role(self, word: str) -> int:
         role = super().role(word)
         if role == shape.ANYWHERE and self.script_run.fullmatch(word):
-            return role if all(morpheme.tag in NOMINAL_TAGS for morpheme in _morphemes(word)) else 0
+            tags = [morpheme.tag for morpheme in _morphemes(word)]
+            if tags == ["NNB"]:  # on its own, a suffix such as the 식 of 표현식 is read as a bound noun
+                return shape.INSIDE | shape.LAST
+            return role if all(tag in NOMINAL_TAGS for tag in tags) else 0
         return role
 
     def part_of_speech(self, term: str) -> str:

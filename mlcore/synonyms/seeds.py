@@ -70,7 +70,7 @@ def propose_seeds(build: Build, covered: Collection[tuple[str, str]] = ()) -> It
     for usefulness, pair in sorted(pool, key=lambda scored: (-scored[0], scored[1])):
         if concepts.holds(pair):
             continue
-        pair = _plainest(build, pair)
+        pair = _plainest(build, _most_usual(build, pair))
         members = walk_pairs(build, build.graph.pair_terms.item(0, pair), "source", give_up_above=MAX_SET_SIZE)
         if pair not in members or len(members) < settings.min_set_size:
             continue
@@ -150,14 +150,26 @@ def _holds_name(build: Build, pair: int) -> bool:
     return any(word in found.source and not word.islower() for word in found.target.split())
 
 
-def _variety(build: Build, pair: int) -> float:
-    """A concept that is translated in several ways needs a person more: 1 for none, rising with each rival pair."""
-    graph, rivals = build.graph, 0
+def _rivals(build: Build, pair: int) -> list[int]:
+    """The other pairs that share a term with this one and matter to both of their own terms."""
+    graph, rivals = build.graph, []
     for row, side in enumerate(SIDES):
         edges, shares = followed_edges(build, graph.pair_terms.item(row, pair), side)
         mutual = (shares >= RIVAL_SHARE) & (graph.probabilities[1 - row, edges] >= RIVAL_PROBABILITY)
-        rivals += int(np.count_nonzero(mutual & (edges != pair)))
-    return 1 + 0.06 * min(rivals, 4)
+        rivals += edges[mutual & (edges != pair)].tolist()
+    return rivals
+
+
+def _variety(build: Build, pair: int) -> float:
+    """A concept that is translated in several ways needs a person more."""
+    return 1 + 0.06 * min(len(_rivals(build, pair)), 4)
+
+
+def _most_usual(build: Build, pair: int) -> int:
+    """The concept's most frequent pair, of those that look nearly as much like a term as this one."""
+    least_form = 0.65 * _form(build, pair)
+    rivals = [rival for rival in _rivals(build, pair) if _form(build, rival) >= least_form]
+    return max([pair, *rivals], key=lambda each: build.graph.frequencies[:, each].min())
 
 
 def _compoundness(language: Language, key: str, words: list[str]) -> float:

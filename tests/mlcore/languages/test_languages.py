@@ -53,7 +53,11 @@ def test_markup_is_one_token_and_no_term(code, markup):
 @pytest.mark.parametrize(
     ("code", "terms", "others"),
     [
-        ("ja", "環境変数,読み取り専用,ユーザー・インタフェース,符号なし整数,かっこ", "を設定,設定する,場合,新しい値,12"),
+        (
+            "ja",
+            "環境変数,読み取り専用,ユーザー・インタフェース,符号なし整数,かっこ",
+            "を設定,設定する,場合,新しい値,12",
+        ),
         ("en", "environment variable,table of contents,UTF-8", "the file,of files,file of,array_map,1.5"),
         ("fr", "mot de passe,variable d'environnement,valeur par défaut", "l'appel,de passe,il est"),
         ("de", "Umgebungsvariable,regulärer Ausdruck", "die Datei,und"),

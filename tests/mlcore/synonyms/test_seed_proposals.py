@@ -1,0 +1,61 @@
+from mlcore.synonyms.seeds import best_seed, propose_seeds
+from tests.mlcore.build.samples import build_from, counted, linked
+
+FOLDERS = {("dossier", "folder"): 9, ("répertoire", "folder"): 5, ("serveur", "server"): 4, ("unix", "unix"): 30}
+
+
+def seeds(build, covered=()):
+    return [proposal.seed[:2] for proposal in propose_seeds(build, covered)]
+
+
+def as_wholes(phrases, after="."):
+    """Five segments for each pair of phrases, linked so that no part of it is a pair."""
+    return [
+        linked(
+            f"un {source} {after} {n}",
+            f"a {target} {after} {n}",
+            " ".join(f"{i + 1}-{j + 1}" for i in range(len(source.split())) for j in range(len(target.split()))),
+        )
+        for source, target in phrases
+        for n in range(5)
+    ]
+
+
+def test_a_concept_is_proposed_once_by_its_usual_pair_and_an_untranslated_word_never(tmp_path):
+    build = build_from(tmp_path, counted(FOLDERS))
+    found = {proposal.seed[:2]: [member.source for member in proposal.members] for proposal in propose_seeds(build)}
+    assert found == {("dossier", "folder"): ["dossier", "répertoire"], ("serveur", "server"): ["serveur"]}
+
+
+def test_a_covered_concept_is_left_out_whichever_pair_covers_it(tmp_path):
+    assert seeds(build_from(tmp_path, counted(FOLDERS)), [("répertoires", "folders")]) == [("serveur", "server")]
+
+
+def test_small_sets_are_left_out_on_request(tmp_path):
+    assert seeds(build_from(tmp_path, counted(FOLDERS), min_set_size=2)) == [("dossier", "folder")]
+
+
+def test_proposals_stop_at_their_limit(tmp_path):
+    assert len(seeds(build_from(tmp_path, counted(FOLDERS), max_proposals=1))) == 1
+
+
+def test_a_compound_comes_before_general_words_free_phrases_and_fragments(tmp_path):
+    term = ("variable locale", "local variable")
+    others = [("chose", "thing"), ("exemple suivant", "following example"), ("nombre de lignes", "number of rows")]
+    corpus = as_wholes([*others, term])
+    corpus += [
+        linked(f"un tableau contenant un {n}", f"an array containing a {n}", "1-1 1-2 2-1 2-2") for n in range(5)
+    ]
+    proposals = list(propose_seeds(build_from(tmp_path, corpus)))
+    assert len(proposals) == 5
+    assert proposals[0].seed[:2] == term
+    assert proposals[0].usefulness > proposals[1].usefulness
+
+
+def test_a_typed_term_gets_its_main_translation_in_the_singular(tmp_path):
+    build = build_from(
+        tmp_path, counted({("ディレクトリ", "directories"): 5, ("ディレクトリ", "directory"): 3}), source="ja"
+    )
+    assert best_seed(build, "ディレクトリ").target == "directory"
+    assert best_seed(build, "Directories", "target").source == "ディレクトリ"
+    assert best_seed(build, "フォルダ") is None

@@ -109,7 +109,8 @@ def _strong_pairs(build: Build) -> Iterator[tuple[int, float]]:
         )
         frequencies = graph.frequencies[:, pairs].astype(float)
         uses = np.stack([graph.terms[side].uses[graph.pair_terms[row, pairs]] for row, side in enumerate(SIDES)])
-        shares, weights = frequencies / np.maximum(uses, 1), np.log1p(frequencies.max(axis=0))
+        # A pair seen once or twice may be chance, so it weighs little however good it looks.
+        shares, weights = frequencies / np.maximum(uses, 1), np.log(frequencies.max(axis=0) + 0.1)
     else:
         # A term with many listed translations is a frequent one.
         pairs, shares = np.arange(len(graph)), graph.probabilities.astype(float)
@@ -194,15 +195,19 @@ def _term_behaviour(text: Text, key: str) -> float:
     segments = text.segments_at(begins)
     opens, closes = begins == text.starts[segments], ends == text.starts[segments + 1]
     before, after = begins - 1, np.minimum(ends, len(text.tokens) - 1)
-    free = (opens | (text.roles[before] & shape.FIRST == 0)) & (closes | (text.roles[after] & shape.LAST == 0))
-    behaviour = min(1.0, (free.sum() + 0.25) / (len(free) + 1) / 0.4)
+    preceded = ~opens & (text.roles[before] & shape.FIRST > 0)
+    free = ~preceded & (closes | (text.roles[after] & shape.LAST == 0))
+    # A term may stand in many longer ones; a fragment is nearly always continued by the same word.
+    neighbours = before[preceded], after[~closes & (text.roles[after] & shape.INSIDE > 0)]
+    bound = max(np.unique(text.tokens[side], return_counts=True)[1].max(initial=0) for side in neighbours)
+    behaviour = min(1.0, 2 - 2 * bound / (len(free) + 0.5)) * min(1.0, 0.5 + 1.25 * free.mean())
 
     language = text.language
     if language.noun_markers_before or language.noun_markers_after:
         marked = opens & closes
         marked |= ~opens & np.isin(text.tokens[before], text.word_numbers(language.noun_markers_before))
         marked |= ~closes & np.isin(text.tokens[after], text.word_numbers(language.noun_markers_after))
-        behaviour *= min(1.0, (marked.sum() + 0.25) / (len(marked) + 1) / 0.35)
+        behaviour *= min(1.0, (marked[free].sum() + 0.25) / (free.sum() + 1) / 0.45)
     # What an article follows has an object, as in "string containing the name".
     articles = text.word_numbers(language.noun_markers_before - language.linking_words)
     governs = ~closes & np.isin(text.tokens[after], articles) & language.spaced

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import IO
 
 from lexicon.formats import limits
 from lexicon.formats.files import InputFile
@@ -14,6 +15,7 @@ from mlcore.errors import InputError
 
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 UTF8_NAME_FLAG = 0x800
+END_RECORDS_WITHIN = 2**17
 # The other methods unpack without bound before a size can be checked.
 METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
@@ -21,6 +23,8 @@ METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 @contextmanager
 def open_archive(file: InputFile, most: int = limits.UNPACKED_BYTES) -> Iterator[zipfile.ZipFile]:
     with io.BytesIO(file.read_all(limits.DOCUMENT_BYTES)) if file.gzipped else file.open_packed() as stream:
+        if _index_bytes(stream) > limits.ARCHIVE_INDEX_BYTES:
+            raise _too_many_files(file)
         try:
             archive = zipfile.ZipFile(stream)
         except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError, struct.error, EOFError) as error:
@@ -28,9 +32,7 @@ def open_archive(file: InputFile, most: int = limits.UNPACKED_BYTES) -> Iterator
         with archive:
             entries = archive.infolist()
             if len(entries) > limits.ARCHIVE_MEMBERS:
-                raise InputError(
-                    f"{file.name} holds more than the limit of {limits.ARCHIVE_MEMBERS:,} files. Split it."
-                )
+                raise _too_many_files(file)
             # zipfile reads no more of a member than its stated size.
             allowance = limits.unpacked_allowance(file.size, most)
             if sum(entry.file_size for entry in entries) > allowance:
@@ -47,11 +49,24 @@ def open_archive(file: InputFile, most: int = limits.UNPACKED_BYTES) -> Iterator
             yield archive
 
 
+def _index_bytes(stream: IO[bytes]) -> int:
+    """The size of the list of members, all of which zipfile loads before they can be counted."""
+    stream.seek(max(0, stream.seek(0, io.SEEK_END) - END_RECORDS_WITHIN))
+    tail = stream.read()
+    end = tail.rfind(b"PK\x05\x06")
+    is_zip64 = tail[end - 20 : end - 16] == b"PK\x06\x07"
+    return int.from_bytes(tail[end - 36 : end - 28] if is_zip64 else tail[end + 12 : end + 16], "little") * (end >= 0)
+
+
+def _too_many_files(file: InputFile) -> InputError:
+    return InputError(f"{file.name} holds more than the limit of {limits.ARCHIVE_MEMBERS:,} files. Split it.")
+
+
 def members(file: InputFile, archive: zipfile.ZipFile, legacy: list[str]) -> dict[str, InputFile]:
     """The user's files by their path in the archive, in order of name. Windows writes names in a legacy encoding."""
     entries = archive.infolist()
     raw = {entry: entry.filename.encode("cp437") for entry in entries if not entry.flag_bits & UTF8_NAME_FLAG}
-    encoding = likeliest_encoding(b"\n".join(raw.values()), legacy)
+    encoding = likeliest_encoding(b"\n".join(raw.values()), legacy) or "cp437"
     found = {}
     for entry in entries:
         path = (raw[entry].decode(encoding, "replace") if entry in raw else entry.filename).replace("\\", "/")

@@ -12,40 +12,13 @@ from mlcore.errors import InputError
 
 HEADER_WITHIN_ROWS = 20
 SOURCE_HEADINGS = (
-    "source",
-    "src",
-    "original",
-    "msgid",
-    "原文",
-    "源语言",
-    "원문",
-    "quelle",
-    "ausgangstext",
-    "origen",
-    "term",
-    "用語",
+    "source", "src", "original", "msgid", "原文", "源语言", "원문", "quelle", "ausgangstext", "origen", "term", "用語",
     "terme",
-)
+)  # fmt: skip
 TARGET_HEADINGS = (
-    "target",
-    "tgt",
-    "trg",
-    "translation",
-    "translated",
-    "msgstr",
-    "訳文",
-    "訳語",
-    "翻訳",
-    "译文",
-    "번역",
-    "ziel",
-    "zieltext",
-    "übersetzung",
-    "cible",
-    "traduction",
-    "destino",
-    "traducción",
-)
+    "target", "tgt", "trg", "translation", "translated", "msgstr", "訳文", "訳語", "翻訳", "译文", "번역", "ziel",
+    "zieltext", "übersetzung", "cible", "traduction", "destino", "traducción",
+)  # fmt: skip
 FILLER_WORDS = frozenset({"text", "texte", "term", "terms", "terme", "segment", "sentence", "string", "phrase", "word"})
 NOT_PROSE = re.compile(r"[\W\d_]*|[\w./:#-]*[\d_][\w./:#-]*", re.ASCII)
 
@@ -88,9 +61,9 @@ def find_layout(name: str, rows: list[Row], options: ReadOptions, report: Report
         report.name_language(code)
 
     chosen = (options.source_column, options.target_column)
-    if chosen == (None, None) and not named and len(codes) > 1 and options.check_languages:
-        if message := missing_languages(name, codes, options):
-            raise NoRowsError(message)
+    is_checked = chosen == (None, None) and not named and len(codes) > 1 and options.check_languages
+    if is_checked and (message := missing_languages(name, codes, options)):
+        raise NoRowsError(message)
     if found is None:
         prose = _prose_columns(body, width)
         found = (prose[0], prose[1])
@@ -142,7 +115,7 @@ def _is_heading(cells: list[str], source: int | None, target: int | None) -> boo
 
 
 def _language(cell: str, languages: tuple[str, ...]) -> str:
-    """The language of `English`, `en-US`, `Term (English)`, `source_ja` or `French translation`, but not `English notes`."""
+    """The language of `English`, `en-US`, `Term (English)` or `source_ja`, but not of `English notes`."""
     if len(cell) > 60:
         return ""
     if code := code_for_label(cell, languages):

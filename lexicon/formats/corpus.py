@@ -11,7 +11,8 @@ from lexicon.formats.detection import DESCRIPTIONS, XML_SUFFIXES, detect_format,
 from lexicon.formats.file_names import without_extension, without_language
 from lexicon.formats.files import InputFile
 from lexicon.formats.gettext import read_mo, read_po
-from lexicon.formats.line_pairs import in_step, read_fast_align, read_parallel_files
+from lexicon.formats.line_pairs import in_step, one_language_each, read_fast_align, read_parallel_files
+from lexicon.formats.markup import plain_text
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
 from lexicon.formats.tables import read_table_corpus
 from lexicon.formats.text import legacy_encodings
@@ -30,6 +31,7 @@ READERS: dict[str, Callable[[InputFile, ReadOptions, Report], Iterator[Segment]]
     "fast_align": read_fast_align,
 }
 CORPUS_SUFFIXES = (*XML_SUFFIXES, ".po", ".mo", ".csv", ".tsv", ".tab", ".xlsx", ".txt", ".xml")
+FORMATS_WITH_LINES = ("line-parallel", "fast_align", "tsv", "csv", "xlsx")
 NOT_CORPORA = re.compile(r"(?:^|/)(?:readme|licen[cs]e|copying|changelog)[^/]*$", re.IGNORECASE)
 TOKEN_GAP = re.compile(r"[ \t\r\n]+")
 PROGRESS_EVERY = 2000
@@ -58,13 +60,7 @@ def read_corpus(
         segments = _read_archive(main, options, report)
     else:
         segments = _read_one(main, found, options, report)
-    if (files.alignments or files.original) and report.format not in (
-        "line-parallel",
-        "fast_align",
-        "tsv",
-        "csv",
-        "xlsx",
-    ):
+    if (files.alignments or files.original) and report.format not in FORMATS_WITH_LINES:
         raise InputError(
             f"{main.name} has no lines for alignments or an original to follow. Give them with two line-parallel "
             "files, a TSV file or fast_align text."
@@ -101,21 +97,29 @@ def read_corpus(
 def _read_one(file: InputFile, found: str, options: ReadOptions, report: Report) -> Iterator[Segment]:
     """Readers of lines give a segment for each, with empty sides too, so that other files can be kept in step."""
     if found in ("text", "xlsx"):
-        return read_table_corpus(file, found == "xlsx", options, report)
+        return _as_prose(read_table_corpus(file, found == "xlsx", options, report), options)
     if found not in READERS:
         raise wrong_kind(file, found, "a corpus")
     report.format = found
-    return READERS[found](file, options, report)
+    segments = READERS[found](file, options, report)
+    return _as_prose(segments, options) if found == "fast_align" else segments
+
+
+def _as_prose(segments: Iterator[Segment], options: ReadOptions) -> Iterator[Segment]:
+    """Tokenised lines stay as written, because links count their tokens."""
+    if options.tokenized:
+        return segments
+    return (Segment(plain_text(row.source), plain_text(row.target), row.file, row.unit) for row in segments)
 
 
 def _read_two(first: InputFile, second: InputFile, options: ReadOptions, report: Report) -> Iterator[Segment]:
-    for file in (first, second):
-        if (found := detect_format(file, options)) != "text":
+    for file, own in zip((first, second), one_language_each(options), strict=True):
+        if (found := detect_format(file, own)) != "text":
             raise InputError(
                 f"{file.name} is {DESCRIPTIONS[found]}, but two files are read as plain text with a sentence on each "
                 "line. Import it by itself."
             )
-    return read_parallel_files(first, second, options, report)
+    return _as_prose(read_parallel_files(first, second, options, report), options)
 
 
 def _read_archive(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Segment]:

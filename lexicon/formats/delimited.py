@@ -46,20 +46,31 @@ def delimited_rows(file: InputFile, options: ReadOptions, report: Report, is_csv
 
 
 def _quoted_rows(file: InputFile, lines: Iterator[str], delimiter: str, start: int) -> Iterator[Row]:
-    reader = csv.reader(
-        (line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True
-    )
-    number = start
+    number, size = start, 0
+
+    def within_limit() -> Iterator[str]:
+        nonlocal size
+        for line in lines:
+            size += len(line) + 1
+            if size > limits.LINE_CHARACTERS + 1:
+                raise file.error(
+                    number,
+                    f"the row runs past the limit of {limits.LINE_CHARACTERS:,} characters. Close its quoted cell.",
+                )
+            yield line + "\n"
+
+    reader = csv.reader(within_limit(), delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True)
     try:
         for cells in reader:
             yield number, cells
-            number = start + reader.line_num
+            number, size = start + reader.line_num, 0
     except csv.Error as error:
         if "new-line" in str(error):
             raise file.error(number, "a carriage return stands inside a cell. Remove it, or quote the cell.") from error
         raise file.error(
             number,
-            "a quoted cell is not closed properly. Put a quotation mark at each end of the cell, and double those inside it.",
+            "a quoted cell is not closed properly. Put a quotation mark at each end of the cell, and double those "
+            "inside it.",
         ) from error
 
 

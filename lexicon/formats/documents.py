@@ -91,15 +91,16 @@ def _open(source: Path, target: Path, options: ReadOptions, stack: ExitStack) ->
         return Pairing([pair], []), {source.name: InputFile.at(source)}, {target.name: InputFile.at(target)}
     if sources is None or targets is None:
         raise InputError(
-            f"Only one of {source.name} and {target.name} is a single document. Give two files, or two folders or zip archives."
+            f"Only one of {source.name} and {target.name} is a single document. "
+            "Give two files, or two folders or zip archives."
         )
     left = _documents(source, sources, options.source, options.target)
     right = _documents(target, targets, options.target, options.source)
     found = _pair_by_name(left, right, options, are_one=source.samefile(target))
     if not found:
         raise InputError(
-            f"No document in {source.name} has a namesake in {target.name}; the first ones are {left[0]} and {right[0]}. "
-            "Give each translation the name of its original, with or without a language tag."
+            f"No document in {source.name} has a namesake in {target.name}; the first ones are {left[0]} and "
+            f"{right[0]}. Give each translation the name of its original, with or without a language tag."
         )
     pairs = [DocumentPair(name, name, found[name]) for name in sorted(found)]
     used = (

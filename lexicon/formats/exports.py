@@ -26,22 +26,35 @@ class ExportFormat:
 
 
 FORMATS = {
-    "csv": ExportFormat("CSV", "csv", "text/csv; charset=utf-8", "A row for each pair. Opens in Excel, and imports again."),
+    "csv": ExportFormat(
+        "CSV", "csv", "text/csv; charset=utf-8", "A row for each pair. Opens in Excel, and imports again."
+    ),
     "xlsx": ExportFormat(
-        "Excel", "xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        "Excel",
+        "xlsx",
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
         "A workbook with a row for each pair. Imports again.",
     ),
-    "tbx2": ExportFormat("TBX-Basic v2", "tbx", "application/x-tbx+xml", "The term base for most CAT tools, OmegaT and Weblate."),
-    "tbx3": ExportFormat("TBX-Basic v3", "tbx", "application/x-tbx+xml", "The term base in the current ISO 30042 standard."),
+    "tbx2": ExportFormat(
+        "TBX-Basic v2", "tbx", "application/x-tbx+xml", "The term base for most CAT tools, OmegaT and Weblate."
+    ),
+    "tbx3": ExportFormat(
+        "TBX-Basic v3", "tbx", "application/x-tbx+xml", "The term base in the current ISO 30042 standard."
+    ),
     "deepl": ExportFormat(
         "DeepL", "tsv", "text/tab-separated-values; charset=utf-8", "Each source term with its preferred translation."
     ),
-    "omegat": ExportFormat("OmegaT", "txt", "text/plain; charset=utf-8", "For the glossary folder of an OmegaT project."),
+    "omegat": ExportFormat(
+        "OmegaT", "txt", "text/plain; charset=utf-8", "For the glossary folder of an OmegaT project."
+    ),
     "solr": ExportFormat(
-        "Solr / Elasticsearch", "txt", "text/plain; charset=utf-8", "A synonym rule for each concept, in both languages."
+        "Solr / Elasticsearch",
+        "txt",
+        "text/plain; charset=utf-8",
+        "A synonym rule for each concept, in both languages.",
     ),
     "json": ExportFormat("JSON", "json", "application/json", "Every field, for scripts. Imports again."),
-}  # fmt: skip
+}
 _WRITERS: dict[str, Writer] = {
     "csv": write_csv_lexicon,
     "xlsx": write_xlsx_lexicon,
@@ -57,7 +70,7 @@ _WRITERS: dict[str, Writer] = {
 def write_lexicon(
     format: str, concepts: Iterable[ConceptRecord], stream: BinaryIO, *, source: str, target: str, title: str = ""
 ) -> list[str]:
-    """Return what the format could not carry. An empty lexicon cannot be TBX: that raises before anything is written."""
+    """Return what the format could not carry. TBX cannot be empty: that raises before anything is written."""
     if format not in _WRITERS:
         raise InputError(f"There is no export format “{format}”. Choose from {', '.join(FORMATS)}.")
     remaining = iter(concepts)

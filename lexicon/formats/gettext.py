@@ -55,7 +55,8 @@ def read_mo(file: InputFile, options: ReadOptions, report: Report) -> Iterator[S
             source, target = (plain_text(side.decode(report.encoding)) for side in sides)
         except UnicodeError as error:
             raise InputError(
-                f"{file.name}, entry {number}: this is not valid {report.encoding} text. Name the encoding (--encoding)."
+                f"{file.name}, entry {number}: this is not valid {report.encoding} text. "
+                "Name the encoding (--encoding)."
             ) from error
         if original:
             messages.append(Segment(source, target, file.name, str(number)))

@@ -23,7 +23,7 @@ from lexicon.formats.language_check import check_languages
 from lexicon.formats.language_codes import code_for_label
 from lexicon.formats.records import ORIGINS, STATUSES, ConceptRecord, PairRecord, ReadOptions, Report, TermRecord
 from lexicon.formats.spreadsheet import unguard
-from lexicon.formats.tables import open_table
+from lexicon.formats.tables import check_row_count, open_table
 
 OMEGAT_SUFFIXES = (".txt", ".utf8", ".tab")
 OWN_HEADINGS = frozenset({"concept", "source", "target", "origin", "frequency"})
@@ -222,9 +222,10 @@ class _Draft:
 
 
 def gather_concepts(file: InputFile, entries: Iterable[Entry]) -> Iterator[ConceptRecord]:
-    """Rows that share an id form one concept, wherever they stand. So do rows that share Weblate's context and source."""
+    """Rows that share an id form one concept, wherever they stand. So do those with one context and source."""
     drafts: dict[tuple[str, str], _Draft] = {}
-    for entry in entries:
+    for count, entry in enumerate(entries, 1):
+        check_row_count(file, entry.line, count)
         if "concept" in entry.fields:
             drafts.setdefault((entry.fields["concept"], ""), _Draft()).add(file, entry)
         elif "context" in entry.fields:

@@ -37,6 +37,10 @@ def write_json(concepts: Iterable[ConceptRecord], stream: BinaryIO, source: str,
 
 def read_json(file: InputFile, options: ReadOptions, report: Report) -> Iterator[ConceptRecord | None]:
     text = "".join(text_chunks(file, choose_encoding(file, options, report), limits.JSON_BYTES))
+    if sum(map(text.count, ",[{")) > limits.JSON_VALUES:
+        raise InputError(
+            f"{file.name} has more than the limit of {limits.JSON_VALUES:,} JSON values. Export it as TBX."
+        )
     try:
         lexicon = json.loads(text)
     except json.JSONDecodeError as error:

@@ -9,7 +9,7 @@ from lexicon.formats.detection import detect_format, wrong_kind
 from lexicon.formats.files import InputFile, quoted
 from lexicon.formats.records import ReadOptions, Report
 from lexicon.formats.spreadsheet import unguard
-from lexicon.formats.tables import first_rows
+from lexicon.formats.tables import check_row_count, first_rows
 from lexicon.formats.workbooks import sheets
 from mlcore.errors import InputError
 
@@ -39,16 +39,18 @@ class JudgmentTable:
     rows: list[JudgmentRow]
 
 
-def read_judgments(path: Path, *, need_answers: bool = True, options: ReadOptions | None = None) -> JudgmentTable:
+def read_judgments(
+    path: Path, *, need_answers: bool = True, options: ReadOptions | None = None, report: Report | None = None
+) -> JudgmentTable:
     """`options` gives the project's languages, without which the only legacy encoding tried is Windows-1252."""
-    file, options = InputFile.at(path), options or ReadOptions("en", "en")
+    file, options, report = InputFile.at(path), options or ReadOptions("en", "en"), report or Report()
     found = detect_format(file, options)
     if found not in ("text", "xlsx"):
         raise wrong_kind(file, found, "judgments")
     if found == "xlsx":
-        rows = next((rows for _, rows in sheets(file, options, Report())), iter(()))
+        rows = next((rows for _, rows in sheets(file, options, report)), iter(()))
     else:
-        rows = delimited_rows(file, options, Report(), is_csv=True)
+        rows = delimited_rows(file, options, report, is_csv=True)
     sample, rows = first_rows(file, rows)
     required = (*TERM_COLUMNS, "synonym") if need_answers else TERM_COLUMNS
     header_line, header = max(
@@ -62,11 +64,12 @@ def read_judgments(path: Path, *, need_answers: bool = True, options: ReadOption
         )
     if repeated := [name for name in (*TERM_COLUMNS, "synonym", "annotator") if keys.count(name) > 1]:
         raise file.error(header_line, f"the header has {repeated[0]} twice. Remove or rename one of them.")
-    judgments = [
-        _row(file, line, cells, keys, need_answers)
-        for line, cells in rows
-        if line > header_line and used_width(cells) and cells != header
-    ]
+    report.columns, report.header, judgments = columns, True, []
+    for line, cells in rows:
+        if line > header_line and used_width(cells) and cells != header:
+            judgments.append(_row(file, line, cells, keys, need_answers))
+            report.keep(judgments[-1].source, judgments[-1].target)
+            check_row_count(file, line, len(judgments))
     if not judgments:
         raise InputError(f"{file.name} has a header but no rows. Add a row for each judged pair.")
     return JudgmentTable(columns, judgments)

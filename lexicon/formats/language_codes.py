@@ -66,7 +66,7 @@ def closeness(code: str, wanted: str) -> int:
 
 
 def side_closeness(code: str, options: ReadOptions) -> tuple[int, int]:
-    """How well a code serves for the project's source, and for its target. It serves only the side that it fits best."""
+    """How well a code serves for the project's source and target. It serves only the side that it fits best."""
     source = _fit(code, options.source, options.source_code)
     target = _fit(code, options.target, options.target_code)
     return (source if source >= target else NO_MATCH), (target if target >= source else NO_MATCH)

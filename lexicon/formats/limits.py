@@ -10,8 +10,10 @@ PACKING_RATIO = 300
 PACKING_RATIO_FROM_BYTES = 64 * MB
 """Below this unpacked size any ratio is accepted."""
 ARCHIVE_MEMBERS = 20_000
+ARCHIVE_INDEX_BYTES = ARCHIVE_MEMBERS * 512
 
 LINE_CHARACTERS = 1_000_000
+"""Also of a CSV row whose quoted cells run over several lines."""
 BLANK_CHARACTERS = 16_000_000
 """White space in a row, with no text between."""
 COLUMNS = 16_384
@@ -19,13 +21,18 @@ COLUMNS = 16_384
 XML_DEPTH = 100
 XML_UNIT_BYTES = 100 * MB
 """One unit, or the header before the first. Trados embeds the whole original document there."""
-XML_UNIT_TAGS = 500_000
+XML_UNIT_NODES = 1_000_000
+"""Tags, attributes and references."""
 
 # These formats are held in memory while they are read.
 CATALOGUE_BYTES = 64 * MB
-WORKBOOK_BYTES = 1 * GB
-WORKBOOK_CELLS = 30_000_000
-JSON_BYTES = 256 * MB
+WORKBOOK_BYTES = 512 * MB
+"""Unpacked, and again with each shared string counted in every cell that shows it."""
+WORKBOOK_CELLS = 20_000_000
+JSON_BYTES = 128 * MB
+JSON_VALUES = 10_000_000
+GATHERED_ROWS = 1_000_000
+"""Of a judgments file, or of a glossary whose rows are gathered into concepts."""
 DOCUMENT_BYTES = 256 * MB
 MARKUP_DOCUMENT_BYTES = 32 * MB
 DOCUMENT_ARCHIVE_BYTES = 1 * GB

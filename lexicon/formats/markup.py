@@ -2,8 +2,10 @@
 
 import html
 import re
+from functools import partial
 
-NOTHING_LEFT = "…"
+GAP = "…"
+"""Stands where a placeholder was, so that the words on its two sides do not become a phrase."""
 SIGNS = re.compile(r"[<%{$&_~`\\]")
 ENTITY = re.compile(r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 TAG = re.compile(r"""</?(?:[A-Za-z][\w:.-]{0,40}|\d{1,3})(?:\s+[\w:-]+\s*=[^<>]{0,2000})?\s*/?>|<!--[^<>]{0,2000}-->""")
@@ -26,10 +28,11 @@ PLACEHOLDER = re.compile(
     | \{\{[^{}]{0,200}\}\} | \{%[^{}]{0,200}%\}                  # {{ name }}, {% tag %}
     | [$%\#]?\{\s?[$/]?[\w.\[\]-]{0,60}(?:[!:,][^{}]{0,60})?\s?\}   # {0}, {name:>5}, ${name}
     | \$\(\w{1,60}\) | \$[A-Za-z_]\w{0,60}\$ | \$\d(?![\d.,]\d|\d)
-    | \\[nrt](?![a-z])
     """,
     re.VERBOSE | re.ASCII,
 )
+VARIABLE = re.compile(r"<[\w.-]+>")
+ESCAPED_SPACE = re.compile(r"\\[nrt](?![a-z])")
 MNEMONIC = re.compile(
     r"\s?[(（][&_~][A-Za-z0-9][)）]"
     r"|(?<![^\s\"'(])&(?=[^\W\d_])|(?<=[^\W\d_])&(?=[a-zà-ÿ](?!\w*=))|(?<!\S)[_~](?=[A-ZÀ-Þ][a-zà-ÿ]+(?!\w))"
@@ -38,16 +41,23 @@ SPHINX_ROLE = re.compile(r"(?::[a-z]{1,20}){1,2}:(?=`)|`+_{0,2}")
 
 
 def plain_text(text: str) -> str:
-    """The prose of a string, on one line. A string that was all markup becomes an ellipsis, so its pair still counts."""
+    """The prose of a string, on one line. One that was all markup becomes a gap, so its pair still counts."""
     if not SIGNS.search(text):
         return " ".join(text.split())
-    text = TAG.sub(lambda tag: "" if INLINE_TAG.fullmatch(tag[0]) else " ", text)
-    text = ICU_CHOICE.sub(lambda choice: choice[1].replace("#", " "), text)
-    text = "%".join(PLACEHOLDER.sub(" ", part) for part in re.split(r"(?<![A-Za-z])%%", text))
+    text = TAG.sub(partial(_gap_for_tag, has_end_tags="</" in text), text)
+    text = ICU_CHOICE.sub(lambda choice: choice[1].replace("#", GAP), text)
+    text = "%".join(PLACEHOLDER.sub(GAP, part) for part in re.split(r"(?<![A-Za-z])%%", ESCAPED_SPACE.sub(" ", text)))
     # Mnemonics are sought between entities, whose ampersand looks like one.
     entities = [*map(html.unescape, ENTITY.findall(text)), ""]
     text = "".join(MNEMONIC.sub("", part) + entity for part, entity in zip(ENTITY.split(text), entities, strict=True))
-    return " ".join(SPHINX_ROLE.sub("", text).split()) or NOTHING_LEFT
+    return " ".join(SPHINX_ROLE.sub("", text).split()) or GAP
+
+
+def _gap_for_tag(tag: re.Match[str], has_end_tags: bool) -> str:
+    if INLINE_TAG.fullmatch(tag[0]):
+        return ""
+    is_placeholder = VARIABLE.fullmatch(tag[0]) and not BLOCK_TAG.match(tag[0]) and not has_end_tags
+    return GAP if is_placeholder else " "
 
 
 def gap_for_code(native_code: str) -> str:

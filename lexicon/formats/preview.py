@@ -7,30 +7,21 @@ from statistics import mean
 
 from lexicon.formats.archives import members, open_archive
 from lexicon.formats.corpus import CorpusFiles, read_corpus
-from lexicon.formats.detection import KINDS, detect_format
+from lexicon.formats.detection import KINDS, XML_SUFFIXES, detect_format
 from lexicon.formats.document_text import DOCUMENT_SUFFIXES
-from lexicon.formats.files import InputFile
+from lexicon.formats.documents import read_documents
+from lexicon.formats.files import InputFile, quoted
 from lexicon.formats.glossary import read_dictionary, read_glossary
+from lexicon.formats.judgments import read_judgments
 from lexicon.formats.moses import read_phrase_table
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
 from lexicon.formats.tables import open_table
+from lexicon.formats.text import likeliest_encoding, whole_characters
 from mlcore.errors import InputError
 from mlcore.progress import Progress
 
 PREVIEW_KINDS = ("corpus", "general-corpus", "phrase-table", "dictionary", "glossary")
-BILINGUAL_SUFFIXES = (
-    ".tmx",
-    ".xlf",
-    ".xliff",
-    ".sdlxliff",
-    ".mqxliff",
-    ".mxliff",
-    ".po",
-    ".mo",
-    ".csv",
-    ".tsv",
-    ".xlsx",
-)
+BILINGUAL_SUFFIXES = (*XML_SUFFIXES, ".po", ".mo", ".csv", ".tsv", ".xlsx")
 LONGEST_MEAN_TERM_BYTES = 22
 
 
@@ -64,16 +55,18 @@ def preview(
 
 
 def guess_kind(path: Path) -> str:
-    """One of PREVIEW_KINDS, `documents` or `alignments`. An unreadable file is a corpus, whose preview says what is wrong."""
-    options = ReadOptions("en", "en", check_languages=False)
+    """One of PREVIEW_KINDS, `documents` or `alignments`. An unreadable file is a corpus, whose preview says why."""
     try:
         file = InputFile.at(path)
+        # Only the layout matters here, so Latin-1 can stand in for any legacy encoding.
+        encoding = likeliest_encoding(whole_characters(file.head), ["latin_1"])
+        options = ReadOptions("en", "en", encoding=encoding, check_languages=False)
         found = detect_format(file, options)
         if found == "zip":
             return _archive_kind(file)
         if found == "text" and file.suffix in DOCUMENT_SUFFIXES and file.suffix != ".txt":
             return "documents"
-        return _table_kind(file, found == "xlsx") if found in ("text", "xlsx") else KINDS.get(found, "corpus")
+        return _table_kind(file, found == "xlsx", options) if found in ("text", "xlsx") else KINDS.get(found, "corpus")
     except InputError:
         return "documents" if path.is_dir() else "corpus"
 
@@ -81,14 +74,20 @@ def guess_kind(path: Path) -> str:
 def _rows(
     kind: str, files: CorpusFiles, options: ReadOptions, report: Report, progress: Progress, whole: bool
 ) -> Iterator[object]:
-    if kind not in PREVIEW_KINDS:
-        raise InputError(f"There is no kind “{kind}” to preview. Choose from {', '.join(PREVIEW_KINDS)}.")
+    if kind not in (kinds := (*PREVIEW_KINDS, "documents", "judgments")):
+        raise InputError(f"There is no kind {quoted(kind)} to preview. Choose from {', '.join(kinds)}.")
+    if kind == "documents":
+        if not files.target:
+            raise InputError("Documents come with their translations. Give two files, folders or zip archives.")
+        return read_documents(files.main, files.target, options, report)
     if kind in ("corpus", "general-corpus"):
         return read_corpus(files, options, report, progress)
     if files.target or files.alignments or files.original:
         raise InputError(f"A {kind.replace('-', ' ')} is a single file. Give only that.")
     if kind == "phrase-table":
         return read_phrase_table(files.main, options, report, progress)
+    if kind == "judgments":
+        return iter(read_judgments(files.main, need_answers=False, options=options, report=report).rows)
     # Concepts come only once every row is gathered, and pairs come at once.
     return (read_glossary if kind == "glossary" and whole else read_dictionary)(files.main, options, report, progress)
 
@@ -100,10 +99,8 @@ def _archive_kind(file: InputFile) -> str:
     return "documents" if documents > 2 * sum(suffix in BILINGUAL_SUFFIXES for suffix in suffixes) else "corpus"
 
 
-def _table_kind(file: InputFile, is_workbook: bool) -> str:
-    """Terms are short. Latin-1 stands in for a legacy encoding that cannot be known without the languages."""
-    is_unicode = is_workbook or file.head.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf"))
-    options = ReadOptions("en", "en", encoding="" if is_unicode else "latin-1", check_languages=False)
+def _table_kind(file: InputFile, is_workbook: bool, options: ReadOptions) -> str:
+    """Terms are short, and seldom end like sentences."""
     try:
         table = open_table(file, is_workbook, options, Report())
     except NoRowsError:

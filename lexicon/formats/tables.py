@@ -9,7 +9,6 @@ from lexicon.formats.columns import Layout, find_layout, used_width
 from lexicon.formats.delimited import Row, delimited_rows
 from lexicon.formats.files import InputFile, quoted
 from lexicon.formats.language_check import check_languages
-from lexicon.formats.markup import plain_text
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
 from lexicon.formats.workbooks import sheets
 from mlcore.records import Segment
@@ -66,9 +65,6 @@ def read_table_corpus(file: InputFile, is_workbook: bool, options: ReadOptions, 
     """A segment for every row, with both sides empty where the row is blank or was skipped."""
     table = open_table(file, is_workbook, options, report)
     segments = _segments(file, table, report)
-    # Translation tools export sheets of strings. Bare tab-separated text is a prepared corpus, and stays as written.
-    if not options.tokenized and (table.layout.header or report.format != "tsv"):
-        segments = (Segment(plain_text(row.source), plain_text(row.target), row.file, row.unit) for row in segments)
     return segments if table.layout.named_languages else check_languages(segments, file.name, options)
 
 
@@ -100,6 +96,12 @@ def first_rows(file: InputFile, rows: Iterator[Row]) -> tuple[list[Row], Iterato
     if not sample:
         raise NoRowsError(f"{file.name} is empty: it has only blank rows. Check that it is the right file.")
     return sample, chain(_with_blanks(sample), rows)
+
+
+def check_row_count(file: InputFile, line: int, count: int) -> None:
+    """For rows that are all held in memory."""
+    if count > limits.GATHERED_ROWS:
+        raise file.error(line, f"the file passes the limit of {limits.GATHERED_ROWS:,} rows for its kind. Split it.")
 
 
 def _with_blanks(sample: list[Row]) -> Iterator[Row]:

@@ -11,6 +11,7 @@ from lexicon.formats.language_codes import base_language, script_of
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
 from mlcore.errors import InputError
 
+# The code pages in which Windows saves each language. Those not listed use the Western one.
 LEGACY_BY_SCRIPT = {
     "Jpan": ["cp932", "euc_jp"], "Hans": ["gb18030"], "Hant": ["cp950"], "Kore": ["cp949"], "Cyrl": ["cp1251"],
     "Grek": ["cp1253"], "Hebr": ["cp1255"], "Arab": ["cp1256"], "Thai": ["cp874"],
@@ -18,7 +19,7 @@ LEGACY_BY_SCRIPT = {
 LEGACY_BY_LANGUAGE = {
     **{code: ["cp1250"] for code in ("bs", "cs", "hr", "hu", "pl", "ro", "sk", "sl", "sq")},
     **{code: ["cp1257"] for code in ("et", "lt", "lv")},
-    "az": ["cp1254"], "tr": ["cp1254"], "vi": ["cp1258"], "zh": ["gb18030", "cp950"], "en": [],
+    "az": ["cp1254"], "tr": ["cp1254"], "vi": ["cp1258"],
 }  # fmt: skip
 # Files that carry these labels are written by Windows, in its larger form of the encoding.
 WINDOWS_FORMS = {"shift_jis": "cp932", "gb2312": "gb18030", "gbk": "gb18030", "euc_kr": "cp949", "iso8859-1": "cp1252"}
@@ -35,34 +36,29 @@ def choose_encoding(file: InputFile, options: ReadOptions, report: Report, decla
         if not encoding:
             raise InputError(f"{quoted(options.encoding)} is not an encoding. Try utf-8, utf-16, cp1252 or cp932.")
     else:
-        declared = known_encoding(declared)
-        legacy = (
-            [WINDOWS_FORMS.get(declared, declared)] if declared and not declared.startswith(("utf", "ascii")) else []
-        )
-        encoding = likeliest_encoding(_sample(file.head), legacy or legacy_encodings(options.source, options.target))
+        legacy = legacy_encodings(options.source, options.target)
+        if (declared := known_encoding(declared)) and not declared.startswith(("utf", "ascii")):
+            legacy = [WINDOWS_FORMS.get(declared, declared)]
+        encoding = likeliest_encoding(whole_characters(file.head), legacy)
+        if not encoding:
+            line = file.head.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+            raise undecodable(file, line, " or ".join(["utf-8", *legacy]))
     report.encoding = encoding
     return encoding
 
 
 def likeliest_encoding(data: bytes, legacy: list[str]) -> str:
-    # Term lists and source code look like noise to the library, so no reading is ruled out for its looks.
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "utf_32", *legacy], threshold=100, preemptive_behaviour=False
-    )
-    unicode = [name for match in matches for name in match.could_be_from_charset if name.startswith("utf")]
-    best = matches.best()
-    return codecs.lookup(unicode[0] if unicode else best.encoding if best else "utf_8").name
+    """Empty when the bytes are text in none of the encodings."""
+    # With no chunk to weigh, the library goes by what decodes. Judged by their looks, term lists seem to be noise.
+    best = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "utf_32", *legacy], chunk_size=0, preemptive_behaviour=False
+    ).best()
+    return codecs.lookup(best.encoding).name if best else ""
 
 
 def legacy_encodings(*languages: str) -> list[str]:
-    found = [
-        encoding
-        for language in languages
-        for encoding in LEGACY_BY_LANGUAGE.get(
-            base_language(language), LEGACY_BY_SCRIPT.get(script_of(language), ["cp1252"])
-        )
-    ]
-    return list(dict.fromkeys(found)) or ["cp1252"]
+    found = (LEGACY_BY_LANGUAGE.get(base_language(code)) or LEGACY_BY_SCRIPT.get(script_of(code)) for code in languages)
+    return [encoding for encodings in found for encoding in encodings or ()] or ["cp1252"]
 
 
 def known_encoding(name: str) -> str:
@@ -100,12 +96,8 @@ def text_chunks(file: InputFile, encoding: str, most: int | None = None) -> Iter
         try:
             text = decoder.decode(chunk, final=not chunk)
         except UnicodeDecodeError as error:
-            line += (
-                error.object[: error.start]
-                .decode(error.encoding if "utf" in encoding else "latin-1", "replace")
-                .count("\n")
-            )
-            raise undecodable(file, line, encoding) from error
+            sound = error.object[: error.start].decode(error.encoding, "replace")
+            raise undecodable(file, line + sound.count("\n"), encoding) from error
         except UnicodeError as error:
             raise undecodable(file, line, encoding) from error
         if (at := text.find("\0")) >= 0:
@@ -157,10 +149,9 @@ def too_long(file: InputFile, line: int) -> InputError:
     )
 
 
-def _sample(head: bytes) -> bytes:
-    """The head, cut where no character is split."""
-    if head.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
-        return head[: 3 if head.startswith(codecs.BOM_UTF8) else 4]
+def whole_characters(head: bytes) -> bytes:
+    """A long file's head, cut before a byte that starts a character in every encoding."""
     if len(head) < CHUNK_BYTES:
         return head
-    return head[: max(map(head.rfind, (b"\n", b" ", b">"))) + 1] or codecs.BOM_UTF8
+    places = range(len(head) - 4, 0, -4)
+    return head[: next((at for at in places if head[at] < 0x30 and not 0xDC <= head[at + 1] <= 0xDF), len(head))]

@@ -18,6 +18,7 @@ DECLARED_ENCODING = re.compile(rb"<\?xml[^>]{0,100}encoding\s*=\s*[\"']([\w.-]+)
 # XML forbids these, yet translation tools copy them from Word documents.
 CONTROL_REFERENCE = re.compile(rb"&#(?:x0{0,4}(?:[0-8bcefBCEF]|1[0-9a-fA-F])|0{0,4}(?:[0-8]|1[124-9]|2[0-9]|3[01]));")
 CONTROLS_TO_SPACES = bytes(byte if byte >= 32 or byte in b"\t\n\r" else 32 for byte in range(256))
+ENTITY_REFERENCE = re.compile(rb"&(?!lt;|gt;|amp;|quot;|apos;|#)")
 TOO_DEEP = "boolean(" + "/*" * (limits.XML_DEPTH + 1) + ")"
 PIECE_BYTES = 2**16
 
@@ -43,19 +44,24 @@ def read_units(file: InputFile, names: tuple[str, ...], options: ReadOptions, re
     """Each element with one of these local names, with its ancestors. It is discarded when the next is asked for."""
     declared = DECLARED_ENCODING.search(file.head[:300])
     encoding = choose_encoding(file, options, report, declared[1].decode() if declared else "")
-    parser = _parser(
-        ("start", "end"), [f"{{*}}{name}" for name in (root_name(file, head_text(file, encoding)), *names) if name]
-    )
+    tags = [f"{{*}}{name}" for name in (root_name(file, head_text(file, encoding)), *names)]
+    if tags[0] == "{*}":
+        raise file.error(1, "the XML is broken before its first element. Mend it, or export it again.")
+    parser = _parser(("start", "end"), tags)
     root: Element | None = None
-    size = tags = open_units = 0
+    size = nodes = open_units = 0
     try:
         for piece in _pieces(text_chunks(file, encoding)):
+            size += len(piece)
+            nodes += piece.count(b"<") + piece.count(b"=") + len(ENTITY_REFERENCE.findall(piece))
+            _check_size(file, size, nodes)
             parser.feed(piece)
-            size, tags = size + len(piece), tags + piece.count(b"<")
             events = list(parser.read_events())
             if root is None and events:
                 root = events[0][1].getroottree().getroot()
-            _check_limits(file, root if b"<" in piece else None, size, tags)
+            # The parser has a looser limit of its own, which holds until a unit is about to be read.
+            if root is not None and events and root.xpath(TOO_DEEP):
+                raise _too_deep(file)
             for event, element in events:
                 if element is root:
                     continue
@@ -63,7 +69,7 @@ def read_units(file: InputFile, names: tuple[str, ...], options: ReadOptions, re
                 if not open_units:
                     yield element
                     _discard(element)
-                    size = tags = 0
+                    size = nodes = 0
         parser.close()
     except etree.XMLSyntaxError as error:
         if "depth" in error.msg:
@@ -119,14 +125,12 @@ def _pieces(chunks: Iterator[str]) -> Iterator[bytes]:
     yield pending
 
 
-def _check_limits(file: InputFile, root: Element | None, size: int, tags: int) -> None:
-    if size > limits.XML_UNIT_BYTES or tags > limits.XML_UNIT_TAGS:
+def _check_size(file: InputFile, size: int, nodes: int) -> None:
+    if size > limits.XML_UNIT_BYTES or nodes > limits.XML_UNIT_NODES:
         raise InputError(
             f"{file.name} has a unit or header past the limit of {limits.in_words(limits.XML_UNIT_BYTES)} or "
-            f"{limits.XML_UNIT_TAGS:,} tags. Export it in smaller units, without embedded documents."
+            f"{limits.XML_UNIT_NODES:,} tags and attributes. Export it in smaller units, without embedded documents."
         )
-    if root is not None and root.xpath(TOO_DEEP):
-        raise _too_deep(file)
 
 
 def _too_deep(file: InputFile) -> InputError:

@@ -5,6 +5,7 @@ import typer
 
 from lexicon.formats import preview as previews
 from lexicon.formats.corpus import CorpusFiles
+from lexicon.formats.language_codes import normalize_tag
 from lexicon.formats.records import ReadOptions
 from termloom.cli import read_options as read
 from termloom.cli.terminal import SourceLanguage, TargetLanguage, print_json
@@ -15,7 +16,9 @@ app = typer.Typer()
 @app.command()
 def preview(
     context: typer.Context,
-    kind: Annotated[str, typer.Argument(help="corpus, general-corpus, phrase-table, dictionary or glossary")],
+    kind: Annotated[
+        str, typer.Argument(help="corpus, general-corpus, phrase-table, dictionary, glossary, documents or judgments")
+    ],
     file: read.File,
     source: SourceLanguage,
     target: TargetLanguage,
@@ -29,10 +32,11 @@ def preview(
     source_column: read.SourceColumn = None,
     target_column: read.TargetColumn = None,
     header: read.Header = None,
+    sheet: read.Sheet = "",
     source_code: read.SourceCode = "",
     target_code: read.TargetCode = "",
     language_check: read.LanguageCheck = True,
 ) -> None:
     """Show what would be read from a file, storing nothing."""
-    options = ReadOptions(source, target, **read.given_options(context.params))
+    options = ReadOptions(normalize_tag(source), normalize_tag(target), **read.given_options(context.params))
     print_json(asdict(previews.preview(kind, CorpusFiles(**read.given_files(context.params)), options)))

@@ -16,21 +16,20 @@ Delimiter = Annotated[str, typer.Option(help="The character between columns, if 
 SourceColumn = Annotated[int | None, typer.Option(min=1, help="The column of the source text, counted from 1.")]
 TargetColumn = Annotated[int | None, typer.Option(min=1, help="The column of the target text, counted from 1.")]
 Header = Annotated[bool | None, typer.Option("--header/--no-header", help="Whether the first row names the columns.")]
+Sheet = Annotated[str, typer.Option(help="The name of the workbook's sheet to read.")]
 SourceCode = Annotated[str, typer.Option(help="The file's own code for the source language.")]
 TargetCode = Annotated[str, typer.Option(help="The file's own code for the target language.")]
 LanguageCheck = Annotated[
     bool, typer.Option("--language-check/--no-language-check", help="Refuse a file whose languages look swapped.")
 ]
 
-PLAIN = ("tokenized", "reverse", "encoding", "source_code", "target_code")
+PLAIN = ("tokenized", "reverse", "encoding", "delimiter", "sheet", "source_code", "target_code")
 
 
 def given_options(parameters: dict[str, Any]) -> dict[str, Any]:
     """The fields of `ReadOptions` that a command's parameters set."""
     options = {name: parameters[name] for name in PLAIN if parameters.get(name)}
     options |= {name: parameters[name] - 1 for name in ("source_column", "target_column") if parameters.get(name)}
-    if delimiter := parameters.get("delimiter"):
-        options["delimiter"] = "\t" if delimiter in ("tab", r"\t") else delimiter
     if parameters.get("header") is not None:
         options["header"] = parameters["header"]
     if parameters.get("language_check") is False:

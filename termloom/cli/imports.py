@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from lexicon.formats.records import ReadOptions
 from lexicon.models import Resource
 from lexicon.projects import find_project
 from lexicon.resources import create_import, remove_resource, stage_resource
@@ -51,6 +52,7 @@ def corpus(
     source_column: read.SourceColumn = None,
     target_column: read.TargetColumn = None,
     header: read.Header = None,
+    sheet: read.Sheet = "",
     source_code: read.SourceCode = "",
     target_code: read.TargetCode = "",
     language_check: read.LanguageCheck = True,
@@ -83,6 +85,7 @@ def dictionary(
     source_column: read.SourceColumn = None,
     target_column: read.TargetColumn = None,
     header: read.Header = None,
+    sheet: read.Sheet = "",
     source_code: read.SourceCode = "",
     target_code: read.TargetCode = "",
     language_check: read.LanguageCheck = True,
@@ -111,8 +114,9 @@ def judgments(slug: Slug, file: read.File) -> None:
     from lexicon.formats.judgments import read_judgments
 
     project = find_project(slug)
+    table = read_judgments(file, options=ReadOptions(project.source, project.target))
     with progress_bar() as progress:
-        imported = import_judgments(project, read_judgments(file).rows, progress)
+        imported = import_judgments(project, table.rows, progress)
     say(f"Imported {imported.judgments:,} judgments in {imported.sets:,} sets.")
     if imported.unchanged:
         say(f"  {imported.unchanged:,} rows were already on record, or are superseded by a later row.")

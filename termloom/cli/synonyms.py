@@ -9,6 +9,7 @@ from rich.table import Table
 from curation.judgment_tables import score_rows, simulate_rows
 from lexicon.builds import require_build
 from lexicon.formats.judgments import JudgmentTable, read_judgments
+from lexicon.formats.records import ReadOptions
 from lexicon.jobs.queue import create_job
 from lexicon.projects import find_project
 from mlcore.synonyms.walk import walk
@@ -90,7 +91,8 @@ def _print_with(table: JudgmentTable, added: Sequence[str], values: Sequence[Seq
 @app.command()
 def score(slug: Slug, file: JudgmentsFile) -> None:
     """Add to each row the probability that its pair is a synonym of its seed."""
-    project, table = find_project(slug), read_judgments(file, need_answers=False)
+    project = find_project(slug)
+    table = read_judgments(file, need_answers=False, options=ReadOptions(project.source, project.target))
     with progress_bar() as progress:
         probabilities = score_rows(project, table.rows, progress)
     _print_with(table, ["probability"], [[f"{probability:.6g}"] for probability in probabilities])
@@ -99,7 +101,8 @@ def score(slug: Slug, file: JudgmentsFile) -> None:
 @app.command()
 def simulate(slug: Slug, file: JudgmentsFile) -> None:
     """Replay guided review with the file's answers, storing nothing."""
-    project, table = find_project(slug), read_judgments(file)
+    project = find_project(slug)
+    table = read_judgments(file, options=ReadOptions(project.source, project.target))
     with progress_bar() as progress:
         outcomes = simulate_rows(project, table.rows, progress)
     _print_with(table, ["asked", "accepted"], [[int(asked), int(accepted)] for asked, accepted in outcomes])

@@ -7,15 +7,18 @@ from django.db import transaction
 from curation.members import add_members, create_set, drop_unwalked, walk_from
 from curation.models import CandidateSet, Item, Verdict
 from curation.publishing import publish
-from curation.scores import rescore
+from curation.scores import STAGE, rescore, stale_sets
 from curation.verdicts import lock_set
+from lexicon.batches import batches
 from lexicon.builds import make_build, require_build
+from lexicon.jobs.parts import run_parts
 from lexicon.models import Job, Project
 from lexicon.terms import recompute_keys
 from mlcore.progress import Progress, part_of
 from mlcore.synonyms.seeds import propose_seeds
 
 State, Origin = CandidateSet.State, CandidateSet.Origin
+SETS_PER_PART = 50
 
 
 def _extend_sets(project: Project, progress: Progress) -> None:
@@ -62,11 +65,20 @@ def _renew_proposals(project: Project, progress: Progress) -> int:
     return count
 
 
+def _rank_members(job: Job, progress: Progress) -> None:
+    shares = batches(stale_sets(job.project).values_list("pk", flat=True), SETS_PER_PART)
+    parts = {f"sets-{number}": {"sets": ids} for number, ids in enumerate(shares)}
+    finished = job.parts.filter(state=Job.State.DONE)
+    run_parts(job, "build-ranking", parts, lambda: progress(STAGE, finished.count() / max(1, len(parts))))
+    # A part left by an earlier attempt may have stood in for one with other sets.
+    rescore(job.project, part_of(progress, 1, 1))
+
+
 def run_build(job: Job, progress: Progress) -> dict[str, Any]:
     project = job.project
     make_build(job, part_of(progress, 0, 0.85))
     recompute_keys(project)
     _extend_sets(project, part_of(progress, 0.85, 0.87))
     proposed = _renew_proposals(project, part_of(progress, 0.87, 0.93))
-    rescore(project, part_of(progress, 0.93, 1))
+    _rank_members(job, part_of(progress, 0.93, 1))
     return {**require_build(project).summary, "proposals": proposed}

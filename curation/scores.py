@@ -5,7 +5,7 @@ import json
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from curation.members import as_candidates
 from curation.models import CandidateSet, Classifier, ReviewPolicy, StoredScores
@@ -15,6 +15,8 @@ from mlcore.progress import Progress
 from mlcore.synonyms.model import Model, starter_model
 from mlcore.synonyms.scoring import SCORES_VERSION, SetScores, score_set
 from mlcore.synonyms.sets import Evidence
+
+STAGE = "Ranking the members of each set"
 
 
 class Scored(NamedTuple):
@@ -71,8 +73,8 @@ def scores_for(project: Project, candidate_set: CandidateSet) -> Scored:
     return compute_scores(project, candidate_set, evidence_for(project))
 
 
-def rescore(project: Project, progress: Progress) -> None:
-    """Score each set whose stored scores are out of date, those that people will see soonest first."""
+def stale_sets(project: Project) -> QuerySet[CandidateSet]:
+    """The sets whose stored scores are out of date, those that people will see soonest first."""
     fresh = StoredScores.objects.filter(
         candidate_set__project=project,
         revision=F("candidate_set__revision"),
@@ -81,14 +83,18 @@ def rescore(project: Project, progress: Progress) -> None:
         build=project.current_build_id,
     )
     wanted = project.sets.filter(state__in=[CandidateSet.State.ACTIVE, CandidateSet.State.PROPOSED])
-    stale = list(wanted.exclude(pk__in=fresh.values("pk")).order_by("state", "-usefulness").values_list("pk"))
-    evidence = evidence_for(project)
-    for done, (set_id,) in enumerate(stale):
-        progress("Ranking the members of each set", done / len(stale))
+    return wanted.exclude(pk__in=fresh.values("pk")).order_by("state", "-usefulness")
+
+
+def rescore(project: Project, progress: Progress, among: list[int] | None = None) -> None:
+    sets = stale_sets(project) if among is None else stale_sets(project).filter(pk__in=among)
+    stale, evidence = list(sets.values_list("pk", flat=True)), evidence_for(project)
+    for done, set_id in enumerate(stale):
+        progress(STAGE, done / len(stale))
         # A build running beside this job may have withdrawn the proposal.
-        if candidate_set := wanted.filter(pk=set_id).first():
+        if candidate_set := project.sets.filter(pk=set_id).first():
             compute_scores(project, candidate_set, evidence)
 
 
 def run_rescoring(job: Job, progress: Progress) -> None:
-    rescore(job.project, progress)
+    rescore(job.project, progress, job.arguments.get("sets"))

@@ -1,7 +1,6 @@
 """Making builds from shards that any worker can take, opening the current one, and clearing old ones away."""
 
 import shutil
-import time
 from datetime import timedelta
 from functools import lru_cache
 from pathlib import Path
@@ -10,9 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from lexicon.jobs.queue import create_job, dispatch
-from lexicon.jobs.running import POLL_SECONDS, JobStopped, run_job
-from lexicon.jobs.sweep import recover_interrupted
+from lexicon.jobs.parts import run_parts
 from lexicon.models import Build, Job, Project, Resource
 from mlcore import build as core
 from mlcore.errors import InputError
@@ -89,34 +86,6 @@ def _start_or_resume(project: Project) -> Build:
     return build
 
 
-def _run_stage(job: Job, build: Build, shards: list[str], progress: Progress) -> None:
-    """Offer the shards to every worker, and work through them here as well, so that one worker is enough."""
-
-    def report(stage: str = "", done: float = 0) -> None:
-        progress(*core.build_progress(build.folder))
-
-    with transaction.atomic():
-        job.parts.exclude(state__in=[Job.State.QUEUED, Job.State.RUNNING]).delete()
-        offered = set(job.parts.values_list("subject", flat=True))
-        for shard in shards:
-            if shard not in offered:
-                arguments = {"build": build.pk, "shard": shard}
-                part = create_job(job.project, "build-shard", arguments, subject=shard, parent=job)
-                if len(shards) > 1:
-                    dispatch(part)
-    while job.parts.unfinished().exists():
-        report()
-        if waiting := job.parts.filter(state=Job.State.QUEUED).order_by("pk").first():
-            run_job(waiting.pk, report)
-        else:
-            recover_interrupted()
-            time.sleep(POLL_SECONDS)
-        if failed := job.parts.filter(state=Job.State.FAILED).first():
-            raise InputError(failed.error)
-        if job.parts.filter(state=Job.State.CANCELLED).exists():
-            raise JobStopped
-
-
 def make_build(job: Job, progress: Progress) -> None:
     """Build from the project's resources and make the result current. A failure leaves the last build serving."""
     project = job.project
@@ -124,7 +93,8 @@ def make_build(job: Job, progress: Progress) -> None:
         raise InputError(f"“{project}” has nothing to build from. Import a corpus, documents or a phrase table first.")
     build = _start_or_resume(project)
     while shards := core.pending_shards(build.folder):
-        _run_stage(job, build, shards, progress)
+        parts = {shard: {"build": build.pk, "shard": shard} for shard in shards}
+        run_parts(job, "build-shard", parts, lambda: progress(*core.build_progress(build.folder)))
     progress("Finishing the build", 1)
     build.summary, build.finished_at = _open(build.folder).summary, timezone.now()
     project.current_build = build

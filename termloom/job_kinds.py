@@ -6,6 +6,7 @@ JOB_KINDS = {
     "import": JobKind("Import", "lexicon.importing.run_import", HEAVY),
     "build": JobKind("Build", "curation.building.run_build", HEAVY, exclusive=True),
     "build-shard": JobKind("Part of a build", "lexicon.builds.run_build_shard", HEAVY),
+    "build-ranking": JobKind("Part of a build", "curation.scores.run_rescoring", HEAVY),
     "train": JobKind("Training", "curation.learning.run_training", QUICK, exclusive=True),
     "rescore": JobKind("Ranking", "curation.scores.run_rescoring", QUICK, exclusive=True),
     "evaluate": JobKind("Evaluation", "curation.learning.run_evaluation", HEAVY, exclusive=True),

@@ -13,7 +13,8 @@ from mlcore.bitext.cooccurrence import join_bands
 from mlcore.bitext.linking import link_words
 from mlcore.bitext.maps import BitextMap
 from mlcore.bitext.matching import DEFAULT_PREDICATES, Matches, Predicate, listed_in
-from mlcore.bitext.runs import assemble, moved_runs, split_runs
+from mlcore.bitext.moves import with_moved_runs
+from mlcore.bitext.runs import assemble, evidence, split_runs
 from mlcore.bitext.search import BY_LEXICON, BY_SPELLING, coarse_path, refine, whole
 from mlcore.bitext.space import Axis, Space, make_axis
 from mlcore.bitext.tokens import Tokens, Vocabulary
@@ -21,7 +22,9 @@ from mlcore.errors import InputError
 from mlcore.languages import Language
 from mlcore.progress import Progress, part_of, silent
 
-REMAPPINGS = 2
+MOST_REMAPPINGS = 6
+STILL_GROWING = 1.15
+"""Mapping is repeated while it multiplies the evidence by this much."""
 LEARNING_RADIUS = 15
 
 
@@ -91,19 +94,23 @@ def map_together(
         path = refine(space, matches, coarse_path(space, matches, whole(space)), BY_SPELLING, report)
         drafts.append(Draft(pair, space, path))
 
-    for done in range(REMAPPINGS):
-        start, share = 0.45 + 0.5 * done / REMAPPINGS, 0.5 / REMAPPINGS
+    before = 0.0
+    for done in range(MOST_REMAPPINGS):
+        start, share = 0.95 - 0.5 ** (done + 1), 0.5 ** (done + 2)
         matches = learn(drafts, by_spelling, part_of(progress, start, start + share / 3))
         for draft, report in zip(
             drafts, shares(pairs, part_of(progress, start + share / 3, start + share)), strict=True
         ):
             draft.path = refine(draft.space, matches, draft.path, BY_LEXICON, report)
+        found = sum(evidence(split_runs(draft.path)) for draft in drafts)
+        if done and found <= STILL_GROWING * before:
+            break
+        before = found
 
     results: list[BitextMap | InputError] = []
     for draft, report in zip(drafts, shares(pairs, part_of(progress, 0.95, 1)), strict=True):
         report("Looking for moved passages", 0)
-        runs = split_runs(draft.path)
-        runs += moved_runs(draft.space, matches, runs)
+        runs = with_moved_runs(draft.space, matches, split_runs(draft.path))
         bitext_map = assemble(*draft.texts, draft.space, runs)
         results.append(refusals.of_map(draft.space, runs, bitext_map) or bitext_map)
     return results

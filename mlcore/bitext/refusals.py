@@ -1,7 +1,7 @@
 """Why two texts cannot be mapped, in words for the person who brought them."""
 
 from mlcore.bitext.maps import BitextMap
-from mlcore.bitext.runs import Run
+from mlcore.bitext.runs import Run, evidence
 from mlcore.bitext.space import Space
 from mlcore.bitext.tokens import width_of
 from mlcore.errors import InputError
@@ -12,6 +12,11 @@ MOST_UNEQUAL = 5
 SHORT_TEXT = 200
 LEAST_MAPPED = 0.3
 """Of the shorter text."""
+LEAST_EVIDENCE = 0.12
+"""For each token of the shorter text. Sentence ends and commas let some path through any two texts, but it earns
+under 0.1 a token; a translation earns 0.3 or more."""
+FREE_TOKENS = 80
+"""A few sentences cannot prove that they are translations, so they get the benefit of the doubt."""
 MOST_UNTRANSLATED = 0.95
 
 SAME = (
@@ -53,7 +58,8 @@ def of_map(space: Space, runs: list[Run], bitext_map: BitextMap) -> InputError |
         sum(run.x[-1] - run.x[0] for run in runs) / (len(space.x) - 1),
         sum(run.y[-1] - run.y[0] for run in runs) / (len(space.y) - 1),
     )
-    if mapped < LEAST_MAPPED:
+    to_prove = min(len(space.x), len(space.y)) - FREE_TOKENS
+    if mapped < LEAST_MAPPED or (to_prove > 0 and evidence(runs) < LEAST_EVIDENCE * to_prove):
         return InputError(UNRELATED)
     if bitext_map.untranslated > MOST_UNTRANSLATED * bitext_map.coverage:
         return InputError(SAME)

@@ -1,4 +1,4 @@
-"""From a path to a map: the stretches between omissions, blocks that changed places, and sentence-sized cuts."""
+"""From a path to a map: the stretches between omissions, and their sentence-sized cuts."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -8,18 +8,13 @@ import numpy as np
 from rapidfuzz.fuzz import ratio
 
 from mlcore.bitext.arrays import Ints
-from mlcore.bitext.chains import Box, Path, in_chains, local_slope
+from mlcore.bitext.chains import Path
 from mlcore.bitext.maps import BitextMap
-from mlcore.bitext.matching import Matches
-from mlcore.bitext.search import BY_LEXICON, coarse_path, refine
 from mlcore.bitext.space import Space
 from mlcore.bitext.tokens import PAUSE, SENTENCE
 
 FREE_RENDERING = 80
 """A jump over no more tokens than this on either side, and about as many on both, is a loose translation."""
-SMALLEST_MOVE = 15
-GAPS_APART = 3
-SWAP_DISTANCE = 2
 LONG_BLOCK = 100
 SAME_TEXT = 97
 """The similarity, in per cent, from which a block counts as untranslated."""
@@ -46,38 +41,9 @@ def split_runs(path: Path) -> list[Run]:
     ]
 
 
-def moved_runs(space: Space, matches: Matches, runs: list[Run]) -> list[Run]:
-    """A block that changed places leaves a gap on each axis. Search where such gaps cross, close to the map."""
-    x_gaps = uncovered([(int(run.x[0]), int(run.x[-1])) for run in runs], len(space.x) - 1)
-    y_gaps = uncovered([(int(run.y[0]), int(run.y[-1])) for run in runs], len(space.y) - 1)
-    found = []
-    for i, (left, right) in enumerate(x_gaps):
-        for j in range(max(i - GAPS_APART, 0), min(i + GAPS_APART + 1, len(y_gaps))):
-            bottom, top = y_gaps[j]
-            if i != j and min(right - left, top - bottom) >= SMALLEST_MOVE:
-                distance = max(y_gaps[i][0] - top, bottom - y_gaps[i][1])
-                found += [
-                    run._replace(displaced=bool(distance > SWAP_DISTANCE * (run.y[-1] - run.y[0])))
-                    for run in runs_in(space, matches, Box(left, bottom, right, top))
-                ]
-    accepted: list[Run] = []
-    taken_x, taken_y = np.zeros(len(space.x), dtype=bool), np.zeros(len(space.y), dtype=bool)
-    for run in sorted(found, key=lambda run: -run.gain):
-        columns, rows = taken_x[run.x[0] : run.x[-1]], taken_y[run.y[0] : run.y[-1]]
-        if not columns.any() and not rows.any():
-            columns[:] = rows[:] = True
-            accepted.append(run)
-    return accepted
-
-
-def runs_in(space: Space, matches: Matches, box: Box) -> list[Run]:
-    """The box's runs, if they fill enough of it. A sentence that merely recurs elsewhere has not moved."""
-    path = coarse_path(space, matches, box)
-    if not in_chains(space, path, local_slope(space, path)).any():
-        return []
-    runs = [run for run in split_runs(refine(space, matches, path, BY_LEXICON)) if run.gain > 2 * BY_LEXICON.jump]
-    filled = sum(run.x[-1] - run.x[0] + run.y[-1] - run.y[0] for run in runs)
-    return runs if filled > max(box.right - box.left, box.top - box.bottom) else []
+def evidence(runs: list[Run]) -> float:
+    """The log of the odds that the runs are no accident."""
+    return sum(run.gain for run in runs)
 
 
 def uncovered(spans: list[tuple[int, int]], length: int) -> list[tuple[int, int]]:

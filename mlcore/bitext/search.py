@@ -32,9 +32,8 @@ def coarse_path(space: Space, matches: Matches, box: Box) -> Path:
     """Search all of the box, by its least ambiguous matches."""
     x = np.arange(box.left, box.right + 1)
     if len(x) > COARSE_TOKENS:
-        types = space.x.types[x]
-        frequency = np.bincount(types, minlength=matches.source[-1] + 1)
-        x = x[np.isin(types, matches.source)]
+        x = x[np.isin(space.x.types[x], matches.source)]
+        frequency = np.bincount(space.x.types[x])
         x = np.sort(x[np.argsort(frequency[space.x.types[x]], kind="stable")[:COARSE_TOKENS]])
     windows = Windows(x, np.full(len(x), box.bottom), np.full(len(x), box.top + 1))
     return best_path(space, find_points(space, matches, windows), box, 1.0, COARSE)

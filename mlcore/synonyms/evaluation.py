@@ -12,7 +12,6 @@ from scipy.special import logit
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent
 from mlcore.synonyms.examples import Example, FeatureSet, families, folds, prepare, supporting
-from mlcore.synonyms.levels import Level
 from mlcore.synonyms.fitting import (
     PLAIN_POLICY,
     SETTINGS,
@@ -27,6 +26,7 @@ from mlcore.synonyms.fitting import (
     replay,
 )
 from mlcore.synonyms.learners import SvmSettings
+from mlcore.synonyms.levels import Level
 from mlcore.synonyms.matrices import Floats
 from mlcore.synonyms.metrics import Curve, average_precision, curve
 from mlcore.synonyms.model import PRECISIONS, Ranker

@@ -8,19 +8,20 @@ from scipy.sparse import csr_array
 
 from mlcore.phrases.graph import SIDES
 from mlcore.synonyms.levels import LEVELS, Level
-from mlcore.synonyms.matrices import Floats, Positions
+from mlcore.synonyms.matrices import Floats, Positions, overlap
 from mlcore.synonyms.sets import CandidateSet, Evidence
 from mlcore.synonyms.sides import SetSide
 from mlcore.synonyms.terms import term_facts
 
 _TEXT = [
-    "same_variant", "same_base", "shortened", "edit", "prefix", "bigrams", "length_ratio", "word_ratio", "stems_kept",
-    "stems_known", "translations", "leads_to", "leads_back", "anchor_gives", "member_gives", "own", "anchor_words",
+    "same_variant", "same_base", "same_last_word", "shortened", "abbreviation", "edit", "prefix", "length_ratio",
+    "word_ratio", "stems_kept", "stems_known", "translations", "shared_partners", "leads_to", "leads_back",
+    "anchor_gives", "member_gives", "own", "anchor_words",
 ]  # fmt: skip
 _BY_SOURCE = {
-    "graph": ["senses_kept", "senses_known", "words_member_gives", "words_own", "own_share"],
+    "graph": ["senses_kept", "senses_known", "own_share"],
     "corpus": ["before", "after", "grammar_before", "grammar_after", "stuck", "free", "freer"],
-    "dictionary": ["glosses", "dictionary_anchor_gives", "dictionary_member_gives", "dictionary_own"],
+    "dictionary": ["glosses", "dictionary_anchor_gives", "dictionary_member_gives", "dictionary_own", "anchor_listed"],
 }
 
 
@@ -30,6 +31,13 @@ def _names(level: Level) -> tuple[str, ...]:
 
 
 FEATURES = {level: _names(level) for level in LEVELS}
+
+
+def mirrored(names: Sequence[str]) -> Positions:
+    """The position that each feature would have if source and target changed places."""
+    other = {"source": "target", "target": "source"}
+    parts = (name.partition("_") for name in names)
+    return np.array([names.index(other.get(side, side) + bar + rest) for side, bar, rest in parts])
 
 
 def squash(probability: Floats) -> Floats:
@@ -71,6 +79,12 @@ class SetFeatures:
         return self.source.probabilities(self.target), self.target.probabilities(self.source)
 
     @cached_property
+    def _partners(self) -> csr_array:
+        """Which source variants and target variants meet in a member."""
+        meetings = self.source.member_variant, self.target.member_variant
+        return csr_array((np.ones(len(self), np.float32), meetings)).sign()
+
+    @cached_property
     def _tables(self) -> list[tuple[str, str, csr_array, csr_array, Positions, Positions]]:
         """Scores of one side's terms against the other's, their transposes, and the members' rows and columns."""
         tables = []
@@ -80,10 +94,8 @@ class SetFeatures:
             scores = probabilities.copy()
             scores.data = squash(scores.data)
             tables.append((name, "", scores, side.member_variant, other.member_variant))
-            for source, kind in ("graph", "words_"), ("dictionary", "dictionary_"):
-                if source in self.sources:
-                    covered = side.coverage(other, dictionary=source == "dictionary")
-                    tables.append((name, kind, covered, side.of_member, other.of_member))
+            if "dictionary" in self.sources:
+                tables.append((name, "dictionary_", side.coverage(other), side.of_member, other.of_member))
         return [(name, kind, scores, scores.T.tocsr(), rows, columns) for name, kind, scores, rows, columns in tables]
 
     @cached_property
@@ -95,16 +107,18 @@ class SetFeatures:
             own[f"{name}_own_share"] = np.log((self.frequency + 0.5) / (uses + 1))
             if "corpus" in self.sources:
                 around = [side.facts.surroundings(key) for key in side.keys]
-                own[f"{name}_stuck"], own[f"{name}_free"] = np.array([(a.stuck, a.free) for a in around])[side.of_member].T
+                own[f"{name}_stuck"], own[f"{name}_free"] = np.array([(a.stuck, a.free) for a in around])[
+                    side.of_member
+                ].T
         return own | {"frequency": np.log1p(self.frequency)}
 
     def columns(self, anchors: Positions) -> dict[str, Floats]:
         """Every feature by name, each as an array that broadcasts to anchors by members."""
         found = dict(self._own)
         forward, backward = self._probabilities
-        for name, side, out, back in (
-            ("source", self.source, forward, backward),
-            ("target", self.target, backward, forward),
+        for name, side, out, back, partners in (
+            ("source", self.source, forward, backward, self._partners),
+            ("target", self.target, backward, forward, self._partners.T.tocsr()),
         ):
             terms, rows = np.unique(side.of_member[anchors], return_inverse=True)
             likeness = side.likeness(terms)
@@ -115,10 +129,13 @@ class SetFeatures:
             start[side.variant[terms], np.arange(len(terms))] = 1
             likeness["leads_to"] = squash(back.T @ (out.T @ start))[side.variant].T
             likeness["leads_back"] = squash(out @ (back @ start))[side.variant].T
+            in_common = overlap(partners, side.variant[terms])[:, side.variant]
+            likeness["shared_partners"] = np.log1p(in_common) * (1 - likeness["same_variant"])
             for feature, values in likeness.items():
                 found[f"{name}_{feature}"] = values[:, side.of_member][rows]
             found[f"{name}_anchor_words"] = np.log(side.word_count[side.of_member[anchors], None])
-            found[f"{name}_anchor_own"] = found[f"{name}_own"][anchors, None]
+            if "dictionary" in self.sources:
+                found[f"{name}_anchor_listed"] = found[f"{name}_dictionary_own"][anchors, None]
         for name, kind, scores, transposed, rows, columns in self._tables:
             found[f"{name}_{kind}anchor_gives"] = scores[rows[anchors]].toarray()[:, columns]
             found[f"{name}_{kind}member_gives"] = transposed[columns[anchors]].toarray()[:, rows]

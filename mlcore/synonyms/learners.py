@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import expit
 from sklearn.svm import SVC
 
-from mlcore.synonyms.matrices import Floats
+from mlcore.synonyms.features import mirrored
+from mlcore.synonyms.matrices import Floats, Positions
 from mlcore.synonyms.model import Svm, standardise
 
 MOST_ROWS = 5_000
@@ -50,8 +51,12 @@ def fit_logistic(rows: Floats, labels: Floats, weights: Floats, prior: Floats, p
 def fit_svm(
     rows: Floats, labels: Floats, weights: Floats, names: Sequence[str], settings: SvmSettings, like: Svm | None = None
 ) -> Svm:
-    """`like` lends its scaling, so that the two quadratic forms can be blended."""
-    mean, scale = (like.mean, like.scale) if like else _scaling(rows, labels, weights)
+    """`like` lends its scaling, so that the two quadratic forms can be blended.
+
+    The machine is averaged with its mirror image: it has less to learn, and serves a language pair either way round.
+    """
+    mirror = mirrored(names)
+    mean, scale = (like.mean, like.scale) if like else _scaling(rows, labels, weights, mirror)
     scaled = standardise(rows, mean, scale).astype(float)
     weights = weights * np.where(labels, settings.yes_weight, 1)
     kept, weights = _thin(scaled, labels, weights)
@@ -60,6 +65,7 @@ def fit_svm(
     machine.fit(scaled[kept], labels[kept], sample_weight=weights)
     vectors, duals = machine.support_vectors_, machine.dual_coef_[0]
     quadratic, linear = gamma**2 * (vectors.T * duals) @ vectors, 2 * gamma * duals @ vectors
+    quadratic, linear = (quadratic + quadratic[np.ix_(mirror, mirror)]) / 2, (linear + linear[mirror]) / 2
     return Svm(tuple(names), mean, scale, quadratic, linear, float(duals.sum() + machine.intercept_[0]))
 
 
@@ -70,11 +76,13 @@ def blend(first: Svm, second: Svm, share_of_second: float) -> Svm:
     return Svm(first.features, first.mean, first.scale, quadratic, linear, a * first.bias + b * second.bias)
 
 
-def _scaling(rows: Floats, labels: Floats, weights: Floats) -> tuple[Floats, Floats]:
+def _scaling(rows: Floats, labels: Floats, weights: Floats, mirror: Positions) -> tuple[Floats, Floats]:
     """Both classes count alike, which centres the kernel between them and not on the mass of plain noes."""
     balanced = weights / np.where(labels, weights @ labels, weights @ (1 - labels))
     mean = np.average(rows, axis=0, weights=balanced)
-    return mean, np.maximum(np.sqrt(np.average((rows - mean) ** 2, axis=0, weights=balanced)), LEAST_SCALE)
+    mean = (mean + mean[mirror]) / 2
+    variance = np.average((rows - mean) ** 2, axis=0, weights=balanced)
+    return mean, np.maximum(np.sqrt((variance + variance[mirror]) / 2), LEAST_SCALE)
 
 
 def _thin(rows: Floats, labels: Floats, weights: Floats) -> tuple[np.ndarray, Floats]:

@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import shortest_path
 
 from mlcore.synonyms.features import SetFeatures
 from mlcore.synonyms.matrices import Floats, Positions, Vocabulary, number, overlap, table
-from mlcore.synonyms.sides import SetSide, bigrams, numbered, same
+from mlcore.synonyms.sides import SetSide, same
 from mlcore.synonyms.walk import walk
 
 PAPER_FEATURES = (
@@ -64,8 +64,8 @@ class PaperFeatures(SetFeatures):
     def _composed(self) -> csr_array:
         if "dictionary" not in self.sources:
             return csr_array(self._members.shape)
-        forward = self.source.coverage(self.target, dictionary=True)
-        return forward.maximum(self.target.coverage(self.source, dictionary=True).T)
+        forward = self.source.coverage(self.target)
+        return forward.maximum(self.target.coverage(self.source).T)
 
     def _either_way(self, scores: csr_array, anchors: Positions) -> Floats:
         """The better of (the anchor's source, the member's target) and (the member's source, the anchor's target)."""
@@ -104,6 +104,20 @@ class PaperFeatures(SetFeatures):
         return {(source.key(member.source), target.key(member.target)): member.step for member in reached}
 
 
+def _bigrams(text: str) -> list[tuple[str, int]]:
+    """With end marks. Repeats are numbered, so that sets of them intersect as multisets."""
+    return _numbered([first + second for first, second in zip("\0" + text, text + "\0", strict=True)])
+
+
+def _numbered(items: Sequence[str]) -> list[tuple[str, int]]:
+    seen: dict[str, int] = {}
+    result = []
+    for item in items:
+        seen[item] = seen.get(item, 0) + 1
+        result.append((item, seen[item]))
+    return result
+
+
 def _equal(values: Iterable[Hashable], side: SetSide, anchors: Positions) -> Floats:
     return same(number(values)[side.of_member], anchors)
 
@@ -115,8 +129,8 @@ def _similarities(side: SetSide, rows: Positions) -> dict[str, Floats]:
 
     return {
         "f9": cdist([side.keys[row] for row in rows], side.keys, scorer=Levenshtein.normalized_similarity),
-        "f10": share([bigrams(key) for key in side.keys]),
-        "f11": share([numbered(form.words) for form in side.forms]),
+        "f10": share([_bigrams(key) for key in side.keys]),
+        "f11": share([_numbered(form.words) for form in side.forms]),
     }
 
 

@@ -15,7 +15,7 @@ CERTAIN = 4.0
 ANSWER_FEATURES = (
     "seed", "constant", "best_confirmed", "mean_confirmed", "best_rejected", "nearer_rejected", "one_term_confirmed",
     "both_terms_confirmed", "both_spellings_confirmed", "weaker_term", "term_blamed", "term_suspected",
-    "variant_rejected", "confirmed_count", "rejected_count",
+    "group_confirmed", "variant_rejected", "confirmed_count", "rejected_count",
 )  # fmt: skip
 UNTRAINED = np.array([1.0] + [0.0] * (len(ANSWER_FEATURES) - 1))
 """Weights that leave the ranking as it is."""
@@ -63,7 +63,8 @@ def answer_features(
         np.where(cleared, CERTAIN, promise).min(axis=0),
         blamed.any(axis=0),
         suspected.any(axis=0),
-        shared(groups, no),
+        shared(groups, yes),
+        shared(np.unique(variants[0] * len(yes) + variants[1], return_inverse=True)[1], no),
         np.log(len(np.unique(groups[yes]))),
         np.log1p(len(np.unique(groups[no]))),
     )

@@ -15,11 +15,11 @@ from mlcore.synonyms.scoring import SetScores
 
 Procedure = Literal["guided", "paper", "all"]
 LARGEST_GROUP = 8
-WORTH_ASKING = 0.05
+WORTH_ASKING = 0.02
 """Guided review stops when no question is expected to find this many synonyms..."""
 FEW_LEFT = 1.0
 """...and fewer than this many are expected in all that is left..."""
-HOPELESS = 0.02
+HOPELESS = 0.01
 """...or they are spread so thin that no question is expected to find even this many."""
 
 

@@ -20,7 +20,7 @@ from mlcore.synonyms.reasons import clues
 from mlcore.synonyms.reranking import ANSWER_FEATURES, FLOOR, STEPS_PER_LOG_ODDS, Mask, answer_features
 from mlcore.synonyms.sets import CandidateSet, Evidence
 
-SCORES_VERSION = 1
+SCORES_VERSION = 2
 """Raise it when the layout, the features or the starter model change: stored scores are then computed again."""
 MOST_MEMBERS = 10_000
 PAIRS_AT_ONCE = 40_000
@@ -38,6 +38,8 @@ class SetScores:
     """Numbers for the members' source terms (first row) and target terms (second), equal for equal keys."""
     variants: Positions
     """The same, equal for spelling and inflection variants."""
+    groups: Positions
+    """A number for each member, equal for those that one question may cover: variants that are not derivations."""
     clues: Positions
     """Flags for the reasons that each member resembles the seed."""
     policy: Policy
@@ -53,11 +55,6 @@ class SetScores:
         return probability
 
     @cached_property
-    def groups(self) -> Positions:
-        """A number for each member, equal for those that are variants on both sides."""
-        return number((self.variants[0] * len(self) + self.variants[1]).tolist())
-
-    @cached_property
     def strongest_tie(self) -> NDArray[np.int8]:
         """Each member's best score for another member."""
         return self.pairs.max(axis=1)
@@ -68,7 +65,7 @@ class SetScores:
     def to_bytes(self) -> bytes:
         policy = self.policy
         numbers = np.concatenate([policy.reranking, policy.inference_bounds, policy.expansion_bounds, self.log_odds])
-        ids = np.vstack([self.terms, self.variants, self.clues])
+        ids = np.vstack([self.terms, self.variants, self.groups, self.clues])
         body = numbers.astype("<f8").tobytes() + ids.astype("<u2").tobytes() + self.pairs.tobytes()
         return HEADER.pack(SCORES_VERSION, len(self), self.seed) + zlib.compress(body, 3)
 
@@ -84,11 +81,13 @@ class SetScores:
             raise ValueError("These scores are of another version.")
         ends = np.cumsum([len(ANSWER_FEATURES), len(PRECISIONS), len(PRECISIONS), size])
         numbers = np.frombuffer(body, "<f8", ends[-1])
-        ids = np.frombuffer(body, "<u2", 5 * size, numbers.nbytes).reshape(5, size)
+        ids = np.frombuffer(body, "<u2", 6 * size, numbers.nbytes).reshape(6, size)
         pairs = np.frombuffer(body, np.int8, offset=numbers.nbytes + ids.nbytes).reshape(size, size)
         reranking, inference, expansion, log_odds = np.split(numbers, ends[:-1])
         wide = ids.astype(np.intp)
-        return cls(seed, log_odds, pairs, wide[:2], wide[2:4], wide[4], Policy(reranking, inference, expansion))
+        return cls(
+            seed, log_odds, pairs, wide[:2], wide[2:4], wide[4], wide[5], Policy(reranking, inference, expansion)
+        )
 
 
 def score_set(model: Model, candidates: CandidateSet, evidence: Evidence) -> SetScores:
@@ -107,7 +106,8 @@ def score_features(ranker: Ranker, features: SetFeatures) -> SetScores:
     log_odds, pairs = score_pairs(lambda rows: ranker.log_odds(features.matrix(rows, ranker.svm.features)), size, seed)
     sides = features.source, features.target
     terms, variants = np.array([side.of_member for side in sides]), np.array([side.member_variant for side in sides])
-    return SetScores(seed, log_odds, pairs, terms, variants, clues(features), ranker.policy)
+    groups = number(zip(*variants.tolist(), *(map(side.facts.ending, side.member_keys) for side in sides), strict=True))
+    return SetScores(seed, log_odds, pairs, terms, variants, groups, clues(features), ranker.policy)
 
 
 def score_pairs(score: Callable[[Positions], Floats], size: int, seed: int) -> tuple[Floats, NDArray[np.int8]]:

@@ -15,20 +15,6 @@ from mlcore.synonyms.terms import TermFacts
 MOST_WORDS = 8
 
 
-def bigrams(text: str) -> list[tuple[str, int]]:
-    """With end marks. Repeats are numbered, so that sets of them intersect as multisets."""
-    return numbered([first + second for first, second in zip("\0" + text, text + "\0", strict=True)])
-
-
-def numbered(items: Sequence[str]) -> list[tuple[str, int]]:
-    seen: dict[str, int] = {}
-    result = []
-    for item in items:
-        seen[item] = seen.get(item, 0) + 1
-        result.append((item, seen[item]))
-    return result
-
-
 def same(ids: Positions, rows: Positions) -> Floats:
     return (ids[rows, None] == ids).astype(np.float32)
 
@@ -77,10 +63,6 @@ class SetSide:
         self.rarity_weights = weights / weights.sum(axis=1, keepdims=True)
 
     @cached_property
-    def bigrams(self) -> csr_array:
-        return table([bigrams(form.variant) for form in self.forms])
-
-    @cached_property
     def translations(self) -> csr_array:
         return table([shares(counts, 0.5) for counts in self.counts])
 
@@ -120,20 +102,24 @@ class SetSide:
         shorter = np.minimum(self.length[rows, None], self.length)
         common = cdist(anchors, spelled, scorer=LCSseq.similarity, dtype=np.float32)
         within = np.strings.find(np.array(anchors)[:, None], np.array(spelled)) >= 0
+        prefix = cdist(anchors, spelled, scorer=Prefix.similarity, dtype=np.float32)
+        words = self._word_likeness(rows)
+        # "gc" and "bool": the shorter term's letters in order and from the start, but not just some of the words.
+        contracted = (common == shorter) & (prefix > 0) & (shorter > 1) & (shorter < longer)
+        whole_words = np.where(self.length < longer, words["stems_known"], words["stems_kept"]) > 0.99
         return {
             "same_variant": same(self.variant, rows),
             "same_base": same(self.base, rows),
+            "same_last_word": same(self.word_slots[:, -1], rows),
             "shortened": (within & (self.length < longer)).astype(np.float32),
+            "abbreviation": (contracted & ~whole_words).astype(np.float32),
             "edit": cdist(anchors, spelled, scorer=Levenshtein.normalized_similarity, dtype=np.float32),
-            "subsequence": common / shorter,
-            "prefix": cdist(anchors, spelled, scorer=Prefix.similarity, dtype=np.float32) / shorter,
-            "bigrams": overlap(self.bigrams, rows) / (longer + 1),
+            "prefix": prefix / shorter,
             "length_ratio": np.log(self.length / self.length[rows, None]),
             "word_ratio": np.log(self.word_count / self.word_count[rows, None]),
             "translations": overlap(self.translations, self.variant[rows])[:, self.variant],
             "glosses": np.sqrt(overlap(self.glosses, rows)),
-            "frequency_ratio": np.log((1 + self.frequency) / (1 + self.frequency[rows, None])),
-            **self._word_likeness(rows),
+            **words,
         }
 
     def _word_likeness(self, rows: Positions) -> dict[str, Floats]:
@@ -148,30 +134,22 @@ class SetSide:
             of_member = match[slots].max(axis=1)[:, self.word_slots.T]
             found[f"{name}_kept"] = np.einsum("asm,as->am", of_anchor, weights[rows])
             found[f"{name}_known"] = np.einsum("asm,ms->am", of_member, weights)
-        found["weakest_kept"], found["weakest_known"] = of_anchor.min(axis=1), of_member.min(axis=1)
         return found
 
     def probabilities(self, other: "SetSide") -> csr_array:
         """p(the other side's variant | this side's variant)."""
         return table([shares(counts) for counts in self.counts], other.variants)
 
-    def coverage(self, other: "SetSide", *, dictionary: bool) -> csr_array:
-        """For each term and each of the other side's, the share of its words that are translated there."""
+    def coverage(self, other: "SetSide") -> csr_array:
+        """For each term and each of the other side's, the share of its words that the dictionary translates there."""
         pieces: Vocabulary = {}
         number((piece for key in other.keys for piece in other.facts.pieces(key)), pieces)
         holders = table([other.facts.pieces(key) for key in other.keys], pieces).T
-        renderings = [
-            dict.fromkeys(self.facts.glosses(word), 1.0) if dictionary else shares(self.facts.usage(word).variants)
-            for word in self.words
-        ]
-        for word, rendering in zip(self.words, renderings, strict=True):
-            rendering[self.facts.other_variant(word)] = 1.0  # names and acronyms are left as they are
-        hits = table(renderings, pieces) @ holders
-        hits.data = np.sqrt(np.minimum(hits.data, 1))
+        # Names and acronyms are left as they are, so a word also stands for itself.
+        renderings = [(*self.facts.glosses(word), self.facts.other_variant(word)) for word in self.words]
+        hits = (table(renderings, pieces) @ holders).sign()
         ends = np.arange(len(self.keys) + 1) * self.word_slots.shape[1]
         parts = self.word_weights.ravel(), self.word_slots.ravel(), ends
         covered = csr_array(parts, shape=(len(self.keys), len(self.stems))) @ hits
-        if dictionary:
-            whole = table([self.facts.glosses(key) for key in self.keys], other.variants)[:, other.variant]
-            covered = covered.maximum(whole)
-        return csr_array(covered)
+        whole = table([self.facts.glosses(key) for key in self.keys], other.variants)[:, other.variant]
+        return csr_array(covered.maximum(whole))

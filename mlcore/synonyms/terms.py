@@ -82,6 +82,10 @@ class TermFacts:
         meaningful = tuple(word for word in words if word not in self.language.function_words) or words
         return Form(self.variant(key) or key, words, meaningful, tuple(self.variant(w) or w for w in meaningful))
 
+    def ending(self, key: str) -> str:
+        """Equal for variants that are inflections, and seldom for those derived from one stem: handler, handling."""
+        return self.base(self.form(key).words[-1])[-2:] if self.language.spaced else ""
+
     def _pieces(self, key: str) -> tuple[str, ...]:
         """The variant keys of the term and of its short runs of words."""
         form = self.form(key)
@@ -129,7 +133,10 @@ class TermFacts:
         places = np.array([begins - 1, ends]) * inside
         content = inside & (text.roles[places] & (shape.FIRST | shape.LAST) > 0)
         neighbours = (2 * text.tokens[places].astype(np.intp) + 1 + content) * inside
-        stuck = max(np.unique(row[held], return_counts=True)[1].max(initial=0) for row, held in zip(neighbours, content, strict=True))
+        stuck = max(
+            np.unique(row[held], return_counts=True)[1].max(initial=0)
+            for row, held in zip(neighbours, content, strict=True)
+        )
         free = np.count_nonzero(~content.any(axis=0))
         return Surroundings(neighbours, stuck / (len(begins) + 1), (free + 0.5) / (len(begins) + 1))
 

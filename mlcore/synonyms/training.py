@@ -8,9 +8,18 @@ import numpy as np
 
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent
-from mlcore.synonyms.examples import ENOUGH_AUDITS, ENOUGH_COMPLETE_SETS, Example, families, folds, prepare, supporting, unbiased
-from mlcore.synonyms.levels import LEVELS
+from mlcore.synonyms.examples import (
+    ENOUGH_AUDITS,
+    ENOUGH_COMPLETE_SETS,
+    Example,
+    families,
+    folds,
+    prepare,
+    supporting,
+    unbiased,
+)
 from mlcore.synonyms.fitting import FOLDS, fit_margin, fit_ranker, has_both_answers
+from mlcore.synonyms.levels import LEVELS
 from mlcore.synonyms.matrices import Floats
 from mlcore.synonyms.metrics import average_precision
 from mlcore.synonyms.model import Model, starter_model

@@ -80,7 +80,10 @@ def answer_question(project: Project, assignment: Assignment, reply: Reply) -> J
         if earlier := already_recorded(project, assignment.user, judgment.key):
             return earlier
         if reply.answer == Label.CORRECTED:
-            judgment.corrected_source, judgment.corrected_target = checked_term(reply.source), checked_term(reply.target)
+            judgment.corrected_source, judgment.corrected_target = (
+                checked_term(reply.source),
+                checked_term(reply.target),
+            )
             judgment.how, judgment.answer = Judgment.How.SINGLE, Answer.YES
             corrected = add_member(project, candidate_set, reply.source, reply.target)
             answers = {items[0].pk: Answer.NO, corrected.pk: Answer.YES}

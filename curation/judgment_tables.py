@@ -74,7 +74,9 @@ def _import_set(project: Project, rows: Sequence[JudgmentRow], users: dict[str, 
     candidate_set = _set_to_import_into(project, rows[0])
     members = add_members(project, candidate_set, [with_build_figures(project, r.source, r.target) for r in rows])
     given = {
-        (users[row.annotator], members[project.pair_key(row.source, row.target)].pk): Answer.YES if row.synonym else Answer.NO
+        (users[row.annotator], members[project.pair_key(row.source, row.target)].pk): Answer.YES
+        if row.synonym
+        else Answer.NO
         for row in rows
     }
     on_record = CurrentAnswer.objects.filter(item__candidate_set=candidate_set)
@@ -87,7 +89,9 @@ def _import_set(project: Project, rows: Sequence[JudgmentRow], users: dict[str, 
     ]
     append(project, entries)
     for user in {user for user, _ in given}:
-        Assignment.objects.get_or_create(candidate_set=candidate_set, user=user, defaults={"finished_at": timezone.now()})
+        Assignment.objects.get_or_create(
+            candidate_set=candidate_set, user=user, defaults={"finished_at": timezone.now()}
+        )
     return len(entries)
 
 

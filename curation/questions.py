@@ -52,7 +52,9 @@ def next_question(standing: Standing, assignment: Assignment) -> Question | None
     if not asked:
         return None
     why = Judgment.Why.GUIDED if asked.sampling_probability is None else Judgment.Why.SAMPLED
-    return question_on(standing, [standing.member_ids[member] for member in asked.members], why, asked.sampling_probability)
+    return question_on(
+        standing, [standing.member_ids[member] for member in asked.members], why, asked.sampling_probability
+    )
 
 
 def show(assignment: Assignment, question: Question) -> Question:

@@ -7,7 +7,7 @@ project_patterns = [
     path("", include(module))
     for module in (
         "lexicon.urls",
-        "lexicon.termbase.urls",
+        "curation.termbase.urls",
         "lexicon.consistency.urls",
         "curation.urls",
         "curation.teams.urls",

@@ -15,6 +15,8 @@ from termloom.settings import DATABASES, TERMLOOM_HOME  # noqa: E402
 
 # A file, not memory, so that threads and worker processes see it.
 _is_sqlite = DATABASES["default"]["ENGINE"].endswith("sqlite3")
-DATABASES["default"]["TEST"] = {"NAME": str(TERMLOOM_HOME / "test.sqlite3") if _is_sqlite else f"termloom_{os.getpid()}"}
+DATABASES["default"]["TEST"] = {
+    "NAME": str(TERMLOOM_HOME / "test.sqlite3") if _is_sqlite else f"termloom_{os.getpid()}"
+}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -31,7 +31,9 @@ def _next_step(request: ProjectRequest, *, busy: bool, proposed: int, pairs: int
     if project.current_build:
         return Step("seeds", "Start from a term", "No proposal waits. Type any term to look for its synonyms.")
     if is_admin and not busy:
-        return Step("data", "Add data", "Drop a translation memory, a phrase table, or documents and their translations.")
+        return Step(
+            "data", "Add data", "Drop a translation memory, a phrase table, or documents and their translations."
+        )
     return None
 
 

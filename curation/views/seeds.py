@@ -73,7 +73,9 @@ def decide(request: ProjectRequest, set_id: int) -> HttpResponse:
     # A colleague may have decided first; then theirs stands.
     if proposal.state == CandidateSet.State.PROPOSED:
         if decision == SeedDecision.Action.KEEP:
-            seed = get_object_or_404(proposal.members, pk=whole_number(request.POST.get("member"), proposal.seed_item.pk))
+            seed = get_object_or_404(
+                proposal.members, pk=whole_number(request.POST.get("member"), proposal.seed_item.pk)
+            )
             keep_set(request.project, proposal, request.user, seed)
         else:
             discard_set(request.project, proposal, request.user)
@@ -99,5 +101,8 @@ def suggestions(request: ProjectRequest) -> HttpResponse:
     build, prefix = open_build(request.project), request.GET.get("term", "").strip()
     terms = []
     if build and prefix:
-        terms = [*build.graph.suggest(prefix, "source", SUGGESTIONS), *build.graph.suggest(prefix, "target", SUGGESTIONS)]
+        terms = [
+            *build.graph.suggest(prefix, "source", SUGGESTIONS),
+            *build.graph.suggest(prefix, "target", SUGGESTIONS),
+        ]
     return render(request, "seeds/suggestions.html", {"terms": dict.fromkeys(terms)})

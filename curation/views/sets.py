@@ -33,7 +33,9 @@ def set_list(request: ProjectRequest) -> HttpResponse:
         source, target = project.pair_key(text, text)
         sets = sets.filter(Q(seed__source__key__contains=source) | Q(seed__target__key__contains=target))
     finished = Assignment.objects.filter(candidate_set=OuterRef("pk"), finished_at__isnull=False)
-    page = page_of(request, sets.annotate(done=Exists(finished if sees_verdicts else finished.filter(user=request.user))))
+    page = page_of(
+        request, sets.annotate(done=Exists(finished if sees_verdicts else finished.filter(user=request.user)))
+    )
     members = Item.objects.filter(candidate_set__in=[each.pk for each in page])
     sizes = dict(members.values_list("candidate_set").annotate(Count("pk")))
     own_yeses = CurrentAnswer.objects.filter(item__in=members, user=request.user, answer=Answer.YES).values("item")

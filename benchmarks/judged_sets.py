@@ -4,8 +4,10 @@ import csv
 from collections import defaultdict
 from pathlib import Path
 
+from mlcore.build import Build
 from mlcore.records import Candidate
-from mlcore.synonyms.sets import CandidateSet, JudgedSet
+from mlcore.synonyms.examples import Example, prepare
+from mlcore.synonyms.sets import CandidateSet, Evidence, JudgedSet
 
 
 def read_judged_sets(path: Path) -> list[JudgedSet]:
@@ -22,3 +24,9 @@ def read_judged_sets(path: Path) -> list[JudgedSet]:
         )
         for seed, rows in by_seed.items()
     ]
+
+
+def read_examples(judgments: Path, build_folder: Path) -> list[Example]:
+    """A project's build is the folder projects/*/builds/* in its data folder."""
+    build = Build(build_folder)
+    return prepare(read_judged_sets(judgments), Evidence(build.source, build.target, build))

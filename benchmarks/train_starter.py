@@ -4,12 +4,9 @@ import argparse
 import json
 from pathlib import Path
 
-from judged_sets import read_judged_sets
+from judged_sets import read_examples
 
-from mlcore.build import Build
 from mlcore.synonyms import model
-from mlcore.synonyms.examples import prepare
-from mlcore.synonyms.sets import Evidence
 from mlcore.synonyms.training import fit_model
 
 STARTER = Path(model.__file__).with_name("starter.json")
@@ -21,10 +18,7 @@ def main() -> None:
     parser.add_argument("--data", nargs=2, type=Path, action="append", required=True, metavar=("JUDGMENTS", "BUILD"))
     parser.add_argument("--output", type=Path, default=STARTER)
     arguments = parser.parse_args()
-    examples = []
-    for judgments, folder in arguments.data:
-        build = Build(folder)
-        examples += prepare(read_judged_sets(judgments), Evidence(build.source, build.target, build))
+    examples = [example for paths in arguments.data for example in read_examples(*paths)]
     # The bounds were measured on these sets, which says nothing of the project that will use them.
     numbers = fit_model(examples, None).to_json() | {"precision_measured": False}
     rounded = json.loads(json.dumps(numbers), parse_float=lambda text: float(f"{float(text):.{DIGITS}g}"))

@@ -1,14 +1,19 @@
-from lexicon.models.concepts import Concept, ConceptPair, ConceptTerm, Origin
+from lexicon.models.concepts import Concept, ConceptChange, ConceptPair, ConceptTerm, Origin, Snapshot
+from lexicon.models.dismissals import Dismissal
 from lexicon.models.jobs import Job, WorkerHeartbeat
 from lexicon.models.projects import Membership, Project, Role, SignInLink, User
 from lexicon.models.resources import Build, Resource
 from lexicon.models.terms import Term
+from lexicon.models.tokens import ApiToken
 
 __all__ = [
+    "ApiToken",
     "Build",
     "Concept",
+    "ConceptChange",
     "ConceptPair",
     "ConceptTerm",
+    "Dismissal",
     "Job",
     "Membership",
     "Origin",
@@ -16,6 +21,7 @@ __all__ = [
     "Resource",
     "Role",
     "SignInLink",
+    "Snapshot",
     "Term",
     "User",
     "WorkerHeartbeat",

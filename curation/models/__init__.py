@@ -1,7 +1,9 @@
 from curation.models.classifiers import Classifier, StoredScores
 from curation.models.judgments import Answer, CurrentAnswer, JudgedItem, Judgment
 from curation.models.sets import CandidateSet, Item, SeedDecision, Verdict
-from curation.models.work import Assignment, ReviewPolicy, SetAside
+from curation.models.studies import Draw, Population, Study, StudyAnswer
+from curation.models.word_pairs import WordPairClaim, WordPairList
+from curation.models.work import Assignment, Referral, ReviewPolicy, SetAside
 
 __all__ = [
     "Answer",
@@ -9,12 +11,19 @@ __all__ = [
     "CandidateSet",
     "Classifier",
     "CurrentAnswer",
+    "Draw",
     "Item",
     "JudgedItem",
     "Judgment",
+    "Population",
+    "Referral",
     "ReviewPolicy",
     "SeedDecision",
     "SetAside",
     "StoredScores",
+    "Study",
+    "StudyAnswer",
     "Verdict",
+    "WordPairClaim",
+    "WordPairList",
 ]

@@ -3,7 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 from curation.models.classifiers import Classifier
-from curation.models.sets import CandidateSet
+from curation.models.sets import CandidateSet, Item
 from lexicon.models import Project, User
 
 SHARE = [MinValueValidator(0), MaxValueValidator(1)]
@@ -77,3 +77,24 @@ class SetAside(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.project}"
+
+
+class Referral(models.Model):
+    """An item whose answers leave something open. Derived: `verdicts.settle` writes it."""
+
+    class Reason(models.TextChoices):
+        CONFLICT = "conflict", "Conflicts"
+        UNSURE = "unsure", "Unsure"
+        LABELS = "labels", "Labels differ"
+        CONFIRM = "confirm", "To confirm"
+        SHORT = "short", "Short of judges"
+
+    item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="referral")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="referrals", db_index=False)
+    reason = models.CharField(max_length=8, choices=Reason)
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "reason", "item"])]
+
+    def __str__(self) -> str:
+        return f"{self.item}: {self.reason}"

@@ -1,0 +1,104 @@
+"""The job that induces a project's word pairs, and the choice of how many of them to validate."""
+
+import shutil
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+from django.db import transaction
+from django.utils import timezone
+
+from curation.models import WordPairList
+from curation.word_pairs.ranked import RankedLexicon, check_filter_names, require_selection
+from lexicon.documents import dictionary_pairs, mapped_texts
+from lexicon.models import Job, Project, Resource
+from mlcore.bitext import InducedLexicon, filters, induce, specificity
+from mlcore.corpus.segments import read_segments
+from mlcore.errors import InputError
+from mlcore.progress import Progress, part_of
+from mlcore.records import Segment
+
+Kind = Resource.Kind
+INDUCED_FROM = (Kind.DOCUMENTS, Kind.CORPUS)
+FILTERED_WITH = (Kind.DICTIONARY, Kind.GENERAL_CORPUS)
+HIGHEST_PLATEAU = 1000
+
+
+def _inputs(project: Project) -> list[Resource]:
+    return list(project.resources.ready().filter(kind__in=[*INDUCED_FROM, *FILTERED_WITH]))
+
+
+def can_induce(project: Project) -> bool:
+    return project.resources.ready().filter(kind__in=INDUCED_FROM).exists()
+
+
+def is_out_of_date(settings: WordPairList) -> bool:
+    return settings.resources != [resource.pk for resource in _inputs(settings.project)]
+
+
+def _segments(resources: Iterable[Resource], kind: str) -> Iterator[Segment]:
+    for resource in resources:
+        if resource.kind == kind:
+            yield from read_segments(resource.table)
+
+
+def _ranked(project: Project, resources: list[Resource], progress: Progress) -> RankedLexicon:
+    languages = project.language("source"), project.language("target")
+    kinds = {resource.kind for resource in resources}
+    share = 0.6 if Kind.GENERAL_CORPUS in kinds else 0.95
+    bitexts = (text for resource in resources if resource.kind == Kind.DOCUMENTS for text in mapped_texts(resource))
+    lexicon = induce(bitexts, _segments(resources, Kind.CORPUS), *languages, progress=part_of(progress, 0, share))
+    entries = lexicon.entries
+    flags = {"identical": filters.identical(entries), "function-words": filters.function_words(entries, *languages)}
+    general: InducedLexicon | None = None
+    if Kind.GENERAL_CORPUS in kinds:
+        everyday = _segments(resources, Kind.GENERAL_CORPUS)
+        general = induce([], everyday, *languages, progress=part_of(progress, share, 0.95))
+        flags["general-corpus"] = filters.in_general_corpus(entries, general)
+    progress("Ranking the word pairs", 0.95)
+    if Kind.DICTIONARY in kinds:
+        listed = {project.pair_key(*pair) for pair in dictionary_pairs(project)}
+        flags["dictionary"] = filters.in_dictionary(entries, lambda *pair: pair in listed, *languages)
+    scores = specificity(lexicon, *languages, general=general, listed=flags.get("dictionary"))
+    return RankedLexicon(lexicon, np.array(scores), {name: np.array(each, bool) for name, each in flags.items()})
+
+
+def run_induction(job: Job, progress: Progress) -> dict[str, Any]:
+    """Judgments hang on the words, not on an induction, so they all stay. A failure leaves the last list serving."""
+    project = job.project
+    if not can_induce(project):
+        raise InputError(f"“{project}” has no text to induce word pairs from. Import documents or a corpus first.")
+    resources = _inputs(project)
+    ranked = _ranked(project, resources, progress)
+    progress("Storing", 1)
+    new = WordPairList(project=project, uid=uuid4())
+    ranked.save(new.folder)
+    # A request that began on the previous list may still have to read it.
+    kept = {uid.hex for uid in [new.uid, *WordPairList.objects.filter(project=project).values_list("uid", flat=True)]}
+    facts = {"uid": new.uid, "resources": [resource.pk for resource in resources], "induced_at": timezone.now()}
+    with transaction.atomic():
+        WordPairList.objects.update_or_create(project=project, defaults=facts)
+        project.word_pair_claims.update(position=0)
+    for folder in new.folder.parent.iterdir():
+        if folder.name not in kept:
+            shutil.rmtree(folder, ignore_errors=True)
+    return {"word_pairs": len(ranked.lexicon.entries), "rounds": ranked.lexicon.rounds}
+
+
+def check_cut_off(plateau: int, recall: float | None) -> None:
+    if not 0 <= plateau <= HIGHEST_PLATEAU:
+        raise InputError(f"The plateau must be from 0 to {HIGHEST_PLATEAU:,}.")
+    if recall is not None and not 0 < recall <= 1:
+        raise InputError("The recall must be a share of the words: above 0 and at most 1, which is 100%.")
+
+
+@transaction.atomic
+def choose_word_pairs(project: Project, *, plateau: int, recall: float | None, filter_names: Collection[str]) -> None:
+    """Set the cut-off and the filters. Nothing is deleted, so any choice can be taken back."""
+    check_cut_off(plateau, recall)
+    check_filter_names(filter_names)
+    settings = require_selection(project).settings
+    settings.plateau, settings.recall, settings.filters = plateau, recall, sorted(set(filter_names))
+    settings.save(update_fields=["plateau", "recall", "filters"])
+    project.word_pair_claims.update(position=0)

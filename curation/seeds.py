@@ -1,7 +1,7 @@
 """Deciding which sets are worth reviewing, and which pair stands for each."""
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef
+from django.db.models import Exists, Max, OuterRef, Q
 
 from curation.judging import record
 from curation.members import add_members, create_set, drop_unwalked, note_change, walk_from, with_build_figures
@@ -29,6 +29,15 @@ def proposals(project: Project) -> CandidateSetQuerySet:
         candidate_set__state=State.ACTIVE,
     )
     return project.sets.filter(~Exists(confirmed), state=State.PROPOSED).with_seed().order_by("-usefulness", "pk")
+
+
+def find_sets(project: Project, state: str = "", text: str = "") -> CandidateSetQuerySet:
+    """Most useful first. `text` is part of the seed, in either language."""
+    sets = project.sets.filter(state=state) if state else project.sets.all()
+    if text:
+        source, target = project.pair_key(text, text)
+        sets = sets.filter(Q(seed__source__key__contains=source) | Q(seed__target__key__contains=target))
+    return sets.with_seed().order_by("-usefulness", "pk")
 
 
 def sets_seeded_by(project: Project, source: str, target: str) -> CandidateSetQuerySet:

@@ -17,7 +17,7 @@ LIFETIMES = {
 }
 
 
-def _digest(token: str) -> str:
+def digest_of(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
@@ -27,7 +27,7 @@ def issue_link(
     """Returns the token, which cannot be recovered later."""
     token = secrets.token_urlsafe(24)
     SignInLink.objects.create(
-        digest=_digest(token),
+        digest=digest_of(token),
         purpose=purpose,
         user=user,
         project=project,
@@ -42,7 +42,7 @@ def usable_links() -> QuerySet[SignInLink]:
 
 
 def find_link(purpose: SignInLink.Purpose, token: str) -> SignInLink | None:
-    return usable_links().filter(purpose=purpose, digest=_digest(token)).first()
+    return usable_links().filter(purpose=purpose, digest=digest_of(token)).first()
 
 
 def use_link(link: SignInLink) -> bool:

@@ -1,7 +1,7 @@
 from django.contrib.auth import views as auth
 from django.urls import path
 
-from lexicon.views import accounts, data, previews, projects
+from lexicon.views import accounts, data, previews, projects, tokens
 
 site_patterns = [
     path("", projects.projects, name="projects"),
@@ -9,6 +9,7 @@ site_patterns = [
     path("sign-in/<str:token>/", accounts.sign_in_by_link, name="sign-in-link"),
     path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
     path("set-up/<str:token>/", accounts.set_up, name="set-up"),
+    path("account/tokens/", tokens.tokens, name="api-tokens"),
 ]
 
 urlpatterns = [

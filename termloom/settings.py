@@ -1,8 +1,11 @@
+from datetime import timedelta
 from pathlib import Path
 
 import environ
 
-from termloom import job_kinds
+from curation.api.settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
+from termloom import job_kinds, logs
+from termloom.environment import public_address, whole_number
 from termloom.home import data_folder, stored_secret
 
 env = environ.Env()
@@ -15,11 +18,24 @@ TERMLOOM_HOME = data_folder()
 TERMLOOM_JOB_KINDS = job_kinds.JOB_KINDS
 TERMLOOM_CHORES = job_kinds.CHORES
 TERMLOOM_CELERY_APP = "termloom.celery.app"
-TERMLOOM_MAX_UPLOAD_BYTES = 20 * 1024**3
+TERMLOOM_MAX_UPLOAD_BYTES = whole_number("TERMLOOM_MAX_UPLOAD_MB", 20 * 1024, least=1) * 2**20
+TERMLOOM_REQUESTS_PER_MINUTE = whole_number("TERMLOOM_REQUESTS_PER_MINUTE", 6000)
 
 SECRET_KEY = env("SECRET_KEY", default="") or stored_secret(TERMLOOM_HOME)
 DEBUG = False
-ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+TERMLOOM_URL, _public_host = public_address()
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", _public_host, *env.list("ALLOWED_HOSTS", default=[])]
+CSRF_TRUSTED_ORIGINS = [TERMLOOM_URL] if TERMLOOM_URL else []
+
+# Server mode: a proxy ends HTTPS, and says in its headers who is asking and how.
+TERMLOOM_BEHIND_PROXY = TERMLOOM_URL.startswith("https:")
+if TERMLOOM_BEHIND_PROXY:
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = TERMLOOM_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = [r"^health/?$"]
+    # Under the year that browsers' preload lists ask for, so nobody else can enter the domain in them.
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -29,6 +45,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "axes",
     "django_htmx",
     "rest_framework",
     "drf_spectacular",
@@ -39,7 +56,9 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "termloom.logs.log_requests",
     "csp.middleware.CSPMiddleware",
+    "termloom.rate_limit.RateLimit",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -47,6 +66,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "termloom.refusals.OutagesInWords",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "termloom.urls"
 TEMPLATES = [
@@ -77,8 +98,10 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env("REDIS_URL", default="")
@@ -86,12 +109,14 @@ TERMLOOM_BROKER_FILE = TERMLOOM_HOME / "broker.sqlite3"
 CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{TERMLOOM_BROKER_FILE}"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+if REDIS_URL:
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 5, "socket_keepalive": True}
 CELERY_TASK_IGNORE_RESULT = True
 # The job table is the truth, and lost messages are sent again from it: so acknowledge early and never wait to send.
 CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_MAX_MEMORY_PER_CHILD = 700_000  # KiB; the child is replaced after the job that passes it
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
 
@@ -100,6 +125,16 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}"}
     for name in ("MinimumLengthValidator", "CommonPasswordValidator")
 ]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# By account and address together, so that one person's typing locks out neither the office nor, from afar, a colleague.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=5)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+AXES_CLIENT_IP_CALLABLE = "termloom.rate_limit.client_address"
+AXES_LOCKOUT_CALLABLE = "termloom.refusals.locked_out"
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "projects"
 LOGOUT_REDIRECT_URL = "sign-in"
@@ -126,10 +161,4 @@ WHITENOISE_USE_FINDERS = True
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"waitress.queue": {"level": "ERROR"}, "django.request": {"level": "ERROR"}},
-}
+LOGGING = logs.configuration(as_json=env("TERMLOOM_LOG_FORMAT", default="text") == "json")

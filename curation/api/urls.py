@@ -1,3 +1,35 @@
-from django.urls import URLPattern
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-urlpatterns: list[URLPattern] = []
+from curation.api import evidence, jobs, judging, projects, resources, sets
+
+app_name = "api"
+
+project_patterns = [
+    path("", projects.OneProject.as_view(), name="project"),
+    path("resources/", resources.Resources.as_view(), name="resources"),
+    path("resources/<int:id>/", resources.OneResource.as_view(), name="resource"),
+    path("jobs/", jobs.Jobs.as_view(), name="jobs"),
+    path("jobs/<int:id>/", jobs.OneJob.as_view(), name="job"),
+    path("jobs/<int:id>/cancel/", jobs.CancelJob.as_view(), name="cancel-job"),
+    path("jobs/<int:id>/retry/", jobs.RetryJob.as_view(), name="retry-job"),
+    path("sets/", sets.Sets.as_view(), name="sets"),
+    path("sets/<int:id>/", sets.OneSet.as_view(), name="set"),
+    path("sets/<int:id>/members/", sets.Members.as_view(), name="members"),
+    path("sets/<int:id>/keep/", sets.KeepSet.as_view(), name="keep-set"),
+    path("sets/<int:id>/discard/", sets.DiscardSet.as_view(), name="discard-set"),
+    path("sets/<int:id>/answers/", judging.Answers.as_view(), name="answers"),
+    path("sets/<int:id>/synonyms/", judging.Synonyms.as_view(), name="synonyms"),
+    path("next-question/", judging.NextQuestion.as_view(), name="next-question"),
+    path("judgments/", judging.Judgments.as_view(), name="judgments"),
+    path("judgments/<int:id>/undo/", judging.UndoJudgment.as_view(), name="undo-judgment"),
+    path("concordance/", evidence.Concordance.as_view(), name="concordance"),
+    path("translations/", evidence.Translations.as_view(), name="translations"),
+]
+
+urlpatterns = [
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    path("projects/", projects.Projects.as_view(), name="projects"),
+    path("projects/<slug:slug>/", include(project_patterns)),
+]

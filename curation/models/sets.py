@@ -1,6 +1,7 @@
 from django.db import models
 
 from lexicon.models import Concept, Project, Term, User
+from mlcore.errors import InputError
 
 
 class Verdict(models.TextChoices):
@@ -56,6 +57,12 @@ class CandidateSet(models.Model):
         if self.seed is None:
             raise ValueError("The set has no members yet.")
         return self.seed
+
+    def for_judging(self) -> "CandidateSet":
+        """A set that was merged or discarded meanwhile still takes the answer that is on someone's screen."""
+        if self.state == CandidateSet.State.PROPOSED:
+            raise InputError(f"“{self}” is only a proposal. Keep it first.")
+        return self
 
 
 class ItemQuerySet(models.QuerySet["Item"]):

@@ -11,7 +11,7 @@ from curation import work
 from curation.answering import Reply, add_synonym, answer_question, undo_answer
 from curation.judging import last_undoable
 from curation.merging import tied_sets
-from curation.models import Answer, Assignment, CandidateSet, Judgment, ReviewPolicy
+from curation.models import Answer, Assignment, CandidateSet, ReviewPolicy
 from curation.models.judgments import new_key
 from curation.questions import Question, own_standing, question_on, show
 from curation.seeds import proposals
@@ -42,8 +42,7 @@ def _question_context(request: ProjectRequest, turn: Turn, question: Question) -
         "seed_lines": lines_for(project, seed.source.text, seed.target.text),
         "key": new_key(),
     }
-    # A hint would sway the very answers that measure the classifier.
-    if not question.blind and question.why != Judgment.Why.SAMPLED:
+    if question.shows_hints:
         context |= {"reason": standing.reason(first.pk), "probability": question.scores[0]}
     if not question.blind:
         context["inferred"] = [items[pk] for pk in inferred if pk not in question.items]

@@ -1,13 +1,23 @@
 """Geometry for sets/picture.html: a set as a two-sided graph."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 from curation.overview import MemberRow
 
 EDGES_DRAWN = 24
 ROW_HEIGHT = 24
+LABEL_WIDTH = 20
+
+
+def _label(text: str) -> str:
+    """Cut to fit its column, in which a CJK character takes two places."""
+    widths = accumulate(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+    fitting = sum(width <= LABEL_WIDTH for width in widths)
+    return text if fitting == len(text) else text[: fitting - 1] + "…"
 
 
 def two_sided_graph(rows: Sequence[MemberRow]) -> dict[str, Any]:
@@ -21,8 +31,8 @@ def two_sided_graph(rows: Sequence[MemberRow]) -> dict[str, Any]:
 
     return {
         "height": ROW_HEIGHT * max(len(sources), len(targets)),
-        "sources": [(text, height_of(place)) for place, text in enumerate(sources)],
-        "targets": [(text, height_of(place)) for place, text in enumerate(targets)],
+        "sources": [(_label(text), height_of(place)) for place, text in enumerate(sources)],
+        "targets": [(_label(text), height_of(place)) for place, text in enumerate(targets)],
         "edges": [
             {
                 "row": row,

@@ -12,7 +12,7 @@ from curation.merging import merge_sets, tied_sets, unmerge_set
 from curation.models import Answer, Assignment, CandidateSet, CurrentAnswer, Item, Verdict
 from curation.models.judgments import new_key
 from curation.overview import member_rows
-from curation.seeds import discard_set, keep_set
+from curation.seeds import discard_set, find_sets, keep_set
 from curation.views.lookups import assignment_of, posted_items, set_of
 from curation.views.set_picture import two_sided_graph
 from lexicon.models import Role
@@ -26,12 +26,8 @@ LISTS = {State.ACTIVE: "Kept", State.PROPOSED: "Proposed", State.DISCARDED: "Dis
 
 @project_view(Role.ANNOTATOR)
 def set_list(request: ProjectRequest) -> HttpResponse:
-    project, text = request.project, request.GET.get("q", "").strip()
     state, sees_verdicts = request.GET.get("state") or State.ACTIVE, request.role.includes(Role.REVIEWER)
-    sets = project.sets.filter(state=state).with_seed().order_by("-usefulness", "pk")
-    if text:
-        source, target = project.pair_key(text, text)
-        sets = sets.filter(Q(seed__source__key__contains=source) | Q(seed__target__key__contains=target))
+    sets = find_sets(request.project, state, request.GET.get("q", "").strip())
     finished = Assignment.objects.filter(candidate_set=OuterRef("pk"), finished_at__isnull=False)
     page = page_of(
         request, sets.annotate(done=Exists(finished if sees_verdicts else finished.filter(user=request.user)))

@@ -1,0 +1,56 @@
+"""What the endpoints under a project share: who may call them, and how input is checked."""
+
+from collections.abc import Sequence
+from typing import Any, cast
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework.exceptions import ParseError, PermissionDenied
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer, Serializer
+
+from lexicon.models import Project, Role, User
+from mlcore.errors import InputError
+
+
+class Endpoint(GenericAPIView):
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
+
+    def handle_exception(self, error: Exception) -> Response:
+        return super().handle_exception(ParseError(str(error)) if isinstance(error, InputError) else error)
+
+    def body(self, form: type[Serializer]) -> dict[str, Any]:
+        return _checked(form(data=self.request.data))
+
+    def query(self, form: type[Serializer]) -> dict[str, Any]:
+        return _checked(form(data=self.request.query_params))
+
+    def page(self, rows: QuerySet[Any] | Sequence[Any], shape: type[BaseSerializer]) -> Response:
+        return self.get_paginated_response(shape(self.paginate_queryset(rows), many=True).data)
+
+
+def _checked(form: Serializer) -> dict[str, Any]:
+    form.is_valid(raise_exception=True)
+    return dict(form.validated_data)
+
+
+class ProjectEndpoint(Endpoint):
+    """For members with at least `needs`. To anyone outside it, the project does not exist."""
+
+    needs = Role.ANNOTATOR
+    project: Project
+    role: Role
+
+    def initial(self, request: Request, *arguments: Any, **options: Any) -> None:
+        super().initial(request, *arguments, **options)
+        self.project = get_object_or_404(Project.objects.visible_to(self.user), slug=options["slug"])
+        self.role = self.project.role_of(self.user) or Role.ANNOTATOR
+        self.require(self.needs)
+
+    def require(self, role: Role) -> None:
+        if not self.role.includes(role):
+            raise PermissionDenied(f"This takes the {role} role.")

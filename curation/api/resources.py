@@ -1,0 +1,78 @@
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from curation.api.endpoints import ProjectEndpoint
+from lexicon.jobs.queue import dispatch
+from lexicon.models import Resource, Role
+from lexicon.resources import create_import, remove_resource, stage_resource
+from lexicon.views.uploads import received, scratch_folder
+
+PART_OF_FIELD = {"file": "main", "target_file": "target", "alignments": "alignments", "original": "original"}
+
+
+class ResourceSerializer(serializers.ModelSerializer):
+    name = serializers.CharField(source="__str__")
+
+    class Meta:
+        model = Resource
+        fields = ["id", "kind", "name", "state", "options", "report", "job", "created_at"]
+
+
+class UploadSerializer(serializers.Serializer):
+    kind = serializers.ChoiceField(Resource.Kind.values)
+    file = serializers.FileField(help_text="A bilingual file, or the source side.")
+    target_file = serializers.FileField(required=False, help_text="The target side, if it is a file of its own.")
+    alignments = serializers.FileField(required=False)
+    original = serializers.FileField(required=False, help_text="A tokenised corpus's lines as first written.")
+    tokenized = serializers.BooleanField(default=False)
+    reverse = serializers.BooleanField(default=False, help_text="The file's first side is the project's target.")
+    check_languages = serializers.BooleanField(default=True)
+    encoding = serializers.CharField(required=False, max_length=40)
+    delimiter = serializers.CharField(required=False, max_length=1, trim_whitespace=False)
+    header = serializers.BooleanField(default=None, allow_null=True)
+    sheet = serializers.CharField(required=False, max_length=200)
+    source_column = serializers.IntegerField(required=False, min_value=0, max_value=2**14, help_text="From 0.")
+    target_column = serializers.IntegerField(required=False, min_value=0, max_value=2**14)
+    source_code = serializers.CharField(required=False, max_length=35, help_text="The file's own language code.")
+    target_code = serializers.CharField(required=False, max_length=35)
+
+
+class ResourceEndpoint(ProjectEndpoint):
+    needs = Role.ADMIN
+    parser_classes = [MultiPartParser]
+
+    def resources(self) -> QuerySet[Resource]:
+        return self.project.resources.exclude(state=Resource.State.REMOVED).order_by("pk")
+
+
+class Resources(ResourceEndpoint):
+    @extend_schema(responses=ResourceSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        return self.page(self.resources(), ResourceSerializer)
+
+    @extend_schema(request=UploadSerializer, responses={202: ResourceSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Upload a resource and queue its import. Follow its `job`, then queue a build."""
+        options = {name: value for name, value in self.body(UploadSerializer).items() if name not in PART_OF_FIELD}
+        with scratch_folder() as scratch:
+            files = {part: path for name, part in PART_OF_FIELD.items() for path in received(request, name, scratch)}
+            resource = stage_resource(self.project, options.pop("kind"), files, options, user=self.user, move=True)
+        dispatch(create_import(resource, user=self.user))
+        return Response(ResourceSerializer(resource).data, 202)
+
+
+class OneResource(ResourceEndpoint):
+    @extend_schema(responses=ResourceSerializer)
+    def get(self, request: Request, slug: str, id: int) -> Response:
+        return Response(ResourceSerializer(get_object_or_404(self.resources(), pk=id)).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str, id: int) -> Response:
+        """Remove it. Judgments stay."""
+        remove_resource(get_object_or_404(self.resources(), pk=id))
+        return Response(status=204)

@@ -1,20 +1,18 @@
 """Importing raw documents: each pair is mapped, kept with its map, and cut into segments for the build."""
 
-import json
-import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
+from lexicon.document_maps import Document, clear_maps, dictionary_pairs, keep_index, keep_map
 from lexicon.formats.documents import read_documents
 from lexicon.formats.records import Report
-from lexicon.models import Project, Resource
+from lexicon.models import Resource
 from lexicon.resources import read_options
 from mlcore.bitext import BitextMap, MappedText, cut_segments, map_documents
-from mlcore.corpus.segments import read_segments, write_segments
+from mlcore.corpus.segments import write_segments
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of
-from mlcore.records import Segment, Side
+from mlcore.records import Segment
 
 CHARACTERS_MAPPED_TOGETHER = 40_000_000
 """Documents teach each other, but memory must not grow with the size of an archive."""
@@ -22,50 +20,6 @@ NOT_MAPPED = "could not be mapped onto its translation"
 
 Texts = tuple[str, str, str]
 """A pair's name, source text and target text."""
-
-
-class Document(NamedTuple):
-    """How one pair of an import fared. A pair with a `problem` has no map."""
-
-    number: int
-    name: str
-    problem: str = ""
-    segments: int = 0
-    coverage: float = 0
-    untranslated: float = 0
-    omissions: int = 0
-
-
-def _folder(resource: Resource) -> Path:
-    return resource.folder / "maps"
-
-
-def documents_of(resource: Resource) -> list[Document]:
-    try:
-        return [Document(**fields) for fields in json.loads((_folder(resource) / "index.json").read_bytes())]
-    except FileNotFoundError:
-        raise InputError(f"The maps of {resource} are missing. Remove it and import the documents again.") from None
-
-
-def map_of(resource: Resource, document: Document) -> BitextMap:
-    return BitextMap.load(_folder(resource) / f"{document.number}.npz")
-
-
-def text_of(resource: Resource, document: Document, side: Side) -> str:
-    """The text that the map's offsets count in, whatever a later reader would make of the upload."""
-    return (_folder(resource) / f"{document.number}.{side}.txt").read_bytes().decode()
-
-
-def mapped_texts(resource: Resource) -> Iterator[MappedText]:
-    for document in documents_of(resource):
-        if not document.problem:
-            texts = text_of(resource, document, "source"), text_of(resource, document, "target")
-            yield MappedText(*texts, map_of(resource, document))
-
-
-def dictionary_pairs(project: Project) -> Iterator[tuple[str, str]]:
-    for dictionary in project.resources.ready().filter(kind=Resource.Kind.DICTIONARY):
-        yield from (entry[:2] for entry in read_segments(dictionary.table))
 
 
 def _groups(pairs: Iterable[Texts]) -> Iterator[list[Texts]]:
@@ -97,13 +51,6 @@ def _mapped(resource: Resource, report: Report, progress: Progress) -> Iterator[
         yield from zip(group, maps, strict=True)
 
 
-def _keep(resource: Resource, number: int, texts: Texts, bitext_map: BitextMap) -> None:
-    folder = _folder(resource)
-    bitext_map.save(folder / f"{number}.npz")
-    (folder / f"{number}.source.txt").write_bytes(texts[1].encode())
-    (folder / f"{number}.target.txt").write_bytes(texts[2].encode())
-
-
 def _segments(resource: Resource, documents: list[Document], report: Report, progress: Progress) -> Iterator[Segment]:
     """Fills in `documents` as it goes. The report counts segments as rows, and documents as skipped."""
     languages, reading = (resource.project.language("source"), resource.project.language("target")), Report()
@@ -112,7 +59,7 @@ def _segments(resource: Resource, documents: list[Document], report: Report, pro
         if isinstance(result, InputError):
             documents.append(Document(number, name, str(result)))
             continue
-        _keep(resource, number, texts, result)
+        keep_map(resource, number, MappedText(texts[1], texts[2], result))
         for segment in cut_segments(texts[1], texts[2], result, *languages, file=name):
             report.keep(segment.source, segment.target)
             yield segment
@@ -132,12 +79,11 @@ def _refusal(resource: Resource, documents: list[Document]) -> InputError:
 
 def import_documents(resource: Resource, table: Path, report: Report, progress: Progress) -> None:
     """A pair that cannot be mapped is reported and skipped. The import fails only if no pair is left."""
-    folder, documents = _folder(resource), list[Document]()
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
+    documents: list[Document] = []
+    clear_maps(resource)
     if not write_segments(_segments(resource, documents, report, progress), table):
         raise _refusal(resource, documents)
-    (folder / "index.json").write_text(json.dumps([document._asdict() for document in documents]), "utf-8")
+    keep_index(resource, documents)
     for document in documents:
         if document.problem:
             report.skip(NOT_MAPPED, document.name)

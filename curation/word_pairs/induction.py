@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from curation.models import WordPairList
 from curation.word_pairs.ranked import RankedLexicon, check_filter_names, require_selection
-from lexicon.documents import dictionary_pairs, mapped_texts
+from lexicon.document_maps import dictionary_pairs, mapped_texts
 from lexicon.models import Job, Project, Resource
 from mlcore.bitext import InducedLexicon, filters, induce, specificity
 from mlcore.corpus.segments import read_segments

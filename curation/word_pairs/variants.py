@@ -1,9 +1,10 @@
 """From entries of the induced lexicon to the items that people judge."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from curation.models import Item
+from curation.models.sets import ItemQuerySet
 from curation.word_pairs.ranked import open_selection, require_selection
 from lexicon.builds import open_build
 from lexicon.models import Project
@@ -34,6 +35,12 @@ def spelling(project: Project, side: Side, word: str) -> str:
         seen[text.texts[segment][text.spans.item(begin, 0) : text.spans.item(end - 1, 1)]] += 1
     usual = [written for written, _ in seen.most_common() if text.language.key(written) == text.language.key(word)]
     return next((written for written in usual if written.islower()), usual[0] if usual else word)
+
+
+def items_among(project: Project, entries: Sequence[WordPair]) -> ItemQuerySet:
+    """The rows that exist for a page of entries, and perhaps some that pair the same words otherwise."""
+    sources = project.terms.filter(side="source", key__in={entry.source for entry in entries})
+    return Item.objects.filter(candidate_set=None, source__in=sources, target__key__in={e.target for e in entries})
 
 
 def item_for(project: Project, source: str, target: str) -> Item:

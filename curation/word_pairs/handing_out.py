@@ -1,0 +1,95 @@
+"""Which word pair a person is asked next."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from curation.models import Answer, CurrentAnswer, Item, ReviewPolicy, WordPairClaim
+from curation.teams.overlap import judges_wanted_in_query
+from curation.word_pairs.ranked import PairKey, Selection, open_selection
+from curation.word_pairs.variants import item_for, items_among
+from lexicon.models import Project, User
+
+CLAIM_LASTS = timedelta(minutes=30)
+LOOK_AHEAD = 50
+
+
+def _live_claims(project: Project) -> QuerySet[WordPairClaim]:
+    return project.word_pair_claims.filter(claimed_at__gt=timezone.now() - CLAIM_LASTS)
+
+
+def _count_for_item(rows: QuerySet[CurrentAnswer] | QuerySet[WordPairClaim]) -> Coalesce:
+    counted = rows.filter(item=OuterRef("pk")).values("item").annotate(count=Count("pk")).values("count")
+    return Coalesce(Subquery(counted), 0)
+
+
+def _not_for(project: Project, user: User, items: QuerySet[Item]) -> set[PairKey]:
+    """Those of the pairs that the person has answered, that are ruled on, or that have all the judges they need.
+
+    A pass leaves the pair to others, and so does the answer of someone who is set aside.
+    """
+    answers = CurrentAnswer.objects.filter(item=OuterRef("pk"))
+    decided = CurrentAnswer.objects.exclude(answer=Answer.UNSURE).exclude(user__in=project.set_aside.values("user"))
+    answered = CurrentAnswer.objects.filter(item=OuterRef("item"), user=OuterRef("user"))
+    looking = _live_claims(project).exclude(user=user).filter(~Exists(answered))
+    closed = items.alias(judges=_count_for_item(decided) + _count_for_item(looking)).filter(
+        Exists(answers.filter(user=user))
+        | Q(judges__gte=judges_wanted_in_query(ReviewPolicy.of(project)))
+        | Exists(answers.filter(judgment__is_ruling=True))
+    )
+    return set(closed.values_list("source__key", "target__key"))
+
+
+def _next_position(project: Project, user: User, selection: Selection) -> int | None:
+    """Just past the person's last pair or, in a new sitting or when nothing is free there, from the top."""
+    start = _live_claims(project).filter(user=user).values_list("position", flat=True).first() or 0
+    ahead = selection.entries(start, start + LOOK_AHEAD)
+    closed = _not_for(project, user, items_among(project, ahead))
+    for position, entry in enumerate(ahead, start):
+        if entry[:2] not in closed:
+            return position
+    closed = _not_for(project, user, project.items.filter(candidate_set=None))
+    return next((position for position, entry in enumerate(selection.entries()) if entry[:2] not in closed), None)
+
+
+def has_word_pairs_waiting(project: Project, user: User) -> bool:
+    selection = open_selection(project)
+    return selection is not None and _next_position(project, user, selection) is not None
+
+
+def _claim(project: Project, user: User, item: Item, position: int) -> None:
+    claim = WordPairClaim(project=project, user=user, item=item, position=position)
+    WordPairClaim.objects.bulk_create(
+        [claim],
+        update_conflicts=True,
+        unique_fields=["project", "user"],
+        update_fields=["item", "position", "claimed_at"],
+    )
+
+
+def next_word_pair(project: Project, user: User) -> Item | None:
+    """Hand the person the most specific pair that needs them. Until they answer, it is the same one again."""
+    selection = open_selection(project)
+    if selection is None:
+        return None
+    with transaction.atomic():
+        # One person at a time, or two who ask together would be handed the same pair.
+        ReviewPolicy.objects.select_for_update(no_key=True).get(pk=ReviewPolicy.of(project).pk)
+        position = _next_position(project, user, selection)
+        if position is None:
+            return None
+        item = item_for(project, *selection.entries(position, position + 1)[0][:2])
+        _claim(project, user, item, position)
+    return item
+
+
+def hand_back(project: Project, user: User, item: Item) -> None:
+    """Keep a pair for the person again, and have them carry on from there."""
+    selection = open_selection(project)
+    places = list(project.word_pair_claims.filter(user=user).values_list("position", flat=True)) or [0]
+    if selection is not None and (position := selection.position_of(item.pair_key)) is not None:
+        places.append(position)
+    _claim(project, user, item, min(places))

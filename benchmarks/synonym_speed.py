@@ -1,4 +1,4 @@
-"""CPU time to score all pairs of a large set with nothing looked up before, and to re-rank it after an answer."""
+"""CPU time to score all pairs of a large set with no term looked up before, and to re-rank it after an answer."""
 
 import argparse
 import time
@@ -14,7 +14,7 @@ from mlcore.synonyms.scoring import SetScores, score_set
 from mlcore.synonyms.sets import CandidateSet, Evidence
 
 MEMBERS = 300
-ANSWERS = 40
+ANSWERS = 100
 
 
 def main() -> None:
@@ -22,26 +22,22 @@ def main() -> None:
     parser.add_argument("judgments", type=Path)
     parser.add_argument("build", type=Path)
     arguments = parser.parse_args()
-    model, scoring, reranking = starter_model(), [], []
-    for judged in read_judged_sets(arguments.judgments):
-        if len(judged.candidates.members) < MEMBERS:
-            continue
-        build = Build(arguments.build)
-        candidates = CandidateSet(judged.candidates.members[:MEMBERS], judged.candidates.seed)
+    judged = max(read_judged_sets(arguments.judgments), key=lambda judged: len(judged.labels))
+    candidates = CandidateSet(judged.candidates.members[:MEMBERS], judged.candidates.seed)
+    for when in "first in the process, loading the model and the languages", "later in the process":
+        build, started = Build(arguments.build), time.process_time()
+        stored = score_set(starter_model(), candidates, Evidence(build.source, build.target, build)).to_bytes()
+        print(f"scoring {len(candidates.members)} members, {when}: {time.process_time() - started:.2f} s")
+
+    answers: dict[int, bool] = {}
+    milliseconds = []
+    for _ in range(ANSWERS):
         started = time.process_time()
-        stored = score_set(model, candidates, Evidence(build.source, build.target, build)).to_bytes()
-        scoring.append(time.process_time() - started)
-        answers: dict[int, bool] = {}
-        for _ in range(ANSWERS):
-            started = time.process_time()
-            question = Review(SetScores.from_bytes(stored), answers, go_on=True).next_question()
-            reranking.append(1000 * (time.process_time() - started))
-            if question:
-                answers |= dict.fromkeys(question.members, judged.labels[question.members[0]])
-    first, *others = scoring
-    print(f"the first set of {MEMBERS} members, which also loads the languages' dictionaries: {first:.2f} s")
-    print(f"{len(others)} more: median {np.median(others):.2f} s, slowest {max(others):.2f} s")
-    print(f"loading the scores and re-ranking: {np.percentile(reranking, 95):.1f} ms at the 95th percentile")
+        question = Review(SetScores.from_bytes(stored), answers, go_on=True).next_question()
+        milliseconds.append(1000 * (time.process_time() - started))
+        if question:
+            answers |= dict.fromkeys(question.members, judged.labels[question.members[0]])
+    print(f"loading the scores and re-ranking: {np.percentile(milliseconds, 95):.1f} ms at the 95th percentile")
 
 
 if __name__ == "__main__":

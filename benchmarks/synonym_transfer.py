@@ -17,7 +17,8 @@ def main() -> None:
     for option in "--train", "--test":
         parser.add_argument(option, nargs=2, type=Path, required=True, metavar=("JUDGMENTS", "BUILD"))
     arguments = parser.parse_args()
-    model, examples = fit_model(read_examples(*arguments.train), None), read_examples(*arguments.test)
+    model = fit_model(read_examples(*arguments.train), None, every_level=True)
+    examples = read_examples(*arguments.test)
     labels = np.concatenate([example.labels for example in examples])
     weights = np.concatenate([example.weights for example in examples])
     for level, ranker in model.rankers.items():

@@ -20,7 +20,7 @@ def main() -> None:
     arguments = parser.parse_args()
     examples = [example for paths in arguments.data for example in read_examples(*paths)]
     # The bounds were measured on these sets, which says nothing of the project that will use them.
-    numbers = fit_model(examples, None).to_json() | {"precision_measured": False}
+    numbers = fit_model(examples, None, every_level=True).to_json() | {"precision_measured": False}
     rounded = json.loads(json.dumps(numbers), parse_float=lambda text: float(f"{float(text):.{DIGITS}g}"))
     arguments.output.write_text(json.dumps(rounded, separators=(",", ":")) + "\n", "utf-8")
 

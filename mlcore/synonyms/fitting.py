@@ -21,7 +21,7 @@ FOLDS = 5
 SETTINGS = SvmSettings()
 PLAIN_CALIBRATION = np.array([2.0, -1.0])
 PLAIN_POLICY = Policy(UNTRAINED, np.array(PRECISIONS), np.array(PRECISIONS))
-EVEN_WITH_PRIOR = 300
+EVEN_WITH_PRIOR = 100
 """With this many yeses, and as many noes, a project's own machine counts as much as the one that it leans on."""
 HEAVIEST_ANSWER = 10.0
 PAIR_BUDGET = 8_000_000

@@ -50,8 +50,10 @@ def train(
     return fit_model(prepare(sets, evidence), None if from_scratch else starter_model(), progress)
 
 
-def fit_model(examples: Sequence[Example], prior: Model | None, progress: Progress = silent) -> Model:
-    """The sets may belong to different language pairs."""
+def fit_model(
+    examples: Sequence[Example], prior: Model | None, progress: Progress = silent, *, every_level: bool = False
+) -> Model:
+    """The sets may belong to different language pairs. `every_level` is for a model that other projects will use."""
     if not has_both_answers(examples, LEAST_TO_TRAIN):
         yes, no = _count(examples)
         raise InputError(
@@ -60,8 +62,10 @@ def fit_model(examples: Sequence[Example], prior: Model | None, progress: Progre
         )
     rankers = dict(prior.rankers) if prior else {}
     levels = [level for level in LEVELS if has_both_answers(supporting(examples, level), LEAST_TO_TRAIN)]
-    if prior:  # its rankers serve for the levels that the project does not use
-        levels = [level for level in levels if any(example.level == level for example in examples)] or levels[-1:]
+    if not every_level:
+        # If a resource is removed, the prior's rankers serve, or else the two that need least.
+        wanted = {levels[-1], *(example.level for example in examples), *(() if prior else ("text", "graph"))}
+        levels = [level for level in levels if level in wanted]
     for done, level in enumerate(levels):
         stretch = part_of(progress, done / len(levels), (done + 1) / len(levels))
         stretch("Training the classifier", 0)

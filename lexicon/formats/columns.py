@@ -19,6 +19,7 @@ TARGET_HEADINGS = (
     "target", "tgt", "trg", "translation", "translated", "msgstr", "訳文", "訳語", "翻訳", "译文", "번역", "ziel",
     "zieltext", "übersetzung", "cible", "traduction", "destino", "traducción",
 )  # fmt: skip
+OTHER_HEADINGS = frozenset({"key", "concept", "definition", "status", "note", "notes", "comment", "context"})
 FILLER_WORDS = frozenset({"text", "texte", "term", "terms", "terme", "segment", "sentence", "string", "phrase", "word"})
 NOT_PROSE = re.compile(r"[\W\d_]*|[\w./:#-]*[\d_][\w./:#-]*", re.ASCII)
 
@@ -61,7 +62,8 @@ def find_layout(name: str, rows: list[Row], options: ReadOptions, report: Report
         report.name_language(code)
 
     chosen = (options.source_column, options.target_column)
-    is_checked = chosen == (None, None) and not named and len(codes) > 1 and options.check_languages
+    lacks_a_language = not named and (len(codes) > 1 or (found is None and not options.header))
+    is_checked = lacks_a_language and chosen == (None, None) and options.check_languages
     if is_checked and (message := missing_languages(name, codes, options)):
         raise NoRowsError(message)
     if found is None:
@@ -102,16 +104,12 @@ def _find_header(wide: list[Row], options: ReadOptions) -> tuple[int, list[str],
         if line == wide[0][0]:
             # One side by language and the other by role, as in `English, Translation`.
             by_role = second if first is None else first
-            if by_role is not None and by_role not in (source, target) and _is_heading(cells, source, target):
+            if by_role is not None and by_role not in (source, target) and (source is None) != (target is None):
                 return line, cells, (by_role if source is None else source, by_role if target is None else target), True
     line, cells = wide[0]
     codes = [_language(cell, (options.source, options.target, *WELL_KNOWN)) for cell in cells]
-    names_languages = len(set(filter(None, codes))) > 1
-    return (line, cells, None, False) if options.header or names_languages else (0, [], None, False)
-
-
-def _is_heading(cells: list[str], source: int | None, target: int | None) -> bool:
-    return (source is None) != (target is None)
+    names = len(set(filter(None, codes))) + any(heading_key(cell) in OTHER_HEADINGS for cell in cells)
+    return (line, cells, None, False) if options.header or names > 1 else (0, [], None, False)
 
 
 def _language(cell: str, languages: tuple[str, ...]) -> str:

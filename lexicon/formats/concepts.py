@@ -1,8 +1,10 @@
 """What the readers and writers of concepts share."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from lexicon.formats import limits
 from lexicon.formats.language_codes import missing_languages, side_closeness
@@ -24,16 +26,23 @@ PART_OF_SPEECH_WORDS = {
     **dict.fromkeys(("adjective", "adj", "形容詞", "adjectif"), "adjective"),
     **dict.fromkeys(("adverb", "adv", "副詞", "adverbe"), "adverb"),
 }
+GROUPED_DIGITS = re.compile(r"[1-9][0-9]{0,2}(?:[,. '][0-9]{3}){1,5}")
+DECIMAL = re.compile(r"[0-9]{1,19}(?:[.,][0-9]{1,15})?(?:[eE]\+?[0-9]{1,2})?")
 TEXT_FIELDS = ("definition", "subject", "part_of_speech", "note", "example")
+
+
+def bare_word(text: str) -> str:
+    """A keyword, whatever its case, width and punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).lower())
 
 
 def status_of(word: str) -> str:
     """Our status for another tool's word, such as `supersededTerm-admn-sts`; empty when it says nothing."""
-    return STATUS_WORDS.get(re.sub(r"[\W_]", "", word.lower()).removesuffix("admnsts").removesuffix("term"), "")
+    return STATUS_WORDS.get(bare_word(word).removesuffix("admnsts").removesuffix("term"), "")
 
 
 def part_of_speech_of(word: str) -> str:
-    word = re.sub(r"[\W_]", "", word.lower())
+    word = bare_word(word)
     return PART_OF_SPEECH_WORDS.get(word, "other") if word else ""
 
 
@@ -93,4 +102,11 @@ def split_items(text: str, separator: str = "|") -> list[str]:
 
 
 def whole_number(text: str) -> int | None:
-    return int(text) if re.fullmatch(r"[0-9]{1,15}", text) else None
+    """A count as a spreadsheet may show it: `1200`, `1,200`, `1 200`, `1200.0` or `1.2E+03`."""
+    text = unicodedata.normalize("NFKC", text[:40])
+    if GROUPED_DIGITS.fullmatch(text):
+        return int(bare_word(text))
+    if not DECIMAL.fullmatch(text):
+        return None
+    number = Decimal(text.replace(",", "."))
+    return int(number) if number == int(number) and number < 2**63 else None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lexicon.formats.alignments import with_links
-from lexicon.formats.archives import members, open_archive
+from lexicon.formats.archives import ZIP_MAGIC, members, open_archive
 from lexicon.formats.detection import DESCRIPTIONS, XML_SUFFIXES, detect_format, wrong_kind
 from lexicon.formats.file_names import without_extension, without_language
 from lexicon.formats.files import InputFile
@@ -156,15 +156,15 @@ def _read_archive(file: InputFile, options: ReadOptions, report: Report) -> Iter
 
 
 def _read_member(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Segment]:
+    if file.head.startswith(ZIP_MAGIC) and file.suffix not in (".xlsx", ".docx"):
+        raise NoRowsError(f"{file.name} is an archive within an archive. Import it by itself.")
     if (
         file.suffix not in CORPUS_SUFFIXES
         and b"|||" not in file.head[:4096]
         and (b"\t" not in file.head[:4096] or b"\0" in file.head)
     ):
         raise NoRowsError(f"{file.name} is not a corpus file.")
-    if file.suffix == ".zip" or (found := detect_format(file, options)) == "zip":
-        raise NoRowsError(f"{file.name} is an archive within an archive. Import it by itself.")
-    return _read_one(file, found, options, report)
+    return _read_one(file, detect_format(file, options), options, report)
 
 
 def _corpora_among(files: dict[str, InputFile], options: ReadOptions) -> Iterator[tuple[InputFile, InputFile | None]]:

@@ -20,6 +20,7 @@ EXCEL_HINT = re.compile(r'"?sep=([^"\r])"?[,;\t]*', re.IGNORECASE)
 CELL = r'(?:"(?:[^"]|"")*+"|[^"\t\n]*+)'
 QUOTED_ROW = re.compile(rf"{CELL}(?:\t{CELL})*+\n")
 QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"')
+HEADING = re.compile(r"[\w ()-]{1,40}")
 SAMPLE_LINES = 300
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
@@ -91,7 +92,7 @@ def _likeliest_delimiter(lines: list[str], is_csv: bool) -> str:
     best = max(DELIMITERS, key=lambda delimiter: regularity[delimiter])
     if is_csv:
         return best if regularity[best] else ","
-    return best if regularity[best] >= 0.8 and not any("\t" in line for line in lines) else "\t"
+    return best if regularity[best] >= (1 if any("\t" in line for line in lines) else 0.8) else "\t"
 
 
 def _regularity(lines: list[str], delimiter: str) -> float:
@@ -107,7 +108,9 @@ def _regularity(lines: list[str], delimiter: str) -> float:
         return 0.0
     stray_quotes = sum(any(cell.count('"') % 2 or cell.endswith('"') for cell in row) for row in rows)
     prose = sum(f"{delimiter} " in line for line in lines)
-    return (max(widths.values()) - 0.1 * stray_quotes) / len(rows) - 0.05 * prose / len(lines)
+    width, regular = widths.most_common(1)[0]
+    has_header = any(len(row) == width and all(map(HEADING.fullmatch, row)) for row in rows[:5])
+    return (regular - 0.1 * stray_quotes) / len(rows) - 0.05 * prose / len(lines) + 0.1 * has_header
 
 
 def _is_quoted(lines: list[str]) -> bool:

@@ -15,6 +15,7 @@ from lexicon.formats import limits
 from mlcore.errors import InputError
 
 CHUNK_BYTES = limits.MB
+PACKED_BYTES_TRIED = 2 * limits.MB
 GZIP_MAGIC = b"\x1f\x8b"
 UNPACKING_ERRORS = (EOFError, igzip.BadGzipFile, isal_zlib.error, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
@@ -56,11 +57,11 @@ class InputFile:
     @cached_property
     def head(self) -> bytes:
         """The first megabyte, from which format and encoding are worked out."""
-        head = next(self.chunks(), b"")
-        if self.gzipped and len(head) == CHUNK_BYTES > self.size:
-            # Small for what it holds: unpacking alone shows an excess long before parsing would reach it.
-            for _ in self.chunks():
-                pass
+        chunks = self.chunks()
+        head = next(chunks, b"")
+        # Unpacking alone shows an excess long before parsing would reach it.
+        while self.gzipped and self.share_read * self.size < PACKED_BYTES_TRIED and next(chunks, b""):
+            pass
         self.share_read = 0.0
         return head
 
@@ -73,7 +74,7 @@ class InputFile:
 
     def chunks(self, size: int = CHUNK_BYTES) -> Iterator[bytes]:
         """The unpacked bytes."""
-        allowance, total = limits.unpacked_allowance(self.size), 0
+        total = 0
         with ExitStack() as stack:
             packed = stack.enter_context(self.open_packed())
             stream = stack.enter_context(igzip.IGzipFile(fileobj=packed, mode="rb")) if self.gzipped else packed
@@ -85,10 +86,10 @@ class InputFile:
                 if not chunk:
                     return
                 total += len(chunk)
-                if self.gzipped and total > allowance:
+                if self.gzipped and total > limits.unpacked_allowance(packed.tell()):
                     raise InputError(
-                        f"{self.name} unpacks to more than {limits.in_words(allowance)}, the limit for a gzip file of "
-                        "its size. If it really is text, unpack it first."
+                        f"{self.name} unpacks to more than {limits.PACKING_RATIO} times its size, or past "
+                        f"{limits.in_words(limits.UNPACKED_BYTES)}. If it really is text, unpack it first."
                     )
                 self.share_read = min(1.0, packed.tell() / max(1, self.size))
                 yield chunk

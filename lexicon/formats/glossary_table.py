@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lexicon.formats.columns import Layout, heading_key, used_width
 from lexicon.formats.concepts import (
     TEXT_FIELDS,
+    bare_word,
     check_term_count,
     implied_pairs,
     is_reversed,
@@ -33,21 +34,13 @@ HEADINGS = {
     "subject": ("subject", "subject_field", "entry_subject", "domain", "entry_domain", "分野", "domaine"),
     "part_of_speech": ("part_of_speech", "partofspeech", "pos", "品詞"),
     "note": (
-        "note",
-        "notes",
-        "comment",
-        "comments",
-        "entry_note",
-        "translator_comments",
-        "備考",
-        "コメント",
-        "commentaire",
+        "note", "notes", "comment", "comments", "entry_note", "translator_comments", "備考", "コメント", "commentaire",
     ),
     "example": ("example", "term_example", "usage", "例文", "exemple"),
     "target_status": ("target_status", "status", "term_status", "approved"),
     **{name: (name,) for name in ("context", "source_status", "origin", "frequency", "labels")},
     **{name: (name,) for name in ("source_language", "target_language", "source_terms", "target_terms")},
-}
+}  # fmt: skip
 NO_FIELDS: dict[str, str] = {}
 
 
@@ -131,7 +124,18 @@ def _entries(
             if sources or targets:
                 report.skip("the target is empty" if sources else "the source is empty", file.where(line))
             sources = targets = []
+        if layout.header:
+            _note_unread(file, line, fields, report)
         yield Entry(sources[0] if sources else "", targets[0] if targets else "", line, sources, targets, fields)
+
+
+def _note_unread(file: InputFile, line: int, fields: dict[str, str], report: Report) -> None:
+    if "frequency" in fields and whole_number(fields["frequency"]) is None:
+        report.note(f"{file.where(line)}: the frequency {quoted(fields['frequency'])} is no count, and was left out.")
+    for words in (fields.get("source_status", ""), fields.get("target_status", "")):
+        for word in words.split("|"):
+            if word.strip() and not status_of(word):
+                report.note(f"{file.name}: the status {quoted(word)} is not known, and was read as admitted.")
 
 
 def _field_columns(layout: Layout, is_own: bool) -> list[tuple[str, int]]:
@@ -193,7 +197,7 @@ class _Draft:
                 if not self.terms[side].get(term.text, TermRecord("", "")).status:
                     self.terms[side][term.text] = term
             check_term_count(max(len(self.terms[side]), len(self.listed[side])), file.where(entry.line))
-        origin = fields.get("origin", "").lower()
+        origin = bare_word(fields.get("origin", ""))
         if origin and origin not in ORIGINS:
             raise file.error(entry.line, f"the origin {quoted(origin)} is not one of {', '.join(ORIGINS)}. Correct it.")
         if origin or not ("source_terms" in fields or "target_terms" in fields):

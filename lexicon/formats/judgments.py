@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lexicon.formats.columns import HEADER_WITHIN_ROWS, heading_key, used_width
+from lexicon.formats.concepts import bare_word, whole_number
 from lexicon.formats.delimited import delimited_rows
 from lexicon.formats.detection import detect_format, wrong_kind
 from lexicon.formats.files import InputFile, quoted
@@ -15,9 +16,10 @@ from mlcore.errors import InputError
 
 TERM_COLUMNS = ("seed_source", "seed_target", "source", "target")
 ANSWERS = {
-    **dict.fromkeys(("1", "1.0", "1,0", "true", "yes", "y", "t", "vrai", "wahr", "verdadero"), True),
-    **dict.fromkeys(("0", "0.0", "0,0", "false", "no", "n", "f", "faux", "falsch", "falso"), False),
+    **dict.fromkeys(("true", "yes", "y", "t", "vrai", "wahr", "verdadero"), True),
+    **dict.fromkeys(("false", "no", "n", "f", "faux", "falsch", "falso"), False),
 }
+NUMERIC_ANSWERS: dict[int | None, bool] = {0: False, 1: True}
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ def _row(file: InputFile, line: int, cells: list[str], keys: list[str], need_ans
     if empty := [name for name in TERM_COLUMNS if not values[name]]:
         raise file.error(line, f"{empty[0]} is empty. Fill it in, or remove the row.")
     answer = values.get("synonym", "")
-    synonym = ANSWERS.get(answer.lower())
+    synonym = ANSWERS.get(bare_word(answer), NUMERIC_ANSWERS.get(whole_number(answer)))
     if synonym is None and need_answers:
         raise file.error(
             line, f"synonym is {quoted(answer) if answer else 'empty'}. Write 1 for a synonym and 0 otherwise."

@@ -6,7 +6,8 @@ from functools import partial
 
 GAP = "…"
 """Stands where a placeholder was, so that the words on its two sides do not become a phrase."""
-SIGNS = re.compile(r"[<%{$&_~`\\]")
+SIGNS = re.compile(r"[<%{$&_~`\\\x1b]")
+TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 ENTITY = re.compile(r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 TAG = re.compile(r"""</?(?:[A-Za-z][\w:.-]{0,40}|\d{1,3})(?:\s+[\w:-]+\s*=[^<>]{0,2000})?\s*/?>|<!--[^<>]{0,2000}-->""")
 # Tags that can fall inside a word or a Japanese phrase; OmegaT numbers its own, as in <b0> and <f12>.
@@ -44,7 +45,7 @@ def plain_text(text: str) -> str:
     """The prose of a string, on one line. One that was all markup becomes a gap, so its pair still counts."""
     if not SIGNS.search(text):
         return " ".join(text.split())
-    text = TAG.sub(partial(_gap_for_tag, has_end_tags="</" in text), text)
+    text = TAG.sub(partial(_gap_for_tag, has_end_tags="</" in text), TERMINAL_COLOUR.sub("", text))
     text = ICU_CHOICE.sub(lambda choice: choice[1].replace("#", GAP), text)
     text = "%".join(PLACEHOLDER.sub(GAP, part) for part in re.split(r"(?<![A-Za-z])%%", ESCAPED_SPACE.sub(" ", text)))
     # Mnemonics are sought between entities, whose ampersand looks like one.

@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Iterator
 
-import charset_normalizer
+from charset_normalizer import from_bytes
 
 from lexicon.formats import limits
 from lexicon.formats.files import CHUNK_BYTES, InputFile, quoted
@@ -50,9 +50,8 @@ def choose_encoding(file: InputFile, options: ReadOptions, report: Report, decla
 def likeliest_encoding(data: bytes, legacy: list[str]) -> str:
     """Empty when the bytes are text in none of the encodings."""
     # With no chunk to weigh, the library goes by what decodes. Judged by their looks, term lists seem to be noise.
-    best = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "utf_32", *legacy], chunk_size=0, preemptive_behaviour=False
-    ).best()
+    candidates = ["utf_8", "utf_16", "utf_32", *legacy]
+    best = from_bytes(data, cp_isolation=candidates, steps=1, chunk_size=0, preemptive_behaviour=False).best()
     return codecs.lookup(best.encoding).name if best else ""
 
 

@@ -1,0 +1,134 @@
+"""Fuzz every reader with atheris. A finding is any exception but InputError, a hang, or runaway memory.
+
+    pip install atheris
+    python benchmarks/fuzz_readers.py WORK --seconds 360 [--samples ../shared/formats]
+
+WORK keeps the inputs that reached new code, and each finding, whose first byte says how the rest is read.
+"""
+
+import argparse
+import io
+import sys
+import tempfile
+import traceback
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["lexicon", "polib"]):
+    import polib
+
+    from lexicon.formats.corpus import CorpusFiles
+    from lexicon.formats.documents import read_document
+    from lexicon.formats.exports import FORMATS, write_lexicon
+    from lexicon.formats.glossary import read_glossary
+    from lexicon.formats.preview import guess_kind, preview
+    from lexicon.formats.records import ConceptRecord, PairRecord, ReadOptions, Report, TermRecord
+    from mlcore.errors import InputError
+
+OPTIONS = ReadOptions("en", "fr")
+LONGEST = 4096
+TEXTS = {
+    "corpus": ["en;fr\nA <b>key</b> %s;Une clé\n", 'sep=,\n"a ""b""",c\n', "a key ||| une clé\n"],
+    "phrase-table": ["a key ||| une clé ||| 0.5 0.1 0.25 0.2 ||| 0-0 ||| 2 4 1 ||| |||\n" * 4],
+    "judgments": ["seed_source,seed_target,source,target,synonym\nkey,clé,keys,clés,1\n"],
+    "alignments": ["0-0 1-1\n0p1 1-0\n"],
+    "a.md": ["---\ntitle: a\n---\n# A\n\n- *b* <i>c</i>\n\n|a|b|\n|-|-|\n"],
+    "a.html": ['<!doctype html><meta charset="latin1"><p>a<br>b<script>c</script>'],
+    "docx": ['<document xmlns="w"><body><p><r><t>a</t><tab/></r><del/></p></body></document>'],
+    "zip": ["en,fr\nkey,clé\n"],
+}
+MODES = (*TEXTS, "glossary", "xlsx")
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+def exported(format: str) -> bytes:
+    terms = (TermRecord("key", "preferred", ("keys",)), TermRecord("=k")), (TermRecord("clé"),)
+    concept, stream = ConceptRecord("1", *terms, (PairRecord("keys", "clé", "seed", 3),), note="n"), io.BytesIO()
+    write_lexicon(format, [concept], stream, source="en", target="fr")
+    return stream.getvalue()
+
+
+def packed(parts: dict[str, bytes]) -> bytes:
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, data in parts.items():
+            archive.writestr(name, data)
+    return stream.getvalue()
+
+
+with zipfile.ZipFile(io.BytesIO(exported("xlsx"))) as workbook:
+    WORKBOOK = {name: workbook.read(name) for name in workbook.namelist() if "theme" not in name}
+
+
+def seeds(samples: Path | None) -> Iterator[tuple[str, bytes]]:
+    yield from ((mode, text.encode()) for mode, texts in TEXTS.items() for text in texts)
+    yield from (("glossary", exported(format)) for format in FORMATS if format != "xlsx")
+    yield "xlsx", WORKBOOK[SHEET]
+    yield "corpus", packed({"a.en": b"key\n", "a.fr": b"cle\n", "b.csv": b"en,fr\na,b\n"})
+    catalogue = polib.pofile('msgid ""\nmsgstr "Language: fr\\n"\n\nmsgid "key"\nmsgstr "cle"\n')
+    yield from (("corpus", data) for data in (str(catalogue).encode(), catalogue.to_binary()))
+    modes = {"tbx": "glossary", "glossary": "glossary", "moses": "phrase-table"}
+    for path in sorted(samples.glob("*/*")) if samples else ():
+        if path.parent.name != "schemas":
+            yield modes.get(path.parent.name, "corpus"), path.read_bytes()[:LONGEST]
+
+
+def read(mode: str, data: bytes, folder: Path) -> None:
+    """Parts of archives are packed here, since a mutation would only break their checksums."""
+    parts = {
+        "zip": {"a.txt": data},
+        "xlsx": WORKBOOK | {SHEET: data},
+        "docx": {"[Content_Types].xml": b"", "word/document.xml": data},
+    }
+    path = folder / (mode if "." in mode else "input")
+    path.write_bytes(packed(parts[mode]) if mode in parts else data)
+    if mode in ("a.md", "a.html", "docx"):
+        read_document(path, "fr").encode()
+    elif mode == "alignments":
+        (folder / "tokens").write_text("a key ||| une cle\nthe key ||| la cle\n")
+        preview("corpus", CorpusFiles(folder / "tokens", alignments=path), OPTIONS)
+    elif mode in ("glossary", "xlsx"):
+        concepts = list(read_glossary(path, OPTIONS, Report()))
+        for format in FORMATS.keys() - {"xlsx"}:
+            write_lexicon(format, concepts, io.BytesIO(), source="en", target="fr")
+    else:
+        guess_kind(path)
+        for source, target in preview("corpus" if mode == "zip" else mode, CorpusFiles(path), OPTIONS).sample:
+            (source + target).encode()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--samples", type=Path, help="a folder with a folder of real files for each format")
+    arguments = parser.parse_args()
+    inputs = arguments.work / "inputs"
+    inputs.mkdir(parents=True, exist_ok=True)
+    for number, (mode, data) in enumerate(seeds(arguments.samples)):
+        (inputs / f"seed-{number}").write_bytes(bytes([MODES.index(mode)]) + data)
+    folder = Path(tempfile.mkdtemp(dir=arguments.work))
+
+    def run(data: bytes) -> None:
+        """One run carries on past a finding, and keeps the first input that fails at each place."""
+        try:
+            with suppress(InputError):
+                read(MODES[data[0] % len(MODES)] if data else "corpus", data[1:], folder)
+        except Exception as error:
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            finding = arguments.work / f"finding-{Path(place.filename).stem}-{place.lineno}"
+            if not finding.exists():
+                finding.write_bytes(data)
+                traceback.print_exc()
+
+    limits = [f"-max_total_time={arguments.seconds}", f"-max_len={LONGEST}", "-timeout=20", "-rss_limit_mb=1500"]
+    atheris.Setup([sys.argv[0], str(inputs), f"-artifact_prefix={arguments.work}/finding-", *limits], run)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

@@ -2,11 +2,10 @@
 
 import shutil
 from datetime import timedelta
-from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from lexicon.jobs.parts import run_parts
@@ -22,10 +21,8 @@ BUILT_FROM = (*TERM_SOURCES, Kind.DICTIONARY)
 # Requests that began on the previous build get this long to finish.
 RETIREMENT_DELAY = timedelta(minutes=5)
 
-
-@lru_cache(maxsize=8)
-def _open(folder: Path) -> core.Build:
-    return core.Build(folder)
+# One for each project: the disk space of a deleted build is not freed while a process still maps its files.
+_opened: dict[int, core.Build] = {}
 
 
 def open_build(project: Project) -> core.Build | None:
@@ -34,7 +31,10 @@ def open_build(project: Project) -> core.Build | None:
     if not build:
         return None
     build.project = project
-    return _open(build.folder)
+    opened = _opened.get(project.pk)
+    if not opened or opened.folder != build.folder:
+        opened = _opened[project.pk] = core.Build(build.folder)
+    return opened
 
 
 def require_build(project: Project) -> core.Build:
@@ -86,21 +86,42 @@ def _start_or_resume(project: Project) -> Build:
     return build
 
 
+def _run_shards(job: Job, build: Build, progress: Progress) -> None:
+    while shards := core.pending_shards(build.folder):
+        parts = {shard: {"build": build.pk, "shard": shard} for shard in shards}
+        run_parts(job, "build-shard", parts, lambda: progress(*core.build_progress(build.folder)))
+    progress("Finishing the build", 1)
+
+
 def make_build(job: Job, progress: Progress) -> None:
     """Build from the project's resources and make the result current. A failure leaves the last build serving."""
     project = job.project
     if not can_build(project):
         raise InputError(f"“{project}” has nothing to build from. Import a corpus, documents or a phrase table first.")
     build = _start_or_resume(project)
-    while shards := core.pending_shards(build.folder):
-        parts = {shard: {"build": build.pk, "shard": shard} for shard in shards}
-        run_parts(job, "build-shard", parts, lambda: progress(*core.build_progress(build.folder)))
-    progress("Finishing the build", 1)
-    build.summary, build.finished_at = _open(build.folder).summary, timezone.now()
+    _run_shards(job, build, progress)
+    build.summary, build.finished_at = core.Build(build.folder).summary, timezone.now()
     project.current_build = build
     with transaction.atomic():
         build.save()
         project.save(update_fields=["current_build"])
+
+
+def can_be_made_again(build: Build) -> bool:
+    """Not once a resource that it was made from has been removed."""
+    wanted = build.inputs["resources"]
+    return build.project.resources.ready().filter(pk__in=wanted).count() == len(wanted)
+
+
+def run_rebuild(job: Job, progress: Progress) -> None:
+    """Make a build's files again from what it was made from. Unlike a new build, this changes no set."""
+    build = job.project.builds.filter(pk=job.arguments["build"]).first()
+    if not build or not can_be_made_again(build):
+        raise InputError(f"The data of “{job.project}” has changed since its last build. Start a new build.")
+    build.folder.parent.mkdir(parents=True, exist_ok=True)
+    core.prepare_build(build.folder, _plan(build))
+    _run_shards(job, build, progress)
+    Project.objects.filter(pk=job.project_id, current_build=None).update(current_build=build)
 
 
 def run_build_shard(job: Job, progress: Progress) -> None:
@@ -108,9 +129,10 @@ def run_build_shard(job: Job, progress: Progress) -> None:
 
 
 def clear_old_builds() -> None:
-    """Delete every build, finished or not, that is older than a current one which has served for a while."""
+    """Once the current build has served for a while, delete all others but unfinished ones begun after it."""
     settled = Project.objects.filter(current_build__finished_at__lt=timezone.now() - RETIREMENT_DELAY)
-    for project in settled.exclude(jobs__in=Job.objects.unfinished().filter(kind="build")):
-        for build in project.builds.filter(pk__lt=project.current_build_id):
+    for project in settled.exclude(jobs__in=Job.objects.unfinished().filter(kind__in=["build", "rebuild"])):
+        resumable = Q(finished_at=None, pk__gt=project.current_build_id)
+        for build in project.builds.exclude(resumable | Q(pk=project.current_build_id)):
             shutil.rmtree(build.folder, ignore_errors=True)
             build.delete()

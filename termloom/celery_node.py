@@ -1,17 +1,20 @@
 """One Celery node: `python -m termloom.celery_node QUEUE CONCURRENCY`. It lives as long as its input is open."""
 
+import logging
 import os
 import sys
-import threading
+import warnings
 
 import django
-import psutil
+from celery.exceptions import SecurityWarning
+from celery.signals import setup_logging
 from django.db import connection
 from django.utils.module_loading import import_string
 from kombu.transport.sqlalchemy import Transport
 
 from lexicon.jobs.kinds import TASK_NAME
 from termloom.celery import app
+from termloom.children import end_with_parent
 
 
 @app.task(name=TASK_NAME)
@@ -23,24 +26,22 @@ def run_job(job_id: int) -> None:
         connection.close()
 
 
-def _stop_with_supervisor() -> None:
-    """Running jobs are cut short; the next sweep finds them and puts them back on the queue."""
-    os.read(sys.stdin.fileno(), 1)
-    try:
-        for child in psutil.Process().children(recursive=True):
-            child.kill()
-    finally:
-        os._exit(0)
+@setup_logging.connect
+def _keep_djangos_logging(**_: object) -> None:
+    """While this signal has a receiver, Celery leaves the loggers as the settings made them."""
+    logging.captureWarnings(True)
 
 
 def main(queue: str, concurrency: int) -> None:
+    end_with_parent()  # running jobs are cut short, and the next sweep puts them back on the queue
     django.setup()
+    # Celery warns a superuser because messages might be pickles. Here they are JSON, and hold only a job's id.
+    warnings.simplefilter("ignore", SecurityWarning)
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # they would load every view into the worker
     # As a transport option, this would be passed on to SQLAlchemy, which refuses it.
     Transport.polling_interval = 0.2
     if hasattr(os, "nice"):
         os.nice(5)  # an annotator's next question comes before any background work
-    threading.Thread(target=_stop_with_supervisor, daemon=True).start()
     app.Worker(
         hostname=f"{queue}-{os.getpid()}@termloom",
         queues=[queue],

@@ -5,6 +5,7 @@ from lexicon.jobs.kinds import HEAVY, QUICK, JobKind
 JOB_KINDS = {
     "import": JobKind("Import", "lexicon.importing.run_import", HEAVY),
     "build": JobKind("Build", "curation.building.run_build", HEAVY, exclusive=True),
+    "rebuild": JobKind("Build after a restore", "lexicon.builds.run_rebuild", HEAVY, exclusive=True),
     "build-shard": JobKind("Part of a build", "lexicon.builds.run_build_shard", HEAVY),
     "build-ranking": JobKind("Part of a build", "curation.scores.run_rescoring", HEAVY),
     "train": JobKind("Training", "curation.learning.run_training", QUICK, exclusive=True),
@@ -16,4 +17,8 @@ JOB_KINDS = {
 }
 
 # A worker calls these about once a minute.
-CHORES = ["curation.learning.retrain_where_due", "lexicon.builds.clear_old_builds"]
+CHORES = [
+    "curation.learning.retrain_where_due",
+    "lexicon.builds.clear_old_builds",
+    "termloom.housekeeping.clear_leftovers",
+]

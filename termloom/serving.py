@@ -1,53 +1,32 @@
 """The web server, with a worker beside it when there is no Redis."""
 
+import gc
 import os
 import signal
+import socket
 import sys
 import tempfile
 import threading
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
 
 import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
 from django.urls import get_resolver, reverse
 
 from lexicon.links import issue_link, needs_first_admin
 from lexicon.models import Job, SignInLink
 from mlcore.errors import InputError
-from termloom.workers import Workers
+from termloom.children import Children
+from termloom.large_requests import GuardedChannel
+from termloom.presence import present_as
+from termloom.workers import ROUND_SECONDS, Workers
 
-
-def listen(host: str, port: int) -> Any:
-    # waitress spools a request's body to a temporary file, and the system's folder may be too small for an upload.
-    tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)
-    try:
-        return waitress.create_server(
-            get_wsgi_application(),
-            host=host,
-            port=port,
-            threads=4,
-            connection_limit=500,
-            max_request_body_size=settings.TERMLOOM_MAX_UPLOAD_BYTES,
-            ident="",
-        )
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot listen on {host}:{port} ({error}). Choose another port with --port.") from error
-
-
-def address(server: Any) -> str:
-    # A name such as localhost gives a server with several sockets.
-    sockets = getattr(server, "effective_listen", None) or [(server.effective_host, server.effective_port)]
-    host, port = sockets[0]
-    host = "127.0.0.1" if host in ("0.0.0.0", "::") else host
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-def welcome(server: Any) -> str:
-    if not needs_first_admin():
-        return f"Termloom is at {address(server)}/"
-    link = address(server) + reverse("set-up", args=[issue_link(SignInLink.Purpose.SET_UP)])
-    return f"Create the admin account with this link, which works once: {link}"
+EVERY_ADDRESS = ("0.0.0.0", "::")
+MOST_PROCESSES_BY_DEFAULT = 4
 
 
 def _reset_broker() -> None:
@@ -57,20 +36,99 @@ def _reset_broker() -> None:
     Job.objects.filter(state=Job.State.QUEUED).update(sent_at=None)
 
 
-def run(server: Any, *, with_workers: bool = False) -> None:
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+@contextmanager
+def listening(host: str, port: int) -> Iterator[socket.socket]:
+    """Without Redis a server brings a broker and workers of its own, so a data folder has room for only one."""
+    with present_as("serve", not_beside=["restore"] if settings.REDIS_URL else ["restore", "serve"]) as others:
+        try:
+            listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        except (OSError, TypeError) as error:
+            raise InputError(f"Cannot listen on {host}:{port} ({error}). Choose another --host or --port.") from error
+        with listener:
+            if not settings.REDIS_URL and "worker" not in others:
+                _reset_broker()
+            yield listener
+
+
+def _host(listener: socket.socket) -> str:
+    host = listener.getsockname()[0]
+    host = "localhost" if host == "::" else "127.0.0.1" if host in EVERY_ADDRESS else host
+    return f"[{host}]" if ":" in host else host
+
+
+def address(listener: socket.socket) -> str:
+    return settings.TERMLOOM_URL or f"http://{_host(listener)}:{listener.getsockname()[1]}"
+
+
+def welcome(listener: socket.socket) -> str:
+    if not needs_first_admin():
+        return f"Termloom is at {address(listener)}/"
+    link = address(listener) + reverse("set-up", args=[issue_link(SignInLink.Purpose.SET_UP)])
+    return f"Create the admin account with this link, which works once: {link}"
+
+
+def usual_processes() -> int:
+    """SQLite takes one writer at a time, so more processes would gain little."""
+    return 1 if connection.vendor == "sqlite" else min(MOST_PROCESSES_BY_DEFAULT, os.cpu_count() or 1)
+
+
+def answer_requests(listener: socket.socket) -> None:
+    """Until interrupted."""
+    # waitress spools a request's body to a temporary file, and the system's folder may be too small for an upload.
+    tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)
+    settings.ALLOWED_HOSTS.append(_host(listener))
+    proxy = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
+    server = waitress.create_server(
+        get_wsgi_application(),
+        sockets=[listener],
+        threads=4,
+        connection_limit=500,
+        asyncore_use_poll=True,
+        max_request_body_size=settings.TERMLOOM_MAX_UPLOAD_BYTES,
+        max_request_header_size=64 * 1024,
+        recv_bytes=256 * 1024,
+        ident="",
+        **(proxy if settings.TERMLOOM_BEHIND_PROXY else {}),
+    )
+    server.channel_class = GuardedChannel
     get_resolver().url_patterns  # noqa: B018 - loads every view now, not during the first request
-    if not settings.REDIS_URL:
-        _reset_broker()
-    elif not with_workers:
-        server.run()
-        return
-    # Each heavy process may need 2 GB, and one core is left for the pages.
-    workers = Workers(concurrency=min(2, max(1, (os.cpu_count() or 1) - 1)))
-    supervisor = threading.Thread(target=workers.run)
-    supervisor.start()
+    gc.freeze()  # or each full collection would hold up a request while it walks every library's objects
+    server.run()
+
+
+def _keep_running(children: Children, stopping: threading.Event) -> None:
     try:
-        server.run()
+        while not stopping.is_set():
+            children.start_missing()
+            stopping.wait(ROUND_SECONDS)
     finally:
-        workers.stopping.set()
-        supervisor.join()
+        children.stop()
+
+
+@contextmanager
+def _beside(task: Callable[[threading.Event], None]) -> Iterator[None]:
+    stopping = threading.Event()
+    thread = threading.Thread(target=task, args=[stopping], daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join()
+
+
+def exit_on_termination() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+
+
+def run(listener: socket.socket, *, processes: int = 1, with_workers: bool = False) -> None:
+    exit_on_termination()
+    with ExitStack() as stack:
+        if with_workers or not settings.REDIS_URL:
+            # Each heavy process may need 2 GB, and one core is left for the pages.
+            stack.enter_context(_beside(Workers(concurrency=min(2, max(1, (os.cpu_count() or 1) - 1))).run))
+        # A child cannot inherit a socket on Windows.
+        if processes > 1 and sys.platform != "win32":
+            others = Children([["termloom.web_node", listener.fileno()]] * (processes - 1), [listener.fileno()])
+            stack.enter_context(_beside(partial(_keep_running, others)))
+        answer_requests(listener)

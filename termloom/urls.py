@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from curation.teams import urls as teams
 from lexicon import urls as lexicon
+from termloom.health import health
 
 project_patterns = [
     path("", include(module))
@@ -16,6 +17,7 @@ project_patterns = [
 ]
 
 urlpatterns = [
+    path("health/", health, name="health"),
     *lexicon.site_patterns,
     *teams.site_patterns,
     path("p/<slug:slug>/", include(project_patterns)),

@@ -19,4 +19,5 @@ DATABASES["default"]["TEST"] = {
     "NAME": str(TERMLOOM_HOME / "test.sqlite3") if _is_sqlite else f"termloom_{os.getpid()}"
 }
 DATABASES["default"]["CONN_MAX_AGE"] = 0
+TERMLOOM_REQUESTS_PER_MINUTE = 0  # every test client has the same address
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,15 +1,18 @@
 """The one wrapper that claims a job, reports its progress and records how it ended."""
 
-import errno
+import json
 import logging
 import threading
 import time
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from django.db import DatabaseError, IntegrityError, InterfaceError, OperationalError, connection, transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from lexicon.jobs.failures import expected_cause
 from lexicon.jobs.liveness import process_name
 from lexicon.jobs.queue import cancel_job, dispatch
 from lexicon.jobs.sweep import recover_interrupted, requeue
@@ -22,7 +25,8 @@ logger = logging.getLogger(__name__)
 
 BEAT_SECONDS = 1.0
 POLL_SECONDS = 0.3
-DATABASE_PATIENCE_SECONDS = 120
+
+T = TypeVar("T")
 
 
 class JobStopped(Exception):
@@ -60,53 +64,65 @@ class Heart(threading.Thread):
         connection.close()
 
 
+def _patiently(step: Callable[[], T]) -> T:
+    """Wait out a database that is restarting or full. To give up would leave the job held by a living process."""
+    has_warned = False
+    while True:
+        try:
+            return step()
+        except (OperationalError, InterfaceError) as error:
+            if connection.in_atomic_block:
+                raise
+            if not has_warned:
+                logger.warning("Waiting for the database: %s", " ".join(str(error).split()))
+            has_warned = True
+            connection.close()
+            time.sleep(1)
+
+
 def _claim(job_id: int) -> Job | None:
-    job = Job.objects.select_related("project").filter(pk=job_id, state=Job.State.QUEUED).first()
+    job = _patiently(Job.objects.select_related("project").filter(pk=job_id, state=Job.State.QUEUED).first)
     if not job:
         return None
+    claim = {
+        "state": Job.State.RUNNING,
+        "attempt": job.attempt + 1,
+        "process": process_name(),
+        "heartbeat_at": timezone.now(),
+    }
+    # The claim may already stand, if the database stored it and went away before saying so.
+    claimable = Job.objects.filter(Q(state=Job.State.QUEUED, attempt=job.attempt) | Q(**claim), pk=job_id)
     try:
-        with transaction.atomic():
-            # The row count picks the winner when several workers hold the same message.
-            won = Job.objects.filter(pk=job_id, state=Job.State.QUEUED, attempt=job.attempt).update(
-                state=Job.State.RUNNING, attempt=job.attempt + 1, process=process_name(), heartbeat_at=timezone.now()
-            )
+        # The row count picks the winner when several workers hold the same message.
+        won = _patiently(transaction.atomic(lambda: claimable.update(**claim)))
     except IntegrityError:
         return None  # another job of this kind is running, and wakes this one when it ends
     job.attempt += 1
     return job if won else None
 
 
-def _explain(error: Exception, job: Job) -> str:
-    if isinstance(error, InputError):
-        return str(error)
-    if getattr(error, "errno", None) == errno.ENOSPC or any(
-        sign in str(error) for sign in ("No space left", "disk is full")
-    ):
-        return "The disk that holds the data folder is full. Free some space, then retry."
-    if isinstance(error, MemoryError):
-        return "The worker ran out of memory. Close other programs or use a larger machine, then retry."
-    logger.error("Job %s failed", job.pk, exc_info=error)
-    return f"Termloom failed unexpectedly ({type(error).__name__}: {error}). Retry; the log has the details."
+def _failure(error: Exception, job: Job) -> dict[str, Any] | None:
+    """None if the database went away or was busy, which is no reason to give the job up."""
+    cause = expected_cause(error)
+    if not cause:
+        logger.error("Job %s was cut short", job.pk, exc_info=error)
+        if isinstance(error, OperationalError | InterfaceError):
+            return None
+        cause = f"Termloom failed unexpectedly ({type(error).__name__}: {error}). Retry; the log has the details."
+    # The message may quote a file, and PostgreSQL stores neither null characters nor stray surrogates.
+    return {"state": Job.State.FAILED, "error": cause.replace("\0", "").encode(errors="replace").decode()}
 
 
 def _record_end(job: Job, outcome: dict[str, Any] | None) -> None:
-    """Store the outcome, or requeue the job if there is none, waiting for a database that is restarting."""
-    deadline = time.monotonic() + DATABASE_PATIENCE_SECONDS
-    while True:
-        try:
-            if outcome is None:
-                requeue(job)
-            elif _claimed(job).update(**outcome, finished_at=timezone.now()):
-                job.parts.all().delete()
-            waiting = job.project.jobs.filter(kind=job.kind, state=Job.State.QUEUED, exclusive=True).order_by("pk")
-            for follower in waiting[:1]:
-                dispatch(follower)
-            return
-        except (OperationalError, InterfaceError):
-            if time.monotonic() > deadline:
-                raise
-            connection.close()
-            time.sleep(1)
+    """Store the outcome, or requeue the job if there is none."""
+    with transaction.atomic():
+        if outcome is None:
+            requeue(job)
+        elif _claimed(job).update(**outcome, finished_at=timezone.now()):
+            job.parts.all().delete()
+    waiting = job.project.jobs.filter(kind=job.kind, state=Job.State.QUEUED, exclusive=True).order_by("pk")
+    for follower in waiting[:1]:
+        dispatch(follower)
 
 
 def run_job(job_id: int, watcher: Progress = silent) -> None:
@@ -114,28 +130,31 @@ def run_job(job_id: int, watcher: Progress = silent) -> None:
     job = _claim(job_id)
     if not job:
         return
-    heart = Heart(job, watcher)
+    heart, started = Heart(job, watcher), time.monotonic()
     # Inside a caller's transaction, no other connection could see the job.
     if not connection.in_atomic_block:
         heart.start()
     outcome: dict[str, Any] | None = None
     try:
-        result = import_string(job.definition.handler)(job, heart.report)
-        outcome = {"state": Job.State.DONE, "progress": 1, "stage": "", "result": result or {}}
+        result = import_string(job.definition.handler)(job, heart.report) or {}
+        json.dumps(result, allow_nan=False)  # a result that cannot be stored must fail the job, not strand it
+        outcome = {"state": Job.State.DONE, "progress": 1, "stage": "", "result": result}
     except JobStopped:
         pass
     except KeyboardInterrupt:
         cancel_job(job)
         raise
     except Exception as error:
-        database_went_away = isinstance(error, OperationalError | InterfaceError) and not connection.is_usable()
-        if not database_went_away:
-            outcome = {"state": Job.State.FAILED, "error": _explain(error, job)}
+        outcome = _failure(error, job)
     finally:
         heart.over.set()
         if heart.is_alive():
             heart.join()
-    _record_end(job, outcome)
+    _patiently(lambda: _record_end(job, outcome))
+    ending = outcome or {"state": "stopped"}
+    fields = {"job": job.pk, "kind": job.kind, "project": job.project.slug, "state": ending["state"]}
+    fields |= {"error": ending.get("error"), "seconds": round(time.monotonic() - started, 1)}
+    logger.info("job ended", extra={"fields": fields})
 
 
 def follow_job(job: Job, watcher: Progress = silent, *, run_here: bool = True) -> Job:

@@ -55,7 +55,8 @@ def _root(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     """Mine bilingual terms and their synonyms from translations, and curate them into a term base."""
-    if context.invoked_subcommand not in STANDALONE:
+    # A restore brings its own database, and the one that it replaces may be damaged.
+    if context.invoked_subcommand not in {*STANDALONE, "restore"}:
         import_module("termloom.database").migrate_if_needed()
 
 
@@ -79,6 +80,8 @@ def main(arguments: list[str] | None = None) -> None:
         command = arguments[0] if arguments else ""
         with nullcontext() if command in STANDALONE else import_module("termloom.database").errors_in_words():
             application(command)(arguments, prog_name="termloom")
+    except KeyboardInterrupt:
+        sys.exit(130)
     except InputError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:

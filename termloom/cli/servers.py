@@ -1,8 +1,9 @@
-import signal
-import sys
+import threading
+from pathlib import Path
 from typing import Annotated
 
 import typer
+from django.conf import settings
 from django.urls import reverse
 
 from lexicon.links import issue_link
@@ -10,6 +11,7 @@ from lexicon.models import SignInLink
 from termloom import demo as sample
 from termloom import serving
 from termloom.cli.terminal import progress_bar, say
+from termloom.presence import present_as
 from termloom.workers import Workers
 
 app = typer.Typer()
@@ -20,29 +22,40 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on
 @app.command()
 def demo(port: Port = 8000) -> None:
     """Build the sample projects if they are absent, serve them, and print a link that signs in."""
-    server = serving.listen("127.0.0.1", port)
-    with progress_bar() as progress:
-        visitor = sample.prepare(progress, say)
-    token = issue_link(SignInLink.Purpose.SIGN_IN, user=visitor)
-    landing = reverse("home", args=[sample.SYNONYM_PROJECT])
-    print(f"Open {serving.address(server)}{reverse('sign-in-link', args=[token])}?next={landing}", flush=True)
-    serving.run(server, with_workers=True)
+    with serving.listening("127.0.0.1", port) as listener:
+        with progress_bar() as progress:
+            visitor = sample.prepare(progress, say)
+        link = reverse("sign-in-link", args=[issue_link(SignInLink.Purpose.SIGN_IN, user=visitor)])
+        landing = reverse("home", args=[sample.SYNONYM_PROJECT])
+        print(f"Open {serving.address(listener)}{link}?next={landing}", flush=True)
+        serving.run(listener, with_workers=True)
 
 
 @app.command()
 def serve(
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1", port: Port = 8000
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Port = 8000,
+    processes: Annotated[
+        int | None,
+        typer.Option(min=1, help="Web processes. By default 1 on SQLite, and one a core up to 4 on PostgreSQL."),
+    ] = None,
 ) -> None:
     """Run the web server and, unless REDIS_URL is set, a worker."""
-    server = serving.listen(host, port)
-    print(serving.welcome(server), flush=True)
-    serving.run(server)
+    with serving.listening(host, port) as listener:
+        print(serving.welcome(listener), flush=True)
+        if host in serving.EVERY_ADDRESS and not settings.TERMLOOM_URL:
+            say("To let other machines in, set TERMLOOM_URL to the address that people will open.")
+        serving.run(listener, processes=processes or serving.usual_processes())
 
 
 @app.command()
 def worker(
     concurrency: Annotated[int, typer.Option(min=1, help="How many heavy jobs or shards to run at once.")] = 1,
+    alive_file: Annotated[
+        Path | None, typer.Option(help="A file to touch every few seconds while all is well.")
+    ] = None,
 ) -> None:
     """Run a Celery worker."""
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    Workers(concurrency).run()
+    serving.exit_on_termination()
+    with present_as("worker", not_beside=["restore"]):
+        Workers(concurrency, alive_file).run(threading.Event())

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from lexicon.formats.document_text import DOCUMENT_SUFFIXES
 from lexicon.formats.file_names import without_language
+from lexicon.formats.files import InputFile
 from lexicon.formats.preview import guess_kind
 from lexicon.models import Project, Resource
 from mlcore.errors import InputError
@@ -19,13 +20,16 @@ def _named_for(path: Path, language: str) -> bool:
 
 
 def _line_count(path: Path) -> int:
-    with path.open("rb") as lines:
-        return sum(1 for line in lines if line.strip())
+    count, unfinished = 0, b""
+    for chunk in InputFile.at(path).chunks():
+        *lines, last = (unfinished + chunk).split(b"\n")
+        count, unfinished = count + sum(1 for line in lines if line.strip()), last.strip()[:1]
+    return count + len(unfinished)
 
 
 def _two_sides(project: Project, paths: Sequence[Path]) -> tuple[str, Parts]:
     main, target = sorted(paths, key=lambda path: _named_for(path, project.target) - _named_for(path, project.source))
-    suffixes = {path.suffix.lower() for path in paths}
+    suffixes = {PurePath(path.name.lower().removesuffix(".gz")).suffix for path in paths}
     if suffixes == {".txt"}:
         are_documents = _line_count(main) != _line_count(target)
     else:

@@ -59,6 +59,12 @@ def read_table(resource: Resource, progress: Progress) -> Report:
     return report
 
 
+def _calls_for_word_pairs(resource: Resource) -> bool:
+    """A project with raw documents gets word pairs unasked. Others get them when an admin asks."""
+    has_documents = resource.project.resources.ready().filter(kind=Resource.Kind.DOCUMENTS).exists()
+    return has_documents and resource.kind not in (Resource.Kind.GLOSSARY, Resource.Kind.PHRASE_TABLE)
+
+
 def run_import(job: Job, progress: Progress) -> dict[str, Any]:
     resource = job.project.resources.get(pk=job.arguments["resource"])
     if resource.state == Resource.State.REMOVED:
@@ -68,6 +74,8 @@ def run_import(job: Job, progress: Progress) -> dict[str, Any]:
         Resource.objects.filter(pk=resource.pk, state=Resource.State.STAGED).update(
             state=Resource.State.READY, report=resource.report
         )
+    if job.arguments["then_build"] and _calls_for_word_pairs(resource):
+        enqueue(job.project, "induce", user=job.created_by)
     if job.arguments["then_build"] and resource.kind in BUILT_FROM and can_build(job.project):
         enqueue(job.project, "build", user=job.created_by)
     return {"rows": resource.report["rows"], "skipped": resource.report["skipped"]}

@@ -1,7 +1,7 @@
 from django.contrib.auth import views as auth
 from django.urls import path
 
-from lexicon.views import accounts, data, previews, projects, tokens
+from lexicon.views import accounts, data, documents, previews, projects, tokens
 
 site_patterns = [
     path("", projects.projects, name="projects"),
@@ -17,6 +17,7 @@ urlpatterns = [
     path("data/upload/", data.upload, name="upload"),
     path("data/build/", data.build, name="build"),
     path("data/<int:resource_id>/", previews.resource_page, name="resource"),
+    path("data/<int:resource_id>/maps/<int:number>/", documents.document_map, name="document-map"),
     path("data/<int:resource_id>/remove/", data.remove, name="remove-resource"),
     path("jobs/<int:job_id>/cancel/", data.cancel, name="cancel-job"),
     path("jobs/<int:job_id>/retry/", data.retry, name="retry-job"),

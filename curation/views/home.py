@@ -5,10 +5,10 @@ from typing import NamedTuple
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from curation.models import Verdict
 from curation.seeds import proposals
+from curation.word_pairs.handing_out import has_word_pairs_waiting
 from curation.work import has_work
-from lexicon.models import ConceptPair, Role
+from lexicon.models import ConceptPair, Resource, Role
 from lexicon.views.access import ProjectRequest, project_view
 
 
@@ -22,14 +22,17 @@ def _next_step(request: ProjectRequest, *, busy: bool, proposed: int, pairs: int
     project, is_admin = request.project, request.role == Role.ADMIN
     if has_work(project, request.user):
         return Step("review", "Start reviewing", "Say which candidates are synonyms, one key for each.")
+    # The first build brings the example sentences, so it is worth waiting for.
+    if (project.current_build or not busy) and has_word_pairs_waiting(project, request.user):
+        return Step("validate", "Validate word pairs", "Say which of the induced pairs are real translations.")
     if proposed:
         return Step("seeds", "Choose seeds", "Keep the terms that are worth finding synonyms for.")
-    if project.items.filter(candidate_set=None, verdict=Verdict.PENDING).exclude(answers__user=request.user).exists():
-        return Step("word-pairs", "Validate word pairs", "Say which of the induced pairs are real translations.")
     if pairs and request.role.includes(Role.REVIEWER):
         return Step("lexicon", "Open the lexicon", "Everything is reviewed. Edit the concepts, or export them.")
     if project.current_build:
         return Step("seeds", "Start from a term", "No proposal waits. Type any term to look for its synonyms.")
+    if is_admin and not busy and project.resources.ready().filter(kind=Resource.Kind.DOCUMENTS).exists():
+        return Step("word-pairs", "Find word pairs", "The documents are mapped. Induce their word pairs next.")
     if is_admin and not busy:
         return Step(
             "data", "Add data", "Drop a translation memory, a phrase table, or documents and their translations."

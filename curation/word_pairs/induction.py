@@ -11,8 +11,10 @@ from django.utils import timezone
 
 from curation.models import WordPairList
 from curation.word_pairs.ranked import RankedLexicon, check_filter_names, require_selection
+from lexicon.builds import build_is_due
 from lexicon.document_maps import dictionary_pairs, mapped_texts
-from lexicon.models import Job, Project, Resource
+from lexicon.jobs.queue import enqueue
+from lexicon.models import Job, Project, Resource, User
 from mlcore.bitext import InducedLexicon, filters, induce, specificity
 from mlcore.corpus.segments import read_segments
 from mlcore.errors import InputError
@@ -31,6 +33,20 @@ def _inputs(project: Project) -> list[Resource]:
 
 def can_induce(project: Project) -> bool:
     return project.resources.ready().filter(kind__in=INDUCED_FROM).exists()
+
+
+def _require_text(project: Project) -> None:
+    if not can_induce(project):
+        raise InputError(f"“{project}” has no text to induce word pairs from. Import documents or a corpus first.")
+
+
+def start_induction(project: Project, user: User) -> Job:
+    """Queue the induction and, since validation takes its example sentences from the build, a build if one is due."""
+    _require_text(project)
+    job = enqueue(project, "induce", user=user)
+    if build_is_due(project) and not project.jobs.unfinished().filter(kind="build").exists():
+        enqueue(project, "build", user=user)
+    return job
 
 
 def is_out_of_date(settings: WordPairList) -> bool:
@@ -67,8 +83,7 @@ def _ranked(project: Project, resources: list[Resource], progress: Progress) -> 
 def run_induction(job: Job, progress: Progress) -> dict[str, Any]:
     """Judgments hang on the words, not on an induction, so they all stay. A failure leaves the last list serving."""
     project = job.project
-    if not can_induce(project):
-        raise InputError(f"“{project}” has no text to induce word pairs from. Import documents or a corpus first.")
+    _require_text(project)
     resources = _inputs(project)
     ranked = _ranked(project, resources, progress)
     progress("Storing", 1)

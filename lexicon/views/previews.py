@@ -13,9 +13,12 @@ from lexicon.jobs.queue import dispatch
 from lexicon.models import Resource, Role
 from lexicon.resources import corpus_files, correct_resource, create_import, read_options
 from lexicon.views.access import ProjectRequest, project_view
+from lexicon.views.documents import maps_context, pairing_context
 from mlcore.errors import InputError
 
 PREVIEW_ROWS = 2000
+PREVIEW_DOCUMENTS = 10
+DOCUMENT_FIELDS = ("kind", "encoding", "check_languages")
 AUTOMATIC = ("", "Automatic")
 ENCODINGS = {
     "utf-8": "UTF-8", "utf-16": "UTF-16", "cp1252": "Western (Windows-1252)", "cp1250": "Central European (1250)",
@@ -49,6 +52,9 @@ class ReadingForm(forms.Form):
 
     def suit(self, report: Report) -> None:
         """Offer the file's own sheets, columns and languages, and drop the fields that do not apply to it."""
+        if self.initial["kind"] == Resource.Kind.DOCUMENTS:
+            self.fields = {name: self.fields[name] for name in DOCUMENT_FIELDS}
+            return
         columns = [(index, f"{index + 1}: {name[:40]}") for index, name in enumerate(report.columns)]
         codes = [] if columns else [(code, code) for code in report.languages]
         offers: dict[str, list[Any]] = {"sheet": [(name, name) for name in report.sheets]}
@@ -62,9 +68,9 @@ class ReadingForm(forms.Form):
 
 
 def _look(resource: Resource) -> tuple[Report, str]:
-    report = Report()
+    report, limit = Report(), PREVIEW_DOCUMENTS if resource.kind == Resource.Kind.DOCUMENTS else PREVIEW_ROWS
     try:
-        preview(resource.kind, corpus_files(resource), read_options(resource), limit=PREVIEW_ROWS, report=report)
+        preview(resource.kind, corpus_files(resource), read_options(resource), limit=limit, report=report)
     except InputError as error:
         return report, str(error)
     return report, ""
@@ -94,4 +100,7 @@ def resource_page(request: ProjectRequest, resource_id: int) -> HttpResponse:
         form = ReadingForm(initial={"kind": resource.kind, "check_languages": True, **resource.options})
         form.suit(report)
         context |= {"report": asdict(report), "problem": problem, "form": form}
+    if resource.kind == Resource.Kind.DOCUMENTS:
+        is_ready = resource.state == Resource.State.READY
+        context |= maps_context(request, resource) if is_ready else pairing_context(request, resource)
     return render(request, "data/resource.html", context)

@@ -1,0 +1,80 @@
+"""Documents: how they pair up before their import, and their maps after it."""
+
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from lexicon.document_maps import Document, documents_of, map_of, text_of
+from lexicon.formats.documents import pair_documents
+from lexicon.formats.language_codes import language_name
+from lexicon.models import Project, Resource, Role
+from lexicon.resources import read_options
+from lexicon.views.access import ProjectRequest, project_view
+from lexicon.views.paging import page_of
+from lexicon.views.plots import Axis, Plot
+from mlcore.bitext import BitextMap, Passage
+from mlcore.errors import InputError
+
+OMISSIONS_SHOWN = 100
+EXCERPT_CHARACTERS = 240
+
+
+def pairing_context(request: ProjectRequest, resource: Resource) -> dict[str, Any]:
+    """Nothing if the files do not pair up: the preview says why."""
+    if "target" not in resource.files:
+        return {}
+    try:
+        pairing = pair_documents(resource.path("main"), resource.path("target"), read_options(resource))
+    except InputError:
+        return {}
+    return {"pairing": pairing, "page": page_of(request, pairing.pairs)}
+
+
+def _in_thousands(characters: float) -> str:
+    return f"{characters / 1000:,.0f}k" if characters >= 10_000 else f"{characters:,.0f}"
+
+
+def _plot(project: Project, bitext_map: BitextMap, omissions: list[Passage]) -> Plot:
+    names = {"source": language_name(project.source), "target": language_name(project.target)}
+    width, height = bitext_map.lengths
+    plot = Plot(
+        "The map: where each place in one text lies in the other",
+        Axis(f"{names['source']} text, in characters", width, format=_in_thousands),
+        Axis(f"{names['target']} text, in characters", height, format=_in_thousands),
+    )
+    for side, start, end in omissions:
+        label = f"{end - start:,} characters only in the {names[side]} text"
+        plot.add_area(label, *(((start, end), (0, height)) if side == "source" else ((0, width), (start, end))))
+    plot.add_line("Map", bitext_map.summary()["points"])
+    return plot
+
+
+def _map_context(resource: Resource, document: Document) -> dict[str, Any]:
+    bitext_map = map_of(resource, document)
+    longest = sorted(bitext_map.omissions, key=lambda passage: passage.start - passage.end)[:OMISSIONS_SHOWN]
+    omissions = []
+    for side in sorted({passage.side for passage in longest}):
+        text = text_of(resource, document, side)
+        line, counted = 1, 0
+        for _, start, end in sorted(passage for passage in longest if passage.side == side):
+            line, counted = line + text.count("\n", counted, start), start
+            excerpt = text[start : min(end, start + EXCERPT_CHARACTERS + 1)]
+            omissions.append({"side": side, "line": line, "length": end - start, "excerpt": excerpt})
+    return {"document": document, "plot": _plot(resource.project, bitext_map, longest), "omissions": omissions}
+
+
+def maps_context(request: ProjectRequest, resource: Resource) -> dict[str, Any]:
+    """The pairs, those that went worst first. A lone pair's map is shown at once."""
+    documents = sorted(documents_of(resource), key=lambda document: document.coverage)
+    context = {"documents": documents, "page": page_of(request, documents)}
+    return context | _map_context(resource, documents[0]) if len(documents) == 1 else context
+
+
+@project_view(Role.ADMIN)
+def document_map(request: ProjectRequest, resource_id: int, number: int) -> HttpResponse:
+    resource = get_object_or_404(request.project.resources.ready(), pk=resource_id, kind=Resource.Kind.DOCUMENTS)
+    document = next((each for each in documents_of(resource) if each.number == number and not each.problem), None)
+    if not document:
+        raise Http404
+    return render(request, "documents/document.html", {"resource": resource, **_map_context(resource, document)})

@@ -91,10 +91,9 @@ def _zip_format(file: InputFile) -> str:
 
 
 def _line_format(lines: list[str]) -> str:
-    if 2 * sum(line.count("|||") > 1 for line in lines) > len(lines):
-        return "moses"
-    if lines and 2 * sum("|||" in line for line in lines) >= len(lines):
-        return "fast_align"
+    bars = [line.count("|||") for line in lines if "|||" in line]
+    if bars and 2 * len(bars) >= len(lines):
+        return "moses" if 2 * bars.count(1) < len(bars) else "fast_align"
     if 2 * sum(LINK_LINE.fullmatch(line.strip()) is not None for line in lines) > len(lines):
         return "pharaoh"
     return "text"

@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 import langcodes
-from language_data.names import code_to_names
+from langcodes.registry_parser import parse_registry
+from language_data.names import load_trie, normalize_name
+from language_data.util import data_filename
 
 from lexicon.formats.records import ReadOptions
 from mlcore.errors import InputError
@@ -34,8 +37,11 @@ def normalize_tag(text: str) -> str:
 
 def language_name(tag: str) -> str:
     """The English name, or the tag itself when it names no language."""
-    known = _tag_of(tag)
-    return langcodes.Language.get(known).display_name() if known else tag
+    if not (known := _tag_of(tag)):
+        return tag
+    parts = langcodes.Language.get(known)
+    name, *rest = (_english_names().get(part, part) for part in (parts.language, parts.script, parts.territory) if part)
+    return f"{name} ({', '.join(rest)})" if rest else name
 
 
 @lru_cache(maxsize=1024)
@@ -85,10 +91,8 @@ def code_for_label(label: str, languages: tuple[str, ...]) -> str:
     label = unicodedata.normalize("NFKC", label).strip()
     if not label or len(label) > 60:
         return ""
-    name = _fold(label.partition("(")[0])
-    for language in languages:
-        base = base_language(language)
-        if name in _names(base):
+    for code in _codes_named(label.partition("(")[0]):
+        if (base := base_language(code)) in map(base_language, languages):
             tag = _tag_of(label)
             return tag if base_language(tag) == base else base
     if TAG.fullmatch(label.replace("_", "-")) and _is_plain_tag(label):
@@ -142,14 +146,8 @@ def _tag_of(text: str) -> str:
 def _tag_of_name(text: str) -> str:
     qualified = NAME_AND_REGION.fullmatch(text)
     name = qualified[1].strip() if qualified else text
-    for language in ("en", None):
-        try:
-            found = langcodes.find(name, language=language)
-        except (LookupError, ValueError):
-            continue
-        # The library also accepts any text that merely starts with a name.
-        if found.language not in NOT_LANGUAGES and _fold(name) in _names(str(found)) | _names(str(found.language)):
-            return _qualify(str(found), qualified[2].strip()) if qualified else str(found)
+    for code in _codes_named(name):
+        return _qualify(code, qualified[2].strip()) if qualified else code
     return ""
 
 
@@ -164,11 +162,26 @@ def _qualify(tag: str, qualifier: str) -> str:
     return tag
 
 
-@lru_cache(maxsize=256)
-def _names(code: str) -> frozenset[str]:
-    """What the language is called, in every language. Short names are too like other words, unless in Han or Hangul."""
-    names = map(_fold, code_to_names(code).values())
-    return frozenset(name for name in names if len(name) > 3 or name >= "\u3000")
+def _codes_named(name: str) -> list[str]:
+    """By its English name, then by its name in any language. Short names are too like other words, except in CJK."""
+    key = normalize_name(_fold(name))
+    if len(key) <= 3 and key < "\u3000":
+        return []
+    codes = (code.decode() for language in ("en", "und") for code in _name_index(language).get(key, ()))
+    return [code for code in codes if code not in NOT_LANGUAGES]
+
+
+# The library's own look-ups go through a module of every name in every language, which takes up to 300 MB to import.
+@cache
+def _name_index(language: str) -> Any:
+    return load_trie(data_filename(f"trie/{language}/name_to_language.marisa"))
+
+
+@cache
+def _english_names() -> dict[str, str]:
+    entries = (entry for entry in parse_registry() if entry.get("Type") in ("language", "script", "region"))
+    names = {entry["Subtag"]: entry["Description"][0].partition(" (")[0] for entry in entries}
+    return names | {"el": "Greek", "KR": "South Korea", "TW": "Taiwan", "Hans": "Simplified", "Hant": "Traditional"}
 
 
 def _fold(text: str) -> str:

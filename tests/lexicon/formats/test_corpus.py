@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexicon.formats.corpus import CorpusFiles, read_corpus
-from lexicon.formats.language_codes import normalize_tag
+from lexicon.formats.language_codes import language_name, normalize_tag
 from lexicon.formats.markup import plain_text
 from lexicon.formats.records import Report
 from mlcore.errors import InputError
@@ -193,3 +193,8 @@ def test_only_the_words_survive_any_mix_of_markup(pieces):
 @pytest.mark.parametrize(("text", "tag"), [("ja_JP", "ja-JP"), ("jpn", "ja"), ("Portuguese (Brazil)", "pt-BR")])
 def test_languages_can_be_given_in_any_usual_form(text, tag):
     assert normalize_tag(text) == tag
+
+
+@pytest.mark.parametrize(("tag", "name"), [("ja", "Japanese"), ("zh-Hant-TW", "Chinese (Traditional, Taiwan)")])
+def test_languages_are_named_in_english(tag, name):
+    assert language_name(tag) == name

@@ -21,7 +21,8 @@ from mlcore.languages import Language
 from mlcore.progress import Progress, part_of, silent
 from mlcore.records import Segment
 
-RADIUS = 15
+RADIUS = 10
+"""Words co-occur within this many tokens of the map."""
 
 
 class MappedText(NamedTuple):
@@ -94,12 +95,16 @@ def are_words(vocabulary: Vocabulary) -> Flags:
 def final_scores(linked: Linked, source: Vocabulary, target: Vocabulary, dice: Floats) -> Floats:
     """The log odds from the counts, moved by what the words themselves suggest.
 
-    A link between cognates counts double. Links between other forms of the two words add one, and a function word
-    paired with a content word loses one. These are whole links, so the plateaus stay.
+    Links inside compounds count as the pair's own. Between cognates they all count double, and between a function
+    word and a content word under half. Links between other forms of the two words count too, up to one more than the
+    pair's own. These are whole links, so the plateaus stay.
     """
     pairs = source, target, linked.source, linked.target
     alike, relatives = priors.likeness(*pairs), priors.links_of_relatives(*pairs, linked.links)
-    prior = linked.links * (alike > 2 / 3) + (relatives > 0) - priors.of_unlike_class(*pairs)
+    inside = priors.links_inside_compounds(*pairs, linked.links)
+    own = linked.links + inside
+    prior = inside + own * (alike > 2 / 3) - (own // 2 + 1) * priors.of_unlike_class(*pairs)
+    prior = prior + np.minimum(relatives, linked.links + 1)
     tie_break = (alike + np.minimum(dice, 1) + relatives / (relatives + 3)) / 3
     odds = linked.rates.score(linked.links, linked.cooccurrences)
     return odds + prior * linked.rates.link_score + TIE_BREAK * np.round(tie_break * 0.99, 3)

@@ -8,7 +8,7 @@ import numpy as np
 
 from mlcore.bitext import refusals
 from mlcore.bitext.bands import band_of_map
-from mlcore.bitext.chains import Path
+from mlcore.bitext.chains import Costs, Path
 from mlcore.bitext.cooccurrence import join_bands
 from mlcore.bitext.linking import link_words
 from mlcore.bitext.maps import BitextMap
@@ -25,6 +25,9 @@ from mlcore.progress import Progress, part_of, silent
 MOST_REMAPPINGS = 6
 STILL_GROWING = 1.15
 """Mapping is repeated while it multiplies the evidence by this much."""
+HOPELESS = 0.01
+"""The evidence for each token below which it is not worth looking further."""
+SILENCE_SHARE = 0.15
 LEARNING_RADIUS = 15
 
 
@@ -35,6 +38,10 @@ class Draft:
     texts: tuple[str, str]
     space: Space
     path: Path
+
+    @property
+    def is_hopeless(self) -> bool:
+        return evidence(split_runs(self.path)) < HOPELESS * min(map(len, self.space))
 
 
 def map_bitext(
@@ -96,24 +103,33 @@ def map_together(
 
     before = 0.0
     for done in range(MOST_REMAPPINGS):
-        start, share = 0.95 - 0.5 ** (done + 1), 0.5 ** (done + 2)
-        matches = learn(drafts, by_spelling, part_of(progress, start, start + share / 3))
-        for draft, report in zip(
-            drafts, shares(pairs, part_of(progress, start + share / 3, start + share)), strict=True
-        ):
-            draft.path = refine(draft.space, matches, draft.path, BY_LEXICON, report)
+        this_round = part_of(progress, 0.95 - 0.5 ** (done + 1), 0.95 - 0.5 ** (done + 2))
+        matches = learn(drafts, by_spelling, part_of(this_round, 0, 0.3))
+        for draft, report in zip(drafts, shares(pairs, part_of(this_round, 0.3, 1)), strict=True):
+            draft.path = refine(draft.space, matches, draft.path, costs_after(draft.path), report)
         found = sum(evidence(split_runs(draft.path)) for draft in drafts)
-        if done and found <= STILL_GROWING * before:
+        if all(draft.is_hopeless for draft in drafts) or (done and found <= STILL_GROWING * before):
             break
         before = found
 
-    results: list[BitextMap | InputError] = []
-    for draft, report in zip(drafts, shares(pairs, part_of(progress, 0.95, 1)), strict=True):
-        report("Looking for moved passages", 0)
-        runs = with_moved_runs(draft.space, matches, split_runs(draft.path))
-        bitext_map = assemble(*draft.texts, draft.space, runs)
-        results.append(refusals.of_map(draft.space, runs, bitext_map) or bitext_map)
-    return results
+    reports = shares(pairs, part_of(progress, 0.95, 1))
+    return [finish(draft, matches, report) for draft, report in zip(drafts, reports, strict=True)]
+
+
+def costs_after(path: Path) -> Costs:
+    """The more of a text has been matched, the surer it is that a stretch without matches is no translation."""
+    runs = split_runs(path)
+    rate = max(evidence(runs), 0) / max(sum(int(run.x[-1] - run.x[0]) for run in runs), 1)
+    return BY_LEXICON._replace(silence=BY_LEXICON.silence + SILENCE_SHARE * rate)
+
+
+def finish(draft: Draft, matches: Matches, progress: Progress) -> BitextMap | InputError:
+    progress("Looking for moved passages", 0)
+    runs = split_runs(draft.path)
+    if not draft.is_hopeless:
+        runs = with_moved_runs(draft.space, matches, runs)
+    bitext_map = assemble(*draft.texts, draft.space, runs)
+    return refusals.of_map(draft.space, runs, bitext_map) or bitext_map
 
 
 def shares(documents: Sequence[Sequence[str]], progress: Progress) -> list[Progress]:

@@ -15,7 +15,7 @@ LEAST_MAPPED = 0.3
 LEAST_EVIDENCE = 0.12
 """For each token of the shorter text. Sentence ends and commas let some path through any two texts, but it earns
 under 0.1 a token; a translation earns 0.3 or more."""
-FREE_TOKENS = 80
+FREE_TOKENS = 100
 """A few sentences cannot prove that they are translations, so they get the benefit of the doubt."""
 MOST_UNTRANSLATED = 0.95
 

@@ -1,0 +1,76 @@
+import csv
+import io
+import json
+
+import pytest
+
+from lexicon.models import Project
+from termloom.cli import main
+from tests.fixtures.judged_sets import write_judgments
+from tests.fixtures.sample import write_sample
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def termloom(capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        assert not stop.value.code
+        return capsys.readouterr().out
+
+    return run
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
+
+
+def test_from_a_corpus_to_candidates(termloom, tmp_path):
+    termloom("create", "cli", "--source", "French", "--target", "en", "--set", "max_steps=1")
+    termloom("import", "corpus", "cli", write_sample(tmp_path / "sample.tsv"))
+    termloom("build", "cli")
+    found = rows(termloom("candidates", "cli", "Clavier"))
+    assert list(found[0].items()) == [
+        ("start", "Clavier"), ("source", "clavier"), ("target", "keyboard"), ("step", "1"), ("frequency", "24"),
+    ]  # fmt: skip
+    assert {row["step"] for row in found} == {"1"}
+
+
+def test_from_judgments_to_scores_a_simulation_and_an_export(termloom, empty_project, tmp_path):
+    judged = write_judgments(tmp_path / "judged.csv")
+    termloom("import", "judgments", "sample", judged)
+    termloom("train", "sample", "--from-scratch")
+    scored = rows(termloom("score", "sample", judged))
+    yeses, noes = ([float(row["probability"]) for row in scored if row["synonym"] == label] for label in "10")
+    assert min(yeses) > max(noes)
+    simulated = rows(termloom("simulate", "sample", judged))
+    assert [row["accepted"] for row in simulated] == [row["synonym"] for row in simulated]
+    assert sum(row["asked"] == "1" for row in simulated) < len(simulated) / 2
+    assert [row["origin"] for row in rows(termloom("export", "sample"))].count("confirmed") == len(yeses)
+
+
+def test_the_paper_preset_sets_its_bounds(termloom):
+    termloom("create", "cli", "--source", "ja", "--target", "en", "--preset", "paper")
+    assert json.loads(termloom("configure", "cli"))["min_frequency"] == 6
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("create sample --source fr --target en", "already exists"),
+        ("create other --source fr --target en --set depth=3", "no setting called depth"),
+        ("build missing", "no project “missing”"),
+        ("build sample", "nothing to build from"),
+        ("candidates sample mot", "has not been built"),
+        ("import corpus sample absent.tsv", "does not exist"),
+        ("evaluate sample", "10 more fully judged sets"),
+        ("token create nobody", "no account"),
+    ],
+)
+def test_bad_input_gets_one_clear_message(empty_project, command, message):
+    with pytest.raises(SystemExit, match=message):
+        main(command.split())
+    assert Project.objects.count() == 1
+    assert not empty_project.resources.ready().exists()

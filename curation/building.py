@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import transaction
 
+from curation.glossary_sets import propose_for_glossaries
 from curation.members import add_members, create_set, drop_unwalked, walk_from
 from curation.models import CandidateSet, Item, Verdict
 from curation.publishing import publish
@@ -80,5 +81,6 @@ def run_build(job: Job, progress: Progress) -> dict[str, Any]:
     recompute_keys(project)
     _extend_sets(project, part_of(progress, 0.85, 0.87))
     proposed = _renew_proposals(project, part_of(progress, 0.87, 0.93))
-    _rank_members(job, part_of(progress, 0.93, 1))
+    proposed += propose_for_glossaries(project, part_of(progress, 0.93, 0.94))
+    _rank_members(job, part_of(progress, 0.94, 1))
     return {**require_build(project).summary, "proposals": proposed}

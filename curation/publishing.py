@@ -3,8 +3,9 @@
 from django.db.models import Q
 
 from curation.models import CandidateSet, Item, Judgment, Verdict
-from lexicon.concepts import replace_published
-from lexicon.models import Concept, ConceptPair, Origin, Project
+from lexicon.concepts import replace_published, surviving
+from lexicon.models import Concept, ConceptChange, ConceptPair, Origin, Project
+from lexicon.termbase.regrouping import merge_concepts, unmerge_concept
 from lexicon.terms import term_ids
 
 
@@ -27,6 +28,19 @@ def is_published(verdict: str, outcome: dict[str, object]) -> bool:
     return verdict == Verdict.YES or (verdict == Verdict.NO and outcome.get("label") == Judgment.Label.DEPRECATED)
 
 
+def _follow_merge(project: Project, candidate_set: CandidateSet, concept_id: int) -> None:
+    """Concepts are merged and parted with their sets, so that what reviewers wrote on one is not left behind."""
+    concept, with_sets = Concept.objects.get(pk=concept_id), ConceptChange.Action.MERGE_SETS
+    if candidate_set.merged_into_id:
+        onward = surviving(Concept.objects.get(sets=candidate_set.merged_into_id))
+        if concept != onward and not (concept.merged_into_id or concept.deleted or onward.deleted):
+            merge_concepts(project, concept, onward, None, action=with_sets)
+    elif (
+        concept.merged_into_id and concept.changes.filter(other=concept.merged_into_id).latest("pk").action == with_sets
+    ):
+        unmerge_concept(project, concept, None)
+
+
 def publish(project: Project, work: CandidateSet | Item) -> None:
     """Bring the lexicon in step with the verdicts on a set, or on a word pair."""
     pairs = []
@@ -46,4 +60,6 @@ def publish(project: Project, work: CandidateSet | Item) -> None:
         work.concept = Concept.objects.create(project=project)
         work.save(update_fields=["concept"])
     if work.concept:
-        replace_published(work.concept, publisher, pairs)
+        replace_published(project, work.concept, publisher, pairs)
+        if isinstance(work, CandidateSet):
+            _follow_merge(project, work, work.concept.pk)

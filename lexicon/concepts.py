@@ -1,11 +1,13 @@
-"""Keeping a concept's pairs and terms in step with what is published into it."""
+"""Keeping a concept's pairs in step with what is published into it."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from lexicon.models import Concept, ConceptPair, ConceptTerm, Origin
+from django.db import transaction
 
-Status = ConceptTerm.Status
+from lexicon.models import Concept, ConceptPair, Project, Term
+from lexicon.termbase.entries import Entry, load_entries, save_entries
+
+PUBLISHED_FIELDS = ("origin", "frequency", "labels", "mistranslation")
 
 
 def surviving(concept: Concept) -> Concept:
@@ -14,60 +16,60 @@ def surviving(concept: Concept) -> Concept:
     return concept
 
 
-def replace_published(concept: Concept, publisher: str, pairs: Sequence[ConceptPair]) -> None:
-    """Make `pairs` all that `publisher` attests. A pair that a reviewer edited, moved or removed stays as it is."""
-    concept = surviving(concept)
-    wanted = {(pair.source_id, pair.target_id): pair for pair in pairs}
-    touched = {concept.pk}
-    for stored in ConceptPair.objects.filter(publisher=publisher):
-        pair = wanted.pop((stored.source_id, stored.target_id), None)
-        if stored.edited:
-            continue
-        touched.add(stored.concept_id)
-        fields = ["origin", "frequency", "labels", "mistranslation"]
-        if pair is None:
-            stored.delete()
-        elif any(getattr(stored, name) != getattr(pair, name) for name in fields):
-            pair.pk = stored.pk
-            ConceptPair.objects.bulk_update([pair], fields)
-    for pair in wanted.values():
-        pair.concept, pair.publisher = concept, publisher
-    ConceptPair.objects.bulk_create(wanted.values())
-    for concept_id in sorted(touched):
-        refresh_terms(concept_id)
+def _locked_survivor(project: Project, concept_id: int, entries: dict[int, Entry]) -> Entry:
+    if concept_id not in entries:
+        entries |= load_entries(project, [concept_id])
+    onward = entries[concept_id].concept.merged_into_id
+    return _locked_survivor(project, onward, entries) if onward else entries[concept_id]
 
 
-def _proposed_statuses(pairs: Iterable[tuple[int, ConceptPair]]) -> dict[int, str]:
-    """Of one side's terms, the most frequent is preferred, and one seen only in mistranslations is deprecated."""
-    weight: Counter[int] = Counter()
-    statuses: dict[int, str] = {}
-    for term_id, pair in sorted(pairs, key=lambda entry: (entry[1].origin != Origin.SEED, entry[1].pk)):
-        statuses[term_id] = Status.DEPRECATED
-        if not pair.mistranslation:
-            weight[term_id] += pair.frequency or 0
-    statuses |= dict.fromkeys(weight, Status.ADMITTED)
-    return statuses | {term_id: Status.PREFERRED for term_id, _ in weight.most_common(1)}
-
-
-def refresh_terms(concept_id: int) -> None:
-    """Derive a concept's terms from its pairs, leaving alone those that a person has set."""
-    pairs = list(ConceptPair.objects.filter(concept=concept_id, removed=False))
-    stored = {row.term_id: row for row in ConceptTerm.objects.filter(concept=concept_id).select_related("term")}
-    wanted: dict[int, str] = {}
+def _respell(pair: ConceptPair, home: Entry, terms: dict[int, Term]) -> None:
+    """Where a person or a glossary has a term in another case or width, the pair takes that spelling."""
     for side in ("source", "target"):
-        statuses = _proposed_statuses((getattr(pair, f"{side}_id"), pair) for pair in pairs)
-        if any(row.edited and row.status == Status.PREFERRED and row.term.side == side for row in stored.values()):
-            statuses = {term: Status.ADMITTED if s == Status.PREFERRED else s for term, s in statuses.items()}
-        wanted |= statuses
-    for term_id, row in stored.items():
-        status = wanted.pop(term_id, None)
-        if row.edited or status == row.status:
-            continue
-        if status is None:
-            row.delete()
-        else:
-            row.status = status
-            row.save(update_fields=["status"])
-    ConceptTerm.objects.bulk_create(
-        ConceptTerm(concept_id=concept_id, term_id=term_id, status=status) for term_id, status in wanted.items()
-    )
+        term = terms[getattr(pair, f"{side}_id")]
+        if term.pk not in home.terms:
+            same = (row for row in home.terms.values() if (row.term.side, row.term.key) == (side, term.key))
+            term = next((row.term for row in same if row.edited or row.origin), term)
+        setattr(pair, side, term)
+
+
+def _destination(pair: ConceptPair, home: Entry, entries: dict[int, Entry]) -> Entry:
+    """A new pair follows a term that was split off, unless its other term stayed."""
+    rows = [row for term_id in (pair.source_id, pair.target_id) if (row := home.terms.get(term_id))]
+    moved = [row.moved_to_id for row in rows if row.moved_to_id]
+    if moved and all(row.removed for row in rows):
+        return _locked_survivor(home.project, moved[0], entries)
+    return home
+
+
+@transaction.atomic(savepoint=False)
+def replace_published(project: Project, concept: Concept, publisher: str, pairs: Sequence[ConceptPair]) -> None:
+    """Make `pairs` all that `publisher` attests. What reviewers did to the concept's terms stays as it is."""
+    holders = set(ConceptPair.objects.filter(publisher=publisher).values_list("concept", flat=True))
+    if not pairs and not holders:
+        return
+    entries = load_entries(project, holders | {concept.pk})
+    home = _locked_survivor(project, concept.pk, entries)
+    # A split may have moved some of the pairs while this waited for the lock.
+    if unseen := set(ConceptPair.objects.filter(publisher=publisher).values_list("concept", flat=True)) - set(entries):
+        entries |= load_entries(project, unseen)
+    terms = Term.objects.in_bulk({pk for pair in pairs for pk in (pair.source_id, pair.target_id)})
+    wanted: dict[tuple[int, int], ConceptPair] = {}
+    for pair in pairs:
+        _respell(pair, home, terms)
+        wanted.setdefault((pair.source_id, pair.target_id), pair)
+    for entry in entries.values():
+        kept = []
+        for stored in entry.pairs:
+            if stored.publisher != publisher:
+                kept.append(stored)
+            elif renewed := wanted.pop((stored.source_id, stored.target_id), None):
+                vars(stored).update({name: getattr(renewed, name) for name in PUBLISHED_FIELDS})
+                kept.append(stored)
+            elif stored.edited:
+                kept.append(stored)
+        entry.pairs = kept
+    for pair in wanted.values():
+        pair.publisher, pair.brought_by_id = publisher, None if home.concept == concept else concept.pk
+        _destination(pair, home, entries).pairs.append(pair)
+    save_entries(entries.values())

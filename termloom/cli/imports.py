@@ -34,6 +34,8 @@ def _import(context: typer.Context) -> None:
         say(f"  {count:,} skipped: {reason}")
     for line in [*report["skipped_examples"][:5], *report["notes"]]:
         say(f"  {line}")
+    if kind == Resource.Kind.GLOSSARY and (proposing := project.jobs.filter(kind="propose-synonyms").last()):
+        say(f"Sets proposed for the synonyms that it lacks: {run(proposing)['proposals']:,}.")
 
 
 @group.command("corpus", help="Parallel text: one bilingual file, or two line-parallel ones.")

@@ -1,30 +1,93 @@
-import io
+import shutil
 import sys
+import tempfile
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from curation.exporting import export_lexicon
+from lexicon.formats.exports import FORMATS
+from lexicon.formats.records import ORIGINS, STATUSES
 from lexicon.projects import find_project
-from termloom.cli.terminal import Slug, say
+from lexicon.termbase.differences import Difference
+from lexicon.termbase.snapshots import compare, find_snapshot, take_snapshot
+from termloom.cli.terminal import Slug, print_csv, progress_bar, say
 
 app = typer.Typer()
+snapshots = typer.Typer(no_args_is_help=True)
+app.add_typer(snapshots, name="snapshot", help="Name the lexicon as it stands, and see what has changed since.")
+
+Name = Annotated[str, typer.Argument(help="The snapshot's name.", show_default=False)]
+
+
+def _listed(values: list[str] | None) -> list[str]:
+    return [item.strip().lower() for value in values or () for item in value.split(",")]
 
 
 @app.command()
 def export(
     slug: Slug,
-    format: Annotated[str, typer.Option(help="csv, xlsx, tbx2, tbx3, deepl, omegat, solr or json.")] = "csv",
+    format: Annotated[str, typer.Option(help=f"One of {', '.join(FORMATS)}.")] = "csv",
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")] = None,
     inferred: Annotated[bool, typer.Option("--inferred", help="Add the members that nobody has confirmed.")] = False,
+    reverse: Annotated[bool, typer.Option("--reverse", help="From the target language to the source.")] = False,
+    origin: Annotated[
+        list[str] | None, typer.Option(help=f"Only pairs of these origins: {', '.join(ORIGINS)}.")
+    ] = None,
+    status: Annotated[list[str] | None, typer.Option(help=f"Only these terms: {', '.join(STATUSES)}.")] = None,
+    snapshot: Annotated[str, typer.Option(help="Export this snapshot, not the lexicon as it is now.")] = "",
 ) -> None:
     """Write out the lexicon."""
-    written = io.BytesIO()
-    notes = export_lexicon(find_project(slug), written, format=format, inferred=inferred)
-    if output:
-        output.write_bytes(written.getvalue())
-    else:
-        sys.stdout.buffer.write(written.getvalue())
+    # Written aside first, so that a refused export leaves an earlier file as it was.
+    with tempfile.TemporaryFile() as written:
+        with progress_bar() as progress:
+            notes = export_lexicon(
+                find_project(slug),
+                written,
+                format=format.lower(),
+                inferred=inferred,
+                reverse=reverse,
+                origins=_listed(origin),
+                statuses=_listed(status),
+                snapshot=snapshot,
+                progress=progress,
+            )
+        written.seek(0)
+        if output:
+            with output.open("wb") as file:
+                shutil.copyfileobj(written, file)
+        else:
+            shutil.copyfileobj(written, sys.stdout.buffer)
     for note in notes:
         say(note)
+
+
+@snapshots.command()
+def create(slug: Slug, name: Name) -> None:
+    """Keep the lexicon as it stands under a name, for `export --snapshot`."""
+    snapshot = take_snapshot(find_project(slug), name)
+    say(f"Took the snapshot “{snapshot}”. Concepts: {snapshot.size:,}.")
+
+
+@snapshots.command("list")
+def list_snapshots(slug: Slug) -> None:
+    """CSV of the snapshots, oldest first."""
+    rows = find_project(slug).snapshots.order_by("pk").values_list("name", "size", "created_at")
+    print_csv(["name", "concepts", "created"], ((*row, when.isoformat(timespec="seconds")) for *row, when in rows))
+
+
+@snapshots.command()
+def diff(
+    slug: Slug,
+    name: Name,
+    later: Annotated[str, typer.Argument(help="Compare with this snapshot, not with the lexicon.")] = "",
+) -> None:
+    """CSV of what differs from a snapshot."""
+    project = find_project(slug)
+    changed = compare(project, find_snapshot(project, name), find_snapshot(project, later) if later else None)
+    print_csv(
+        ["concept", "change", *Difference._fields],
+        ((concept.record.id, concept.change, *each) for concept in changed for each in concept.differences),
+    )
+    say(f"Concepts that differ: {len(changed):,}.")

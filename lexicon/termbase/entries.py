@@ -1,0 +1,139 @@
+"""A concept with its terms and pairs, changed in memory and stored in bulk. Every change to one goes through here."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
+from typing import Any
+
+from django.db.models import Model
+from django.utils import timezone
+
+from lexicon.batches import batches
+from lexicon.exporting import PairRow, TermRow, assemble_record
+from lexicon.formats.records import ConceptRecord
+from lexicon.models import Concept, ConceptPair, ConceptTerm, Project, Term
+from lexicon.termbase.deriving import derive_side, pair_frequencies
+from lexicon.terms import term_ids
+from mlcore.records import Side
+
+SIDES: tuple[Side, Side] = ("source", "target")
+LARGEST_FREQUENCY = 2**63 - 1
+SORT_KEY_LENGTH = 100
+
+
+@cache
+def _columns(model: type[Model]) -> list[str]:
+    return [field.attname for field in model._meta.fields if not field.primary_key]
+
+
+def _values(row: Model) -> list[Any]:
+    return [getattr(row, name) for name in _columns(type(row))]
+
+
+class Entry:
+    """`terms` is by term id, and includes the rows that mark a term as removed."""
+
+    def __init__(
+        self, project: Project, concept: Concept, terms: Sequence[ConceptTerm] = (), pairs: Sequence[ConceptPair] = ()
+    ) -> None:
+        self.project, self.concept = project, concept
+        self.terms = {row.term_id: row for row in terms}
+        self.pairs = list(pairs)
+        self.stored = {(type(row), row.pk): _values(row) for row in (concept, *terms, *pairs) if row.pk}
+
+    def rows(self, side: str | None = None) -> list[ConceptTerm]:
+        return [row for row in self.terms.values() if not row.removed and side in (None, row.term.side)]
+
+    def forms_of(self, head: ConceptTerm) -> list[ConceptTerm]:
+        """A term and its inflections."""
+        return [head, *(row for row in self.rows() if row.base_id == head.term_id)]
+
+    def leading(self, side: Side) -> ConceptTerm | None:
+        heads = (row for row in self.rows(side) if row.base_id is None)
+        return min(heads, key=lambda row: ConceptTerm.Status.values.index(row.status), default=None)
+
+    def add_term(self, term: Term, **values: Any) -> ConceptTerm:
+        row = self.terms[term.pk] = ConceptTerm(term=term, **values)
+        return row
+
+    def derive(self) -> None:
+        """Bring all that is derived in step with the pairs and with what people have set."""
+        concept = self.concept
+        attested = {term.pk: term for pair in self.pairs for term in (pair.source, pair.target)}
+        self.terms = {pk: row for pk, row in self.terms.items() if row.edited or row.origin or pk in attested}
+        for term in attested.values():
+            if term.pk not in self.terms:
+                self.add_term(term)
+        for pair in self.pairs:
+            pair.removed = concept.deleted or self.terms[pair.source_id].removed or self.terms[pair.target_id].removed
+        for side in SIDES:
+            derive_side(self.rows(side), self.pairs, self.project.language(side))
+        leader = self.leading("source") or self.leading("target")
+        concept.sort_key = leader.term.key[:SORT_KEY_LENGTH] if leader else ""
+        concept.listed = bool(leader) and not (concept.merged_into_id or concept.deleted or concept.arriving)
+        frequencies = pair_frequencies(pair for pair in self.pairs if not pair.removed)
+        concept.frequency = min(sum(frequencies.values()), LARGEST_FREQUENCY)
+
+    def record(self) -> ConceptRecord:
+        terms = [TermRow(row.term_id, row.term.side, row.term.text, row.status, row.base_id) for row in self.rows()]
+        pairs = [
+            PairRow(pair.source_id, pair.target_id, pair.origin, pair.frequency, pair.labels, pair.mistranslation)
+            for pair in self.pairs
+        ]
+        return assemble_record(self.concept, terms, pairs)
+
+
+def stored_terms(project: Project, side: Side, texts: Iterable[str]) -> dict[str, Term]:
+    """The row of each spelling, created if it is new."""
+    key = project.language(side).key
+    return {text: Term(pk, project.pk, side, text, key(text)) for text, pk in term_ids(project, side, texts).items()}
+
+
+def load_entries(project: Project, concept_ids: Collection[int], *, lock: bool = True) -> dict[int, Entry]:
+    """With `lock`, inside a transaction, nobody else changes the concepts until it ends."""
+    concepts = Concept.objects.filter(project=project, pk__in=concept_ids).order_by("pk")
+    found = list(concepts.select_for_update(no_key=True) if lock else concepts)
+    terms, pairs = defaultdict(list), defaultdict(list)
+    for row in ConceptTerm.objects.filter(concept__in=concept_ids).select_related("term").order_by("pk"):
+        terms[row.concept_id].append(row)
+    for pair in ConceptPair.objects.filter(concept__in=concept_ids).select_related("source", "target").order_by("pk"):
+        pairs[pair.concept_id].append(pair)
+    return {concept.pk: Entry(project, concept, terms[concept.pk], pairs[concept.pk]) for concept in found}
+
+
+def save_entries(entries: Collection[Entry]) -> None:
+    """Derive and store the entries, which cannot be saved again. A pair may have moved from one to another."""
+    stored = {key: values for entry in entries for key, values in entry.stored.items()}
+    for entry in entries:
+        entry.derive()
+    Concept.objects.bulk_create([entry.concept for entry in entries if not entry.concept.pk], batch_size=500)
+    changed: dict[type[Model], list[Model]] = defaultdict(list)
+    present = set()
+    for entry in entries:
+        concept = entry.concept
+        rows: list[ConceptTerm | ConceptPair] = [*entry.terms.values(), *entry.pairs]
+        for row in rows:
+            row.concept_id = concept.pk
+        own = {(type(row), row.pk) for row in (concept, *rows)}
+        present |= own
+        differing = [row for row in rows if stored.get((type(row), row.pk)) != _values(row)]
+        for row in differing:
+            changed[type(row)].append(row)
+        if entry.stored and (
+            differing or own != entry.stored.keys() or stored[Concept, concept.pk] != _values(concept)
+        ):
+            concept.changed_at = timezone.now()
+            changed[Concept].append(concept)
+    for model in (ConceptTerm, ConceptPair):
+        for gone in batches(pk for kind, pk in stored.keys() - present if kind is model):
+            model._default_manager.filter(pk__in=gone).delete()
+    for kind, found in changed.items():
+        # An upsert is many times faster than bulk_update's CASE expressions.
+        kind._default_manager.bulk_create(
+            [row for row in found if row.pk],
+            500,
+            update_conflicts=True,
+            unique_fields=["id"],
+            update_fields=_columns(kind),
+        )
+        kind._default_manager.bulk_create([row for row in found if not row.pk], 500)

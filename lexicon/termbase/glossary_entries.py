@@ -1,0 +1,76 @@
+"""Reading a whole glossary, and making its entries fit to store."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lexicon.exporting import filtered
+from lexicon.formats.concepts import TEXT_FIELDS, forms
+from lexicon.formats.glossary import read_glossary
+from lexicon.formats.records import ORIGINS, ConceptRecord, Report, TermRecord
+from lexicon.models import Origin, Resource
+from lexicon.models.concepts import MAX_IDENTIFIER_LENGTH
+from lexicon.models.terms import MAX_TERM_LENGTH
+from lexicon.resources import read_options
+from mlcore.errors import InputError
+from mlcore.progress import Progress
+
+MAX_ENTRIES = 1_000_000
+
+
+def texts_of(terms: tuple[TermRecord, ...]) -> list[str]:
+    return [text for term in terms for text in (term.text, *term.inflections)]
+
+
+def _fault(record: ConceptRecord) -> str:
+    texts = texts_of(record.source_terms + record.target_terms)
+    if not texts or not all(map(str.strip, texts)):
+        return "a term is empty"
+    if max(map(len, texts)) > MAX_TERM_LENGTH:
+        return f"a term is longer than the limit of {MAX_TERM_LENGTH} characters"
+    if len(record.id) > MAX_IDENTIFIER_LENGTH:
+        return f"the id is longer than the limit of {MAX_IDENTIFIER_LENGTH} characters"
+    labels = (label for pair in record.pairs for label in pair.labels)
+    if "\0" in "".join([record.id, *texts, *labels, *(getattr(record, name) for name in TEXT_FIELDS)]):
+        return "the entry holds a null character"
+    return ""
+
+
+def _without_inferred(record: ConceptRecord) -> ConceptRecord:
+    """Without the inferred pairs, and the terms that only they have."""
+    attested = filtered(record, set(ORIGINS) - {Origin.INFERRED}, ())
+
+    def kept(side: str) -> tuple[TermRecord, ...]:
+        paired, left = {getattr(pair, side) for pair in record.pairs}, forms(getattr(attested, f"{side}_terms"))
+        terms = getattr(record, f"{side}_terms")
+        return tuple(left.get(term.text, term) for term in terms if term.text in left or term.text not in paired)
+
+    return replace(attested, source_terms=kept("source"), target_terms=kept("target"))
+
+
+def _usable(resource: Resource, report: Report, progress: Progress) -> Iterator[ConceptRecord]:
+    for number, record in enumerate(read_glossary(resource.path("main"), read_options(resource), report, progress), 1):
+        if number > MAX_ENTRIES:
+            raise InputError(f"{resource} has more than the limit of {MAX_ENTRIES:,} entries. Split it.")
+        if any(pair.origin == Origin.INFERRED for pair in record.pairs):
+            report.note("Inferred pairs were left out, since nobody has confirmed them.")
+            record = _without_inferred(record)
+            fault = _fault(record) if record.source_terms or record.target_terms else "every pair is inferred"
+        else:
+            fault = _fault(record)
+        if fault:
+            report.rows = max(0, report.rows - 1)
+            report.skip(fault, f"{resource}, entry {record.id[:40] or number}")
+        else:
+            yield record
+
+
+def read_entries(resource: Resource, report: Report, progress: Progress) -> list[ConceptRecord]:
+    records = list(_usable(resource, report, progress))
+    if not records:
+        raise report.no_rows(str(resource))
+    return records
+
+
+def states_statuses(records: list[ConceptRecord]) -> bool:
+    """Readers give `admitted` where a file is silent, so a file with nothing else is taken to be silent."""
+    return any(term.status != "admitted" for record in records for term in record.source_terms + record.target_terms)

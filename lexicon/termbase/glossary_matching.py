@@ -1,0 +1,113 @@
+"""Telling which concept each entry of a glossary is, so that importing again makes no duplicates."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from lexicon.batches import batches
+from lexicon.formats.records import ConceptRecord, Report
+from lexicon.models import ConceptPair, ConceptTerm, Project
+from lexicon.models.concepts import MAX_IDENTIFIER_LENGTH
+from lexicon.termbase.entries import SIDES
+from lexicon.termbase.glossary_entries import texts_of
+from mlcore.progress import Progress
+
+DIGEST_LENGTH = 16
+TermKey = tuple[str, str]
+
+
+@dataclass(slots=True)
+class Match:
+    """A concept, stored or to be made, and the entries that go into it."""
+
+    identifier: str
+    concept_id: int | None
+    records: list[ConceptRecord] = field(default_factory=list)
+
+
+class _Matcher:
+    def __init__(self, project: Project, report: Report) -> None:
+        self.project, self.report = project, report
+        rows = project.concepts.values_list("pk", "identifier", "merged_into")
+        self.merged_into = {pk: onward for pk, _, onward in rows if onward}
+        self.stored = {identifier: pk for pk, identifier, _ in rows}
+        self.keys: dict[int, set[TermKey]] = defaultdict(set)
+        terms = ConceptTerm.objects.filter(concept__project=project).values_list("concept", "term__side", "term__key")
+        for concept_id, side, key in terms.iterator():
+            self.keys[concept_id].add((side, key))
+        self.attesting: dict[tuple[str, str], list[int]] = defaultdict(list)
+        pairs = ConceptPair.objects.filter(concept__project=project, removed=False, mistranslation=False)
+        for concept_id, source, target in pairs.order_by("concept").values_list(
+            "concept", "source__key", "target__key"
+        ):
+            self.attesting[source, target].append(concept_id)
+        self.matches: dict[int | str, Match] = {}
+
+    def term_keys(self, record: ConceptRecord) -> set[TermKey]:
+        return {
+            (side, self.project.language(side).key(text))
+            for side in SIDES
+            for text in texts_of(getattr(record, f"{side}_terms"))
+        }
+
+    def row_of(self, identifier: str) -> int | None:
+        concept_id = self.stored.get(identifier)
+        while concept_id in self.merged_into:
+            concept_id = self.merged_into[concept_id]
+        return concept_id
+
+    def belongs_to_another(self, record: ConceptRecord) -> bool:
+        """Two glossaries may both number their entries from 1, so an id alone does not make two concepts one."""
+        if concept_id := self.row_of(record.id):
+            known = self.keys[concept_id] | self.keys[self.stored[record.id]]
+        elif record.id in self.matches:
+            known = self.term_keys(self.matches[record.id].records[0])
+        else:
+            return False
+        return known.isdisjoint(self.term_keys(record))
+
+    def digest(self, record: ConceptRecord) -> str:
+        content = json.dumps([sorted(self.term_keys(record)), record.definition, record.subject])
+        return hashlib.sha256(content.encode()).hexdigest()[:DIGEST_LENGTH]
+
+    def by_pair(self, record: ConceptRecord) -> int | None:
+        """A stored concept that has one of the pairs, and that no entry with another meaning has taken."""
+        for pair in record.pairs:
+            for concept_id in self.attesting.get(self.project.pair_key(pair.source, pair.target), ()):
+                first = self.matches[concept_id].records[0] if concept_id in self.matches else record
+                if (first.definition, first.subject) == (record.definition, record.subject):
+                    return concept_id
+        return None
+
+    def identifier_for(self, record: ConceptRecord) -> str:
+        """Made from the entry's content where need be, so that it is the same in every import."""
+        if not record.id:
+            return f"c{self.digest(record)}"
+        if not self.belongs_to_another(record):
+            return record.id
+        identifier = f"{record.id[: MAX_IDENTIFIER_LENGTH - DIGEST_LENGTH - 1]}-{self.digest(record)}"
+        self.report.note(f"The id “{record.id}” belongs to a concept with other terms, so its entry is {identifier}.")
+        return identifier
+
+    def place(self, record: ConceptRecord, identifier: str, concept_id: int | None) -> None:
+        self.matches.setdefault(concept_id or identifier, Match(identifier, concept_id)).records.append(record)
+
+
+def match_entries(
+    project: Project, records: Sequence[ConceptRecord], report: Report, progress: Progress
+) -> list[Match]:
+    matcher, unknown = _Matcher(project, report), []
+    for number, batch in enumerate(batches(records)):
+        progress("Comparing with the lexicon", number * len(batch) / len(records))
+        for record in batch:
+            identifier = matcher.identifier_for(record)
+            if (concept_id := matcher.row_of(identifier)) or identifier == record.id:
+                matcher.place(record, identifier, concept_id)
+            else:
+                unknown.append((record, identifier))
+    # Last, so that these do not take a concept that another entry names.
+    for record, identifier in unknown:
+        matcher.place(record, identifier, matcher.by_pair(record))
+    return list(matcher.matches.values())

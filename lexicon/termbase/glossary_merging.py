@@ -1,0 +1,99 @@
+"""Putting a glossary's entry into a concept. It adds and updates, never removes, and yields to reviewers' edits."""
+
+from collections.abc import Mapping
+
+from lexicon.formats.concepts import TEXT_FIELDS
+from lexicon.formats.records import ConceptRecord, TermRecord
+from lexicon.models import ConceptPair, ConceptTerm, Origin, Term
+from lexicon.termbase.entries import SIDES, Entry
+from lexicon.termbase.glossary_entries import texts_of
+from mlcore.records import Side
+
+Status = ConceptTerm.Status
+Spellings = Mapping[str, Term]
+
+
+def _spellings(entry: Entry, side: Side, texts: list[str], stored: Spellings) -> Spellings:
+    """A term that the concept has in another case or width is that term."""
+    terms = {text: stored[text] for text in texts}
+    others = {
+        row.term.key: row.term for row in entry.terms.values() if row.term.side == side and row.term.text not in terms
+    }
+    return {text: term if term.pk in entry.terms else others.pop(term.key, term) for text, term in terms.items()}
+
+
+def _unstated_status(entry: Entry, side: Side, head: Term) -> str:
+    """In a glossary without statuses, the first term of each language is the preferred one."""
+    row = entry.terms.get(head.pk)
+    if row and row.is_fixed:
+        return row.status
+    has_preferred = any(other.is_fixed and other.status == Status.PREFERRED for other in entry.rows(side))
+    return Status.ADMITTED if has_preferred else Status.PREFERRED
+
+
+def _make_way(entry: Entry, side: Side, spellings: Spellings, head: Term) -> bool:
+    """For a newly preferred term. False if a reviewer prefers another."""
+    rivals = [row for row in entry.rows(side) if row.status == Status.PREFERRED and row.base_id is None]
+    if any(row.term_id == head.pk for row in rivals):
+        return True
+    if any(row.edited for row in rivals):
+        return False
+    for row in rivals:
+        if row.term not in spellings.values():
+            row.status = Status.ADMITTED
+    return True
+
+
+def _take_term(entry: Entry, given: TermRecord, status: str, spellings: Spellings, is_foreign: bool) -> bool:
+    """A term of our own export that nobody changed in the file stays free to follow the judgments."""
+    head, taken = spellings[given.text], True
+    for term, base_id in ({head: None} | {spellings[t]: head.pk for t in given.inflections if t != given.text}).items():
+        row = entry.terms.get(term.pk)
+        agrees = bool(
+            row and not row.removed and row.status == status and (row.base_id == base_id or not given.inflections)
+        )
+        if row and row.edited:
+            taken &= agrees
+        elif not agrees or (is_foreign and row and not row.is_fixed):
+            row = row or entry.add_term(term)
+            row.status, row.base_id = status, base_id
+            row.origin = entry.terms[head.pk].origin = Origin.IMPORTED
+    return taken
+
+
+def _take_pairs(entry: Entry, record: ConceptRecord, spellings: Mapping[Side, Spellings], publisher: str) -> None:
+    attested = {(pair.source_id, pair.target_id) for pair in entry.pairs if not pair.mistranslation}
+    imported = {(pair.source_id, pair.target_id) for pair in entry.pairs if pair.origin == Origin.IMPORTED}
+    for pair in record.pairs:
+        source, target = spellings["source"][pair.source], spellings["target"][pair.target]
+        known = imported if pair.origin == Origin.IMPORTED else attested
+        if (source.pk, target.pk) not in known and not any(entry.terms[term.pk].removed for term in (source, target)):
+            known.add((source.pk, target.pk))
+            values = {"origin": pair.origin, "frequency": pair.frequency, "labels": list(pair.labels)}
+            entry.pairs.append(ConceptPair(source=source, target=target, publisher=publisher, **values))
+
+
+def take_entry(
+    entry: Entry, record: ConceptRecord, stored: Mapping[Side, Spellings], publisher: str, has_statuses: bool
+) -> bool:
+    """False if a reviewer's edit kept any of it out."""
+    concept, taken, spellings = entry.concept, True, {}
+    if concept.deleted:
+        return False
+    for side in SIDES:
+        terms: tuple[TermRecord, ...] = getattr(record, f"{side}_terms")
+        own = spellings[side] = _spellings(entry, side, texts_of(terms), stored[side])
+        foreign = {getattr(pair, side) for pair in record.pairs if pair.origin == Origin.IMPORTED}
+        for term in terms:
+            status = term.status if has_statuses else _unstated_status(entry, side, own[term.text])
+            if status == Status.PREFERRED and not _make_way(entry, side, own, own[term.text]):
+                status, taken = Status.ADMITTED, False
+            taken &= _take_term(entry, term, status, own, term.text in foreign)
+    for name in TEXT_FIELDS:
+        if (text := getattr(record, name)) and text != getattr(concept, name):
+            if name in concept.edited_fields:
+                taken = False
+            else:
+                setattr(concept, name, text)
+    _take_pairs(entry, record, spellings, publisher)
+    return taken

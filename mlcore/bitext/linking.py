@@ -129,7 +129,7 @@ def link_words(
     at_least: int = 1,
     progress: Progress = silent,
 ) -> Linked:
-    """`likeness` gives pairs of types 0 to 1 for how alike they look. Those that look alike choose their links early."""
+    """`likeness` gives pairs of types 0 to 1 for how alike they look. Those that do choose their links early."""
     indexes = postings(band.source), postings(band.target)
     pairs: Candidates = find_candidates(band, indexes[0], at_least=at_least, progress=part_of(progress, 0, 0.5))
     favour = 1 + COGNATE_FAVOUR * (likeness(pairs.source, pairs.target) if likeness else np.zeros(len(pairs.source)))

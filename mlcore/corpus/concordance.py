@@ -72,6 +72,9 @@ class Concordance:
         """The most frequent longer term pairs that contain both words."""
         return self._graph.longer_pairs(source, target, limit)
 
+    def file_and_unit(self, segment: int) -> tuple[str, str]:
+        return self._files[self._file_numbers.item(segment)], self._units[segment]
+
     def _line(self, segment: int, source_places: list[Span], target_places: list[Span]) -> Line:
         return Line(
             segment,
@@ -80,8 +83,7 @@ class Concordance:
             self.source.character_spans(segment, source_places),
             self.target.character_spans(segment, target_places),
             int(self._resources[segment]),
-            self._files[self._file_numbers[segment]],
-            self._units[segment],
+            *self.file_and_unit(segment),
         )
 
     def _linked(self, segment: int, places: list[Span], side: Side) -> list[Span]:

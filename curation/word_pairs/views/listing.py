@@ -1,14 +1,14 @@
 """The Word pairs screen: the induced lexicon, and for admins its cut-off and filters."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from curation.models import Item, ReviewPolicy
+from curation.models import Item, Judgment, ReviewPolicy
 from curation.word_pairs.induction import can_induce, choose_word_pairs, is_out_of_date, start_induction
 from curation.word_pairs.ranked import FILTERS, Selection, open_selection, require_selection
 from curation.word_pairs.variants import items_among, spelling
@@ -16,9 +16,19 @@ from curation.word_pairs.views.cut_off import BY_RECALL, ChoiceForm, cut_off_con
 from lexicon.models import Job, Role
 from lexicon.views.access import ProjectRequest, go_back, project_view
 from lexicon.views.paging import page_of
+from mlcore.bitext import WordPair
 from mlcore.errors import InputError
 
 LISTS = {"": "To validate", "filtered": "Filtered out", "all": "All induced"}
+
+
+class Row(NamedTuple):
+    source: str
+    target: str
+    entry: WordPair
+    item: Item | None
+    own: Judgment | None
+    hidden_by: list[str]
 
 
 def _listed(request: ProjectRequest, selection: Selection, shown: str) -> list[int]:
@@ -36,7 +46,7 @@ def _listed(request: ProjectRequest, selection: Selection, shown: str) -> list[i
     ]
 
 
-def _rows(request: ProjectRequest, selection: Selection, numbers: Sequence[int]) -> list[dict[str, Any]]:
+def _rows(request: ProjectRequest, selection: Selection, numbers: Sequence[int]) -> list[Row]:
     project, ranked = request.project, selection.ranked
     entries = [ranked.lexicon.entries[number] for number in numbers]
     items = {item.pair_key: item for item in items_among(project, entries).with_terms()}
@@ -46,14 +56,14 @@ def _rows(request: ProjectRequest, selection: Selection, numbers: Sequence[int])
     for number, entry in zip(numbers, entries, strict=True):
         item = items.get(entry[:2])
         rows.append(
-            {
-                "source": item.source.text if item else spelling(project, "source", entry.source),
-                "target": item.target.text if item else spelling(project, "target", entry.target),
-                "entry": entry,
-                "item": item,
-                "own": judgments.get(item.pk) if item else None,
-                "hidden_by": [FILTERS[name].title for name in selection.filters if ranked.hidden_by[name][number]],
-            }
+            Row(
+                source=item.source.text if item else spelling(project, "source", entry.source),
+                target=item.target.text if item else spelling(project, "target", entry.target),
+                entry=entry,
+                item=item,
+                own=judgments.get(item.pk) if item else None,
+                hidden_by=[FILTERS[name].title for name in selection.filters if ranked.hidden_by[name][number]],
+            )
         )
     return rows
 
@@ -65,7 +75,6 @@ def _list_context(request: ProjectRequest, selection: Selection) -> dict[str, An
     word_pairs = Item.objects.filter(project=project, candidate_set=None)
     context = {
         "settings": selection.settings,
-        "kept": len(selection),
         "page": page,
         "rows": _rows(request, selection, list(page)),
         "shown": shown,
@@ -83,12 +92,16 @@ def _list_context(request: ProjectRequest, selection: Selection) -> dict[str, An
 def word_pairs(request: ProjectRequest) -> HttpResponse:
     project, selection = request.project, open_selection(request.project)
     latest = project.jobs.filter(kind="induce").order_by("-pk").first()
+    awaited = ["import", "induce"] if project.current_build else ["import", "induce", "build"]
+    running = list(project.jobs.unfinished().filter(kind__in=awaited).order_by("pk"))
     context = {
-        "running": list(project.jobs.unfinished().filter(kind__in=["import", "induce", "build"]).order_by("pk")),
+        "running": running,
         "failed": latest if latest and latest.state == Job.State.FAILED else None,
         "can_induce": can_induce(project),
-        **(_list_context(request, selection) if selection is not None else {}),
+        "kept": 0 if selection is None else len(selection),
     }
+    if selection is not None and not running:
+        context |= _list_context(request, selection)
     return render(request, "word_pairs/word_pairs.html", context)
 
 

@@ -1,7 +1,7 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from curation.api import evidence, jobs, judging, projects, resources, sets
+from curation.api import concepts, evidence, jobs, judging, projects, resources, sets
 
 app_name = "api"
 
@@ -25,6 +25,8 @@ project_patterns = [
     path("judgments/<int:id>/undo/", judging.UndoJudgment.as_view(), name="undo-judgment"),
     path("concordance/", evidence.Concordance.as_view(), name="concordance"),
     path("translations/", evidence.Translations.as_view(), name="translations"),
+    path("concepts/", concepts.Concepts.as_view(), name="concepts"),
+    path("export/", concepts.Export.as_view(), name="export"),
 ]
 
 urlpatterns = [

@@ -37,7 +37,9 @@ class ReadingForm(forms.Form):
     sheet = forms.CharField(required=False, strip=False)
     delimiter = forms.ChoiceField(label="Separator", required=False, choices=[AUTOMATIC, *DELIMITERS.items()])
     header = forms.NullBooleanField(
-        label="First row", widget=forms.Select(choices=[AUTOMATIC, (True, "Names the columns"), (False, "Is data")])
+        label="First row",
+        required=False,
+        widget=forms.Select(choices=[AUTOMATIC, (True, "Names the columns"), (False, "Is data")]),
     )
     source_column = forms.IntegerField(required=False, min_value=0)
     target_column = forms.IntegerField(required=False, min_value=0)

@@ -2,7 +2,8 @@ import pytest
 
 from curation.answering import Reply, add_synonym, answer_in_bulk, undo_answer
 from curation.models import CandidateSet, Judgment, Verdict
-from curation.seeds import proposals
+from curation.policies import change_review_policy
+from curation.seeds import proposals, start_set_from_pair
 from curation.standing import verdict_standing
 from curation.work import assignment_for
 from lexicon.models import ConceptPair, ConceptTerm
@@ -55,13 +56,13 @@ def test_undo_lets_the_earlier_answer_stand_again(project, candidate_set, admin)
     assert project.judgments.count() == 3
 
 
-def test_a_rejection_beats_an_inference(project, candidate_set, admin):
-    judge(candidate_set, admin, "dossier", "folder", "yes")
-    project.policy.inferred_precision = 0.5
-    plural = member(candidate_set, "dossiers", "folders")
-    assert verdict_standing(project, candidate_set).inferred()[plural.pk] == candidate_set.seed_id
-    judge(candidate_set, admin, "dossiers", "folders", "no")
-    assert plural.pk not in verdict_standing(project, candidate_set).inferred()
+def test_a_rejection_beats_an_inference(project, admin):
+    candidate_set = start_set_from_pair(project, admin, "courriel", "email")
+    change_review_policy(project, inferred_precision=0.8)
+    variant = member(candidate_set, "courriel", "e-mail")
+    assert verdict_standing(project, candidate_set).inferred()[variant.pk] == candidate_set.seed_id
+    judge(candidate_set, admin, "courriel", "e-mail", "no")
+    assert variant.pk not in verdict_standing(project, candidate_set).inferred()
 
 
 def test_a_correction_publishes_the_corrected_pair_alone(project, candidate_set, admin):

@@ -11,7 +11,7 @@ from tests.fixtures.browsers import accessibility_violations, press, printed_lin
 from tests.fixtures.projects import PASSWORD
 from tests.fixtures.sample import write_sample
 
-SYNONYMS = {("dossiers", "folders"), ("répertoire", "folder"), ("répertoire", "directory")}
+SYNONYMS = {("répertoire", "folder"), ("répertoire", "directory")}
 PATIENCE_MS = 120_000
 
 

@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+from curation.members import add_member
 from curation.models import Judgment
 from curation.policies import change_review_policy
 from curation.seeds import start_set_from_pair
@@ -67,7 +68,8 @@ def test_judging_every_member_leaves_none_unasked(screen, project, candidate_set
 
 def test_a_group_is_split_into_single_questions(project, admin):
     change_review_policy(project, audit_share=0, inferred_precision=1)
-    start_set_from_pair(project, admin, "message électronique", "email")
+    started = start_set_from_pair(project, admin, "message électronique", "email")
+    add_member(project, started, "courriels", "emails")
     screen = Screen(project, admin)
     while len(screen["group"]) == 1:
         screen.answer("yes")

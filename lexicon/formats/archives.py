@@ -1,7 +1,6 @@
 """Zip archives, read in place and within limits. Nothing is unpacked to disk."""
 
 import io
-import struct
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +8,7 @@ from functools import partial
 from typing import IO
 
 from lexicon.formats import limits
-from lexicon.formats.files import InputFile
+from lexicon.formats.files import UNPACKING_ERRORS, InputFile
 from lexicon.formats.text import likeliest_encoding
 from mlcore.errors import InputError
 
@@ -23,11 +22,11 @@ METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 @contextmanager
 def open_archive(file: InputFile, most: int = limits.UNPACKED_BYTES) -> Iterator[zipfile.ZipFile]:
     with io.BytesIO(file.read_all(limits.DOCUMENT_BYTES)) if file.gzipped else file.open_packed() as stream:
-        if _index_bytes(stream) > limits.ARCHIVE_INDEX_BYTES:
-            raise _too_many_files(file)
         try:
+            if _index_bytes(stream) > limits.ARCHIVE_INDEX_BYTES:
+                raise _too_many_files(file)
             archive = zipfile.ZipFile(stream)
-        except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError, struct.error, EOFError) as error:
+        except UNPACKING_ERRORS as error:
             raise file.damaged() from error
         with archive:
             entries = archive.infolist()

@@ -1,6 +1,6 @@
 """An input file's bytes, whether it is on disk or in an archive, gzipped or not."""
 
-import lzma
+import struct
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -17,7 +17,10 @@ from mlcore.errors import InputError
 CHUNK_BYTES = limits.MB
 PACKED_BYTES_TRIED = 2 * limits.MB
 GZIP_MAGIC = b"\x1f\x8b"
-UNPACKING_ERRORS = (EOFError, igzip.BadGzipFile, isal_zlib.error, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+# zipfile reports a damaged or encrypted member with the first four of these.
+UNPACKING_ERRORS: tuple[type[Exception], ...] = (
+    ValueError, RuntimeError, struct.error, zipfile.BadZipFile, OSError, EOFError, isal_zlib.error, zlib.error,
+)  # fmt: skip
 
 
 class InputFile:
@@ -51,7 +54,7 @@ class InputFile:
         with self.open_packed() as packed:
             try:
                 return packed.read(2) == GZIP_MAGIC
-            except (OSError, *UNPACKING_ERRORS) as error:
+            except UNPACKING_ERRORS as error:
                 raise self.damaged() from error
 
     @cached_property
@@ -68,7 +71,7 @@ class InputFile:
     def open_packed(self) -> IO[bytes]:
         try:
             return self.opener()
-        except (OSError, ValueError, RuntimeError, *UNPACKING_ERRORS) as error:
+        except UNPACKING_ERRORS as error:
             cause = getattr(error, "strerror", None) or "it is damaged, encrypted or packed in an unusual way"
             raise InputError(f"{self.name} cannot be opened: {cause}. Give a readable copy.") from error
 
@@ -81,7 +84,7 @@ class InputFile:
             while True:
                 try:
                     chunk = stream.read(size)
-                except (OSError, *UNPACKING_ERRORS) as error:
+                except UNPACKING_ERRORS as error:
                     raise self.damaged() from error
                 if not chunk:
                     return

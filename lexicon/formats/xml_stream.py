@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Iterator
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -12,7 +13,7 @@ from lexicon.formats.records import ReadOptions, Report
 from lexicon.formats.text import choose_encoding, head_text, text_chunks
 from mlcore.errors import InputError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 DECLARED_ENCODING = re.compile(rb"<\?xml[^>]{0,100}encoding\s*=\s*[\"']([\w.-]+)")
 # XML forbids these, yet translation tools copy them from Word documents.

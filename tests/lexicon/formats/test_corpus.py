@@ -1,3 +1,5 @@
+import zipfile
+
 import polib
 import pytest
 from hypothesis import given, settings
@@ -113,6 +115,13 @@ def test_an_archive_says_what_it_left_out():
     assert pairs == FRENCH
     assert "a.zip/b.tmx has no text in French" in report.notes[0]
     assert "a.zip/c.zip is an archive within an archive" in report.notes[1]
+
+
+def test_a_large_workbook_damaged_inside_an_archive_is_named():
+    inner = zipped({"xl/workbook.xml": "a" * 2**21 + "sound"}, zipfile.ZIP_STORED)
+    outer = zipped({"b.xlsx": inner}, zipfile.ZIP_STORED).replace(b"sound", b"wrong")
+    with pytest.raises(InputError, match=r"a\.zip/b\.xlsx is damaged"):
+        corpus(write("a.zip", outer))
 
 
 def test_unequal_line_counts_are_caught_but_blank_last_lines_are_not_counted():

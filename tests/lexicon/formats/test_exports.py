@@ -96,6 +96,20 @@ def test_tbx_is_valid(format, schema):
     validator.assertValid(etree.fromstring(export(format, CONCEPTS + awkward, "pt_BR zh-Hant")[0]))
 
 
+@needs_samples
+def test_tbx3_meets_the_schematron_rules():
+    """lxml refuses the schema as a whole for its XPath 2, which the rules that apply here do not use."""
+    document, checked = etree.fromstring(export("tbx3", CONCEPTS)[0]), 0
+    names = {"tbx": "urn:iso:std:iso:30042:ed-2"}
+    for rule in etree.parse(SAMPLES / "schemas" / "TBX-Basic_DCA.sch").iter("{*}rule"):
+        nodes = "//" + rule.get("context")
+        if document.xpath(nodes, namespaces=names):
+            for test in (assertion.get("test") for assertion in rule.iterchildren("{*}assert")):
+                assert not document.xpath(f"{nodes}[not({test})]", namespaces=names), test
+                checked += 1
+    assert checked >= 10
+
+
 def test_tbx_uses_the_standard_statuses_and_reports_control_characters():
     data, losses = export("tbx3", CONCEPTS)
     assert set(etree.fromstring(data).xpath("//*[@type='administrativeStatus']/text()")) == {

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from curation.judging import already_recorded, record, undo
 from curation.members import add_member
-from curation.models import Answer, Assignment, CandidateSet, CurrentAnswer, Item, Judgment
+from curation.models import Answer, Assignment, CandidateSet, CurrentAnswer, Item, Judgment, ReviewPolicy
 from curation.models.judgments import new_key
 from curation.questions import Question, own_standing, question_on, shown
 from curation.seeds import set_for_pair, sets_seeded_by
@@ -107,7 +107,8 @@ def answer_in_bulk(project: Project, assignment: Assignment, reply: Reply) -> Ju
     role = project.role_of(user)
     if role and role.includes(Role.REVIEWER):
         judgment.blind = False
-        judgment.is_ruling = CurrentAnswer.objects.filter(item__in=ids).exclude(user=user).exists()
+        overrules = CurrentAnswer.objects.filter(item__in=ids).exclude(user=user).exists()
+        judgment.is_ruling = overrules or ReviewPolicy.of(project).rule == ReviewPolicy.Rule.REVIEWER
     return record(judgment, dict.fromkeys(ids, reply.answer), _scores(question))
 
 

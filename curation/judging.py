@@ -16,14 +16,19 @@ def already_recorded(project: Project, user: User, key: str) -> Judgment | None:
     return Judgment.objects.filter(project=project, user=user, key=key).first()
 
 
-def append(project: Project, entries: Sequence[tuple[Judgment, Sequence[JudgedItem]]]) -> None:
-    """Store judgments with their rows, and settle the items. The caller holds the locks that `settle` needs."""
+def store_judgments(entries: Sequence[tuple[Judgment, Sequence[JudgedItem]]]) -> list[int]:
+    """Returns the items, which the caller must settle."""
     Judgment.objects.bulk_create([judgment for judgment, _ in entries], batch_size=500)
     for judgment, rows in entries:
         for row in rows:
             row.judgment = judgment
     all_rows = JudgedItem.objects.bulk_create([row for _, rows in entries for row in rows], batch_size=500)
-    settle(project, sorted({row.item_id for row in all_rows}))
+    return sorted({row.item_id for row in all_rows})
+
+
+def append(project: Project, entries: Sequence[tuple[Judgment, Sequence[JudgedItem]]]) -> None:
+    """Store judgments with their rows, and settle the items. The caller holds the locks that `settle` needs."""
+    settle(project, store_judgments(entries))
 
 
 @transaction.atomic
@@ -44,17 +49,20 @@ def record(judgment: Judgment, answers: Mapping[int, str], scores: Mapping[int, 
     return judgment
 
 
-def undo(judgment: Judgment) -> Judgment:
-    """Withdraw a judgment by adding one that says so. The person's earlier answers stand again."""
-    withdrawal = Judgment(
-        project=judgment.project,
-        user=judgment.user,
+def withdrawal_of(judgment: Judgment) -> Judgment:
+    return Judgment(
+        project_id=judgment.project_id,
+        user_id=judgment.user_id,
         key=f"undo:{judgment.pk}",
-        candidate_set=judgment.candidate_set,
+        candidate_set_id=judgment.candidate_set_id,
         answer=Answer.UNDO,
         undoes=judgment,
     )
-    return record(withdrawal, dict.fromkeys(judgment.rows.values_list("item", flat=True), Answer.UNDO))
+
+
+def undo(judgment: Judgment) -> Judgment:
+    """Withdraw a judgment by adding one that says so. The person's earlier answers stand again."""
+    return record(withdrawal_of(judgment), dict.fromkeys(judgment.rows.values_list("item", flat=True), Answer.UNDO))
 
 
 def last_undoable(project: Project, user: User, *, word_pairs: bool = False) -> Judgment | None:

@@ -2,23 +2,52 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
 from typing import Any
 
 from django.db import transaction
 
-from curation.models import Answer, CandidateSet, CurrentAnswer, Item, JudgedItem, Judgment, ReviewPolicy, Verdict
+from curation.models import (
+    Answer,
+    Assignment,
+    CandidateSet,
+    CurrentAnswer,
+    Item,
+    JudgedItem,
+    Judgment,
+    Referral,
+    ReviewPolicy,
+    Verdict,
+)
 from curation.publishing import is_published, publish
+from curation.teams.sharing import recall_judges
 from lexicon.batches import batches
-from lexicon.models import Project
+from lexicon.models import Project, User
+from mlcore.progress import Progress, silent
 
 DECIDED = (Answer.YES, Answer.NO)
+REMARKS = ("label", "specific", "general", "corrected_source", "corrected_target")
+
+
+def when(judgment: Judgment) -> tuple[datetime, int]:
+    """Time comes before id, because an imported record may be older than judgments already here."""
+    return judgment.created_at, judgment.pk
+
+
+def remarks_of(judgment: Judgment) -> tuple[Any, ...]:
+    return tuple(getattr(judgment, name) for name in REMARKS)
+
+
+def ruling_among(answers: Sequence[CurrentAnswer]) -> CurrentAnswer | None:
+    rulings = [each for each in answers if each.judgment.is_ruling and each.answer in DECIDED and not each.conflicting]
+    return max(rulings, key=lambda answer: when(answer.judgment), default=None)
 
 
 def decide(answers: Sequence[CurrentAnswer], policy: ReviewPolicy) -> str:
     """The verdict that an item's standing answers add up to. Only the order of rulings matters."""
+    if ruling := ruling_among(answers):
+        return ruling.answer
     decided = [answer for answer in answers if answer.answer in DECIDED]
-    if rulings := [answer for answer in decided if answer.judgment.is_ruling and not answer.conflicting]:
-        return max(rulings, key=lambda answer: answer.judgment_id).answer
     votes = Counter(answer.answer for answer in decided)
     if any(answer.conflicting for answer in decided):
         return Verdict.DISPUTED
@@ -34,11 +63,28 @@ def decide(answers: Sequence[CurrentAnswer], policy: ReviewPolicy) -> str:
     return Verdict.PENDING
 
 
+def _backing_remarks(answers: Sequence[CurrentAnswer], verdict: str) -> Counter[tuple[Any, ...]]:
+    backing = [answer for answer in answers if answer.answer == verdict]
+    ruling = ruling_among(backing)
+    return Counter(remarks_of(answer.judgment) for answer in ([ruling] if ruling else backing))
+
+
+def _reason_to_refer(answers: Sequence[CurrentAnswer], verdict: str, policy: ReviewPolicy) -> str | None:
+    if verdict == Verdict.DISPUTED:
+        return Referral.Reason.CONFLICT
+    if verdict != Verdict.PENDING:
+        leaders = [count for _, count in _backing_remarks(answers, verdict).most_common(2)]
+        return Referral.Reason.LABELS if len(leaders) == 2 and leaders[0] == leaders[1] else None
+    if any(answer.answer == Answer.UNSURE for answer in answers):
+        return Referral.Reason.UNSURE
+    if not answers:
+        return None
+    return Referral.Reason.CONFIRM if len(answers) >= policy.judges_required else Referral.Reason.SHORT
+
+
 def _outcome(answers: Sequence[CurrentAnswer], verdict: str) -> dict[str, Any]:
     """The labels and correction of the ruling, or else those most often given with the winning answer."""
-    backing = sorted((a.judgment for a in answers if a.answer == verdict), key=lambda judgment: judgment.pk)
-    backing = [judgment for judgment in backing if judgment.is_ruling][-1:] or backing
-    remarks = Counter((j.label, j.specific, j.general, j.corrected_source, j.corrected_target) for j in backing)
+    remarks = _backing_remarks(answers, verdict)
     if not remarks:
         return {}
     # Ties go by content, not by arrival, so that answers given at once settle as they would in sequence.
@@ -49,6 +95,9 @@ def _outcome(answers: Sequence[CurrentAnswer], verdict: str) -> dict[str, Any]:
 
 def _standing(item: Item, rows: Sequence[JudgedItem], origins: dict[int, Item]) -> CurrentAnswer:
     """One person's answer on an item, from their rows on it and on its twins in sets merged into its own."""
+    if any(row.judgment.is_ruling for row in rows):
+        # A blind answer in a study is no reason to reopen what the same person has ruled on.
+        rows = [row for row in rows if row.judgment.how != Judgment.How.STUDY] or rows
     latest = list({row.item_id: row for row in rows}.values())
     last = rows[-1]
     merges = [merged_at for row in latest if (merged_at := origins[row.item_id].merged_at)]
@@ -56,7 +105,7 @@ def _standing(item: Item, rows: Sequence[JudgedItem], origins: dict[int, Item]) 
     if merges and last.judgment.created_at < max(merges):
         decided = [row for row in latest if row.answer in DECIDED]
         conflicting = len({row.answer for row in decided}) > 1
-        last = max(decided, key=lambda row: row.pk, default=last)
+        last = max(decided, key=lambda row: when(row.judgment), default=last)
     judgment: Judgment = last.judgment
     return CurrentAnswer(
         item=item, user_id=judgment.user_id, judgment=judgment, answer=last.answer, conflicting=conflicting
@@ -73,7 +122,7 @@ def _replay(items: Sequence[Item]) -> dict[int, list[CurrentAnswer]]:
         frontier = [twin.pk for twin in twins]
     rows = JudgedItem.objects.filter(item__in=origins, judgment__undone_by=None).exclude(answer=Answer.UNDO)
     by_person: dict[tuple[int, int], list[JudgedItem]] = defaultdict(list)
-    for row in rows.select_related("judgment").order_by("pk"):
+    for row in rows.select_related("judgment").order_by("judgment__created_at", "pk"):
         by_person[root[row.item_id].pk, row.judgment.user_id].append(row)
     answers: dict[int, list[CurrentAnswer]] = {item.pk: [] for item in items}
     for (item_id, _), own_rows in by_person.items():
@@ -93,7 +142,8 @@ def settle(project: Project, item_ids: Iterable[int]) -> None:
 
     The caller holds the lock of each item's set, or of the item if it is a word pair.
     """
-    policy = ReviewPolicy.of(project)
+    # Read again under the lock: an answer must not be settled by a policy that was replaced while it waited.
+    policy = ReviewPolicy.objects.filter(project=project).first() or ReviewPolicy.of(project)
     ignored = set(project.set_aside.values_list("user", flat=True))
     to_publish: set[CandidateSet | Item] = set()
     for batch in batches(item_ids):
@@ -102,12 +152,15 @@ def settle(project: Project, item_ids: Iterable[int]) -> None:
         CurrentAnswer.objects.filter(item__in=items).delete()
         CurrentAnswer.objects.bulk_create(answer for standing in answers.values() for answer in standing)
         changes: dict[tuple[str, tuple[tuple[str, Any], ...]], list[int]] = defaultdict(list)
+        counted = {pk: [answer for answer in given if answer.user_id not in ignored] for pk, given in answers.items()}
+        referrals = []
         for item in items:
-            counted = [answer for answer in answers[item.pk] if answer.user_id not in ignored]
             owner = item.candidate_set
             is_seed = owner and owner.seed_id == item.pk and owner.state == CandidateSet.State.ACTIVE
-            verdict = Verdict.YES if is_seed else decide(counted, policy)
-            outcome = _outcome(counted, verdict)
+            verdict = Verdict.YES if is_seed else decide(counted[item.pk], policy)
+            outcome = _outcome(counted[item.pk], verdict)
+            if not is_seed and (reason := _reason_to_refer(counted[item.pk], verdict, policy)):
+                referrals.append(Referral(item=item, project=project, reason=reason))
             if (verdict, outcome) != (item.verdict, item.outcome):
                 if is_published(verdict, outcome) or is_published(item.verdict, item.outcome):
                     to_publish.add(owner or item)
@@ -115,6 +168,9 @@ def settle(project: Project, item_ids: Iterable[int]) -> None:
                 changes[verdict, tuple(outcome.items())].append(item.pk)
         for (verdict, remarks), changed in changes.items():
             Item.objects.filter(pk__in=changed).update(verdict=verdict, outcome=dict(remarks))
+        Referral.objects.filter(item__in=items).delete()
+        Referral.objects.bulk_create(referrals)
+        recall_judges(policy, items, counted)
     for work in sorted(to_publish, key=lambda work: work.pk):
         publish(project, work)
 
@@ -129,12 +185,27 @@ def lock_items(item_ids: Collection[int]) -> None:
     list(Item.objects.filter(pk__in=item_ids).select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
-def settle_project(project: Project) -> None:
-    """After a change of policy. It goes a set at a time, so that people can go on judging."""
-    for candidate_set in project.sets.filter(merged_into=None, judgments__isnull=False).distinct():
+def settle_items(project: Project, set_ids: Sequence[int], word_pair_ids: Sequence[int], progress: Progress) -> None:
+    """Whole sets, and word pairs. It goes a set at a time, so that people can go on judging."""
+    steps = [*set_ids, *batches(word_pair_ids, 100)]
+    for done, step in enumerate(steps):
+        progress("Working out the verdicts", done / len(steps))
         with transaction.atomic():
-            settle(project, lock_set(candidate_set).members.values_list("pk", flat=True))
-    for batch in batches(list(project.items.filter(candidate_set=None).values_list("pk", flat=True))):
-        with transaction.atomic():
-            lock_items(batch)
-            settle(project, batch)
+            if isinstance(step, list):
+                lock_items(step)
+                settle(project, step)
+            elif candidate_set := project.sets.filter(pk=step).first():
+                settle(project, list(lock_set(candidate_set).members.values_list("pk", flat=True)))
+
+
+def settle_project(project: Project, progress: Progress = silent, *, judged_by: User | None = None) -> None:
+    """After a change of policy, or of whether one person's judgments count."""
+    whose = {"user": judged_by} if judged_by else {}
+    answered = CurrentAnswer.objects.filter(item__project=project, **whose)
+    sets = set(answered.exclude(item__candidate_set=None).values_list("item__candidate_set", flat=True).distinct())
+    # A set's first answer may be on its way, to be settled the old way.
+    sets |= set(
+        Assignment.objects.filter(candidate_set__project=project, **whose).values_list("candidate_set", flat=True)
+    )
+    word_pairs = answered.filter(item__candidate_set=None).values_list("item", flat=True).distinct()
+    settle_items(project, sorted(sets), sorted(word_pairs), progress)

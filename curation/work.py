@@ -1,18 +1,19 @@
 """Handing out sets, and a person's way through them."""
 
-from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Exists, F, Func, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from curation.models import Answer, Assignment, CandidateSet, Item, ReviewPolicy
-from curation.questions import Question, next_question, own_standing, show
+from curation.models.work import ABANDONED_AFTER
+from curation.questions import Question, next_question, own_standing, show, update_assignment
 from curation.standing import Standing
+from curation.teams.overlap import judges_wanted, judges_wanted_in_query
+from curation.teams.sharing import judges_at_work, share_of
+from curation.verdicts import lock_set
 from lexicon.models import Project, User
-
-ABANDONED_AFTER = timedelta(hours=12)
 
 
 class Turn(NamedTuple):
@@ -28,13 +29,18 @@ def assignment_for(candidate_set: CandidateSet, user: User) -> Assignment:
 
 
 def _needing_a_judge(project: Project, user: User) -> QuerySet[CandidateSet]:
-    live = Q(assignments__finished_at__isnull=False) | Q(assignments__touched_at__gt=timezone.now() - ABANDONED_AFTER)
-    free = project.sets.active().exclude(assignments__user=user).alias(judges=Count("assignments", filter=live))
-    return free.filter(judges__lt=ReviewPolicy.of(project).judges_required).order_by("-usefulness", "pk")
+    at_work = judges_at_work(project).filter(candidate_set=OuterRef("pk"))
+    # Counted for one set at a time, so that the search ends at the first set with a free place.
+    judges = Subquery(at_work.values(count=Func(F("pk"), function="COUNT")))
+    free = project.sets.active().filter(~Exists(user.assignments.filter(candidate_set=OuterRef("pk"))))
+    wanted = judges_wanted_in_query(ReviewPolicy.of(project))
+    return free.alias(judges=judges).filter(judges__lt=wanted).order_by("-usefulness", "pk")
 
 
 def _unfinished(project: Project, user: User) -> QuerySet[Assignment]:
-    return user.assignments.filter(candidate_set__in=project.sets.active(), finished_at=None)
+    return user.assignments.filter(
+        candidate_set__project=project, candidate_set__state=CandidateSet.State.ACTIVE, finished_at=None
+    )
 
 
 def has_work(project: Project, user: User) -> bool:
@@ -46,7 +52,11 @@ def _take_new_set(project: Project, user: User) -> Assignment | None:
     # One person at a time, or two who press Start together would be handed the same set.
     ReviewPolicy.objects.select_for_update(no_key=True).get(pk=ReviewPolicy.of(project).pk)
     candidate_set = _needing_a_judge(project, user).first()
-    return assignment_for(candidate_set, user) if candidate_set else None
+    if not candidate_set:
+        return None
+    abandoned = candidate_set.assignments.filter(finished_at=None, touched_at__lte=timezone.now() - ABANDONED_AFTER)
+    abandoned.delete()
+    return assignment_for(candidate_set, user)
 
 
 def next_assignment(project: Project, user: User) -> Assignment | None:
@@ -55,13 +65,24 @@ def next_assignment(project: Project, user: User) -> Assignment | None:
     return own.first() or _take_new_set(project, user)
 
 
+@transaction.atomic
+def _finish(project: Project, assignment: Assignment, standing: Standing) -> None:
+    if judges_wanted(ReviewPolicy.of(project), assignment.candidate_set_id) > 1:
+        # A colleague may be answering one more member just now, too soon to recall this person for it.
+        lock_set(assignment.candidate_set)
+        if (share_of(project, assignment).owed & standing.position.keys()) - standing.answers.keys():
+            return
+    update_assignment(assignment, finished_at=timezone.now())
+
+
 def take_turn(project: Project, assignment: Assignment) -> Turn:
     """The next question in this set. When there is none, the person's work on the set is finished."""
     standing = own_standing(project, assignment)
     question = next_question(standing, assignment)
-    if bool(question) == bool(assignment.finished_at):
-        assignment.finished_at = None if question else timezone.now()
-        assignment.save(update_fields=["finished_at"])
+    if question and assignment.finished_at:
+        update_assignment(assignment, finished_at=None)
+    elif not question and not assignment.finished_at:
+        _finish(project, assignment, standing)
     return Turn(assignment, standing, show(assignment, question) if question else None)
 
 
@@ -75,14 +96,12 @@ def next_turn(project: Project, user: User) -> Turn | None:
 
 
 def split_group(assignment: Assignment, items: list[int]) -> None:
-    assignment.split = sorted({*assignment.split, *items})
-    assignment.save(update_fields=["split"])
+    update_assignment(assignment, split=sorted({*assignment.split, *items}))
 
 
 def go_on(assignment: Assignment, wanted: bool = True) -> None:
     """Go past the stopping rule, or back to it."""
-    assignment.go_on = wanted
-    assignment.save(update_fields=["go_on"])
+    update_assignment(assignment, go_on=wanted)
 
 
 def next_unsure(project: Project, user: User) -> Item | None:

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
@@ -7,6 +9,7 @@ from curation.models.sets import CandidateSet, Item
 from lexicon.models import Project, User
 
 SHARE = [MinValueValidator(0), MaxValueValidator(1)]
+ABANDONED_AFTER = timedelta(hours=12)
 
 
 class ReviewPolicy(models.Model):
@@ -49,7 +52,7 @@ class ReviewPolicy(models.Model):
 
 
 class Assignment(models.Model):
-    """One person's work on one set. Nobody else's screen depends on it."""
+    """One person's work on one set. It holds no answers, so it is deleted when the set goes to someone else."""
 
     candidate_set = models.ForeignKey(CandidateSet, models.CASCADE, related_name="assignments")
     user = models.ForeignKey(User, models.PROTECT, related_name="assignments")

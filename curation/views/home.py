@@ -6,6 +6,9 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from curation.seeds import proposals
+from curation.studies.asking import waiting_draws
+from curation.teams.adjudication import awaits_a_ruling
+from curation.teams.people import has_colleagues
 from curation.word_pairs.handing_out import has_word_pairs_waiting
 from curation.work import has_work
 from lexicon.models import ConceptPair, Resource, Role
@@ -20,11 +23,15 @@ class Step(NamedTuple):
 
 def _next_step(request: ProjectRequest, *, busy: bool, proposed: int, pairs: int) -> Step | None:
     project, is_admin = request.project, request.role == Role.ADMIN
+    if waiting_draws(project, request.user).exists():
+        return Step("studies", "Judge the sample", "A study waits for your answers, to measure the lexicon.")
     if has_work(project, request.user):
         return Step("review", "Start reviewing", "Say which candidates are synonyms, one key for each.")
     # The first build brings the example sentences, so it is worth waiting for.
     if (project.current_build or not busy) and has_word_pairs_waiting(project, request.user):
         return Step("validate", "Validate word pairs", "Say which of the induced pairs are real translations.")
+    if request.role.includes(Role.REVIEWER) and awaits_a_ruling(project) and has_colleagues(project, request.user):
+        return Step("adjudication", "Settle the open items", "Rule where people disagreed or were unsure.")
     if proposed:
         return Step("seeds", "Choose seeds", "Keep the terms that are worth finding synonyms for.")
     if pairs and request.role.includes(Role.REVIEWER):

@@ -33,6 +33,8 @@ JSON_BYTES = 128 * MB
 JSON_VALUES = 10_000_000
 GATHERED_ROWS = 1_000_000
 """Of a judgments file, or of a glossary whose rows are gathered into concepts."""
+RECORD_ENTRIES = 10_000_000
+"""Items, and again judgments, in a record. Only their ids are held."""
 DOCUMENT_BYTES = 256 * MB
 MARKUP_DOCUMENT_BYTES = 32 * MB
 DOCUMENT_ARCHIVE_BYTES = 1 * GB

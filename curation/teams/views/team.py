@@ -1,0 +1,149 @@
+"""The Team screen: people, invitations, and how work is shared and settled."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse, StreamingHttpResponse
+from django.http.request import split_domain_port
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from curation.models import ReviewPolicy
+from curation.teams import people, policy
+from curation.teams.progress import people_of
+from curation.teams.record_export import export_record
+from lexicon.models import Job, Membership, Role, User
+from lexicon.views.access import ProjectRequest, project_view
+
+LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+
+
+class SharingForm(forms.Form):
+    judges_required = forms.IntegerField(
+        label="People who judge each item",
+        min_value=1,
+        max_value=10,
+        help_text="Later judges get the items that the first was asked, shuffled.",
+    )
+    overlap_percent = forms.FloatField(
+        label="Percentage judged twice",
+        min_value=0,
+        max_value=100,
+        help_text="With one judge for each item, this share of the work gets a second, to measure agreement.",
+    )
+    rule = forms.ChoiceField(
+        label="An item has a verdict when",
+        choices=[
+            (ReviewPolicy.Rule.AGREE, "that many people agree, and nobody disagrees"),
+            (ReviewPolicy.Rule.MAJORITY, "a majority of them agrees"),
+            (ReviewPolicy.Rule.REVIEWER, "a reviewer has decided it"),
+        ],
+        widget=forms.RadioSelect,
+        help_text="Conflicts and unsure items go to Adjudication, and a reviewer's ruling always wins.",
+    )
+    blind = forms.BooleanField(
+        label="Blind mode",
+        required=False,
+        help_text="Hide the classifier's scores, reasons and inferences from those judging.",
+    )
+
+
+def _team_page(request: ProjectRequest, **context: Any) -> HttpResponse:
+    project, current = request.project, ReviewPolicy.of(request.project)
+    if people.has_colleagues(project, request.user):
+        initial = vars(current) | {"overlap_percent": f"{current.overlap_share * 100:g}"}
+        settling = project.jobs.filter(kind="verdicts").order_by("-pk").first()
+        context = {
+            "people": people_of(project),
+            "invitations": people.open_invitations(project).select_related("user").order_by("pk"),
+            "form": SharingForm(initial=initial),
+            "settling": settling if settling and settling.state != Job.State.DONE else None,
+        } | context
+    return render(request, "teams/team.html", {"roles": Role.values, **context})
+
+
+def _with_link(request: ProjectRequest, route: str, token: str, title: str, lasts: str) -> HttpResponse:
+    """The link is shown once, in the answer itself, because only its digest is stored."""
+    address = request.build_absolute_uri(reverse(route, args=[token]))
+    is_local = split_domain_port(request.get_host())[0] in LOOPBACK
+    return _team_page(request, new_link={"address": address, "title": title, "lasts": lasts, "is_local": is_local})
+
+
+def _membership(request: ProjectRequest, user_id: int) -> Membership:
+    return get_object_or_404(request.project.memberships, user=user_id)
+
+
+def _done(request: ProjectRequest, message: str) -> HttpResponse:
+    messages.success(request, message)
+    return redirect("team", request.project.slug)
+
+
+@project_view(Role.ADMIN, "GET", "POST")
+@never_cache
+def team(request: ProjectRequest) -> HttpResponse:
+    if request.method == "GET":
+        return _team_page(request)
+    role = request.POST.get("role", "")
+    token = people.invite(request.project, request.user, role)
+    return _with_link(request, "join", token, f"Send this link to the new {role}", "seven days")
+
+
+@project_view(Role.ADMIN, "POST")
+def withdraw_invitation(request: ProjectRequest, link_id: int) -> HttpResponse:
+    people.withdraw_invitation(request.project, get_object_or_404(request.project.links, pk=link_id).pk)
+    return _done(request, "The invitation no longer works.")
+
+
+@project_view(Role.ADMIN, "POST")
+def change_role(request: ProjectRequest, user_id: int) -> HttpResponse:
+    membership = _membership(request, user_id)
+    people.change_role(membership, request.user, request.POST.get("role", ""))
+    return _done(request, f"The role of {membership.user} is now {membership.role}.")
+
+
+@project_view(Role.ADMIN, "POST")
+def remove(request: ProjectRequest, user_id: int) -> HttpResponse:
+    membership = _membership(request, user_id)
+    people.remove_member(membership, request.user)
+    return _done(request, f"Removed {membership.user}. Their judgments stay, under their name.")
+
+
+@project_view(Role.ADMIN, "POST")
+@never_cache
+def reset_password(request: ProjectRequest, user_id: int) -> HttpResponse:
+    membership = _membership(request, user_id)
+    token = people.reset_password(membership, request.user)
+    return _with_link(
+        request, "choose-password", token, f"Send {membership.user} this link to choose a password", "a day"
+    )
+
+
+@project_view(Role.ADMIN, "POST")
+def set_aside(request: ProjectRequest, user_id: int) -> HttpResponse:
+    project = request.project
+    has_judged = project.judgments.filter(user=user_id).exists()
+    person = User.objects.get(pk=user_id) if has_judged else _membership(request, user_id).user
+    if "back" in request.POST:
+        policy.bring_back(project, person, request.user)
+        return _done(request, f"The judgments of {person} count again.")
+    policy.set_aside(project, person, request.user)
+    return _done(request, f"The judgments of {person} are set aside. Nothing is deleted, and you can bring them back.")
+
+
+@project_view(Role.ADMIN, "POST")
+def change_policy(request: ProjectRequest) -> HttpResponse:
+    form = SharingForm(request.POST)
+    if not form.is_valid():
+        return _team_page(request, form=form)
+    values = dict(form.cleaned_data)
+    values["overlap_share"] = values.pop("overlap_percent") / 100
+    policy.change_team_policy(request.project, request.user, **values)
+    return _done(request, "Saved.")
+
+
+@project_view(Role.ADMIN)
+def download_record(request: ProjectRequest) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{request.project.slug}-record.jsonl"'}
+    return StreamingHttpResponse(export_record(request.project), content_type="application/jsonl", headers=headers)

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from curation.seeds import keep_set, proposals
-from lexicon.builds import build_is_due
+from curation.seeds import start_set_from_pair
+from curation.word_pairs.ranked import open_selection
+from lexicon.builds import build_is_due, require_build
 from lexicon.jobs.queue import create_job
 from lexicon.jobs.running import follow_job
 from lexicon.models import Membership, Project, Resource, Role, User
@@ -16,8 +17,17 @@ from lexicon.resources import create_import, stage_resource
 from mlcore.progress import Progress
 
 SYNONYM_PROJECT = "demo-ja-en"
+WORD_PAIR_PROJECT = "demo-fr-en"
 VISITOR = "demo"
-SETS_KEPT = 12
+PROPOSALS = 100
+"""Enough to try the Seeds screen on; ranking more would only slow the first start."""
+# Concepts that the catalogues' translators have named in several ways, in the order of their review.
+SEEDS = [
+    ("操作", "action"), ("検索", "search"), ("フォントサイズ", "font size"), ("ユーザー設定", "User Preferences"),
+    ("設定", "settings"), ("コンテンツ", "content"), ("フィルター", "filter"), ("ツールバーアイテム", "toolbar items"),
+    ("拡張機能マネージャ", "Extension Manager"), ("デフォルト", "default"), ("パーミッション", "permission"),
+    ("ビューア", "viewer"),
+]  # fmt: skip
 
 
 def catalogues(language: str, region: str) -> Iterator[tuple[str, Path]]:
@@ -31,7 +41,9 @@ def catalogues(language: str, region: str) -> Iterator[tuple[str, Path]]:
 
 
 def _project(slug: str, name: str, language: str, region: str, visitor: User, progress: Progress) -> Project:
-    project = Project.objects.filter(slug=slug).first() or create_project(slug, language, "en", name=name)
+    project = Project.objects.filter(slug=slug).first() or create_project(
+        slug, language, "en", name=name, build_settings={"max_proposals": PROPOSALS}
+    )
     Membership.objects.get_or_create(project=project, user=visitor, defaults={"role": Role.ADMIN})
     if not project.current_build and not project.resources.ready().exists():
         with tempfile.TemporaryDirectory() as folder:
@@ -53,14 +65,24 @@ def _visitor() -> User:
     return visitor or User.objects.create_user(VISITOR, is_superuser=not User.objects.filter(is_active=True).exists())
 
 
+def _keep_seeds(project: Project, visitor: User) -> None:
+    graph = require_build(project).graph
+    # Another release of the catalogues may lack some of them.
+    found = [pair for seed in SEEDS if (pair := graph.pair(*seed))]
+    for place, pair in enumerate(found):
+        kept = start_set_from_pair(project, visitor, pair.source, pair.target)
+        project.sets.filter(pk=kept.pk).update(usefulness=len(found) - place)
+
+
 def prepare(progress: Progress, say: Callable[[str], None]) -> User:
     """Make whatever is missing of the sample projects, and return the account that owns them."""
     visitor = _visitor()
-    if not Project.objects.filter(slug=SYNONYM_PROJECT, current_build__isnull=False).exists():
+    if not Project.objects.filter(slug=WORD_PAIR_PROJECT, word_pair_list__isnull=False).exists():
         say("Building the sample projects. This happens once.")
     project = _project(SYNONYM_PROJECT, "Software in Japanese (demo)", "ja", "JP", visitor, progress)
     if not project.sets.filter(decisions__isnull=False).exists():
-        varied = [candidate_set for candidate_set in proposals(project)[:100] if candidate_set.members.count() >= 4]
-        for candidate_set in varied[:SETS_KEPT]:
-            keep_set(project, candidate_set, visitor)
+        _keep_seeds(project, visitor)
+    project = _project(WORD_PAIR_PROJECT, "Software in French (demo)", "fr", "FR", visitor, progress)
+    if open_selection(project) is None:
+        follow_job(create_job(project, "induce"), progress)
     return visitor

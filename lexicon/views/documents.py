@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -16,8 +17,10 @@ from lexicon.views.plots import Axis, Plot
 from mlcore.bitext import BitextMap, Passage
 from mlcore.errors import InputError
 
-OMISSIONS_SHOWN = 100
+OMISSIONS_SHOWN = 200
 EXCERPT_CHARACTERS = 240
+MARK_REACH = 0.08
+"""How far an omission's mark reaches to each side of the map, as a share of the plot."""
 
 
 def pairing_context(request: ProjectRequest, resource: Resource) -> dict[str, Any]:
@@ -38,6 +41,7 @@ def _in_thousands(characters: float) -> str:
 def _plot(project: Project, bitext_map: BitextMap, omissions: list[Passage]) -> Plot:
     names = {"source": language_name(project.source), "target": language_name(project.target)}
     width, height = bitext_map.lengths
+    points = np.array(bitext_map.summary()["points"])
     plot = Plot(
         "The map: where each place in one text lies in the other",
         Axis(f"{names['source']} text, in characters", width, format=_in_thousands),
@@ -45,8 +49,12 @@ def _plot(project: Project, bitext_map: BitextMap, omissions: list[Passage]) -> 
     )
     for side, start, end in omissions:
         label = f"{end - start:,} characters only in the {names[side]} text"
-        plot.add_area(label, *(((start, end), (0, height)) if side == "source" else ((0, width), (start, end))))
-    plot.add_line("Map", bitext_map.summary()["points"])
+        own = 0 if side == "source" else 1
+        nearest = points[np.abs(points[:, own] - start).argmin()]
+        place, length = int(nearest[1 - own]), bitext_map.lengths[1 - own]
+        crossing = max(0, place - MARK_REACH * length), min(length, place + MARK_REACH * length)
+        plot.add_area(label, *(((start, end), crossing) if side == "source" else (crossing, (start, end))))
+    plot.add_line("Map", points.tolist())
     return plot
 
 

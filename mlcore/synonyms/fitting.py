@@ -12,14 +12,14 @@ from mlcore.synonyms.examples import Example, FeatureSet, feature_names, folds, 
 from mlcore.synonyms.learners import SvmSettings, blend, fit_logistic, fit_svm
 from mlcore.synonyms.matrices import Floats
 from mlcore.synonyms.metrics import curve
-from mlcore.synonyms.model import PRECISIONS, Policy, Ranker, Svm
+from mlcore.synonyms.model import KNEE, PRECISIONS, Policy, Ranker, Svm
 from mlcore.synonyms.reranking import FLOOR, STEPS_PER_LOG_ODDS, UNTRAINED
 from mlcore.synonyms.review import Review
 from mlcore.synonyms.scoring import SetScores, score_features
 
 FOLDS = 5
 SETTINGS = SvmSettings()
-PLAIN_CALIBRATION = np.array([2.0, -1.0])
+PLAIN_CALIBRATION = np.array([2.0, 2.0, -2.5])
 PLAIN_POLICY = Policy(UNTRAINED, np.array(PRECISIONS), np.array(PRECISIONS))
 EVEN_WITH_PRIOR = 100
 """With this many yeses, and as many noes, a project's own machine counts as much as the one that it leans on."""
@@ -74,9 +74,10 @@ def has_both_answers(examples: Sequence[Example], least: int = 1) -> bool:
 
 
 def fit_calibration(margins: Floats, labels: Floats, weights: Floats, prior: Floats = PLAIN_CALIBRATION) -> Floats:
-    """Platt scaling. It is never let to turn the ranking over."""
-    fitted = fit_logistic(np.column_stack([margins, np.ones(len(margins))]), labels, weights, prior, pull=2)
-    return fitted if fitted[0] > 0 else prior
+    """Platt scaling with two slopes. It is never let to turn the ranking over."""
+    rows = np.column_stack([np.maximum(margins - KNEE, 0), np.minimum(margins - KNEE, 0), np.ones(len(margins))])
+    fitted = fit_logistic(rows, labels, weights, prior, pull=2)
+    return fitted if fitted[:2].min() > 0 else prior
 
 
 def fit_ranker(

@@ -19,6 +19,8 @@ PRECISIONS = (0.5, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99)
 """The requirements that bounds are stored for; others are interpolated."""
 WIDEST = 4.0
 """Standard deviations. A quadratic form is wild outside the range that it was fitted on."""
+KNEE = -0.75
+"""The odds fall faster among the plain noes than they rise above them. With one slope, a yes would seem too sure."""
 
 
 def standardise(rows: Floats, mean: Floats, scale: Floats) -> Floats:
@@ -63,12 +65,13 @@ class Ranker:
 
     svm: Svm
     calibration: Floats
-    """Slope and intercept from the margin to the log odds."""
+    """From the margin to the log odds: the slopes above and below KNEE, and the value there."""
     policy: Policy
 
     def log_odds(self, rows: Floats) -> Floats:
-        slope, intercept = self.calibration.astype(np.float32)
-        return slope * self.svm.margin(rows) + intercept
+        above, below, at_knee = self.calibration.astype(np.float32)
+        past = self.svm.margin(rows) - KNEE
+        return np.where(past > 0, above, below) * past + at_knee
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +133,7 @@ def _ranker(data: dict[str, Any], level: Level) -> Ranker:
         raise ValueError("Scales must be positive.")
     return Ranker(
         Svm(names, mean, scale, _numbers(svm["quadratic"], size, size), linear, float(_numbers(svm["bias"]))),
-        _numbers(data["calibration"], 2),
+        _numbers(data["calibration"], 3),
         Policy(
             _numbers(policy["reranking"], len(ANSWER_FEATURES)),
             _numbers(policy["inference_bounds"], len(PRECISIONS)),

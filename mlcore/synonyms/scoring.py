@@ -20,7 +20,7 @@ from mlcore.synonyms.reasons import clues
 from mlcore.synonyms.reranking import ANSWER_FEATURES, FLOOR, STEPS_PER_LOG_ODDS, Mask, answer_features
 from mlcore.synonyms.sets import CandidateSet, Evidence
 
-SCORES_VERSION = 2
+SCORES_VERSION = 3
 """Raise it when the layout, the features or the starter model change: stored scores are then computed again."""
 MOST_MEMBERS = 10_000
 PAIRS_AT_ONCE = 40_000

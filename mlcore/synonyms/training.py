@@ -1,7 +1,7 @@
 """Train a model on a project's judgments, and find out whether it deserves to replace the current one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -133,10 +133,9 @@ def _held_out_log_odds(
         prior = starter.rankers[level]
         rest = supporting([example for example in examples if fold_of[example] != fold], level)
         svm = fit_margin(rest, level, prior) if has_both_answers(rest) else prior.svm
-        slope, intercept = prior.calibration
         for example in tested:
             if (fold_of[example], starter.level_for(example.level)) == (fold, level):
-                found[example] = slope * svm.margin(example.rows(level)) + intercept
+                found[example] = replace(prior, svm=svm).log_odds(example.rows(level))
     return [found[example] for example in tested]
 
 

@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 from mlcore.synonyms.fitting import fit_calibration
 from mlcore.synonyms.learners import SvmSettings, blend, fit_svm
 from mlcore.synonyms.metrics import average_precision
-from mlcore.synonyms.model import standardise
+from mlcore.synonyms.model import KNEE, standardise
 
 NAMES = ["a", "b", "c"]
 
@@ -43,9 +43,9 @@ def test_a_blend_gives_the_weighted_mean_of_the_margins():
 def test_calibration_recovers_the_true_odds_and_never_turns_the_ranking_over():
     generator = np.random.default_rng(0)
     margins, weights = generator.normal(size=20_000), np.ones(20_000)
-    labels = (generator.logistic(size=20_000) < 3 * margins - 2).astype(float)
-    assert fit_calibration(margins, labels, weights) == pytest.approx([3, -2], abs=0.1)
-    assert fit_calibration(-margins, labels, weights)[0] > 0
+    labels = (generator.logistic(size=20_000) < np.where(margins > KNEE, 2, 4) * (margins - KNEE) - 1).astype(float)
+    assert fit_calibration(margins, labels, weights) == pytest.approx([2, 4, -1], rel=0.1)
+    assert fit_calibration(-margins, labels, weights)[:2].min() > 0
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -2,7 +2,8 @@
 
 python benchmarks/two_workers.py GROWN
 
-GROWN is a folder written by grow_data.py, whose --share sets the size.
+GROWN is a folder written by grow_data.py, whose --share sets the size. The first run imports it into GROWN/imported,
+and later runs start from there.
 """
 
 import argparse
@@ -10,22 +11,36 @@ import shutil
 import subprocess
 import time
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from commands import TERMLOOM, Home, new_home
+from commands import TERMLOOM, new_home
+
+SLUG = "scale"
 
 
-def build_with(home: Home, workers: int, start_up: float) -> float:
-    command = [*TERMLOOM, "worker"]
-    processes = [subprocess.Popen(command, env=home.environment, stderr=subprocess.DEVNULL) for _ in range(workers)]
-    try:
-        time.sleep(start_up)
-        seconds = home.run("build", home.slug, "--queue").wall
-    finally:
-        for process in processes:
-            process.terminate()
-        for process in processes:
-            process.wait()
+def import_once(grown: Path) -> Path:
+    imported = grown / "imported"
+    if not imported.exists():
+        with new_home(None, SLUG) as home:
+            home.import_aligned_corpus(grown)
+            home.run("import", "phrase-table", SLUG, grown / "phrase-table.gz")
+            shutil.copytree(home.folder, imported)
+    return imported
+
+
+def build_with(workers: int, imported: Path, start_up: float) -> float:
+    """Each build has its own copy of the data folder, so that neither finds the other's sets."""
+    with new_home(None, SLUG) as home:
+        shutil.rmtree(home.folder)
+        shutil.copytree(imported, home.folder)
+        processes = [subprocess.Popen([*TERMLOOM, "worker"], env=home.environment) for _ in range(workers)]
+        try:
+            time.sleep(start_up)
+            seconds = home.run("build", SLUG, "--queue").wall
+        finally:
+            for process in processes:
+                process.terminate()
+            for process in processes:
+                process.wait()
     print(f"{workers} at work: {seconds:.1f} s", flush=True)
     return seconds
 
@@ -35,15 +50,8 @@ def main() -> None:
     parser.add_argument("grown", type=Path)
     parser.add_argument("--start-up", type=float, default=8, help="seconds to let the workers start before the clock")
     arguments = parser.parse_args()
-    with new_home(None, "scale") as home, TemporaryDirectory() as spare:
-        home.import_aligned_corpus(arguments.grown)
-        home.run("import", "phrase-table", home.slug, arguments.grown / "phrase-table.gz")
-        # Both builds start from the same data folder, so that neither finds the other's sets.
-        unbuilt = shutil.copytree(home.folder, Path(spare, "unbuilt"))
-        one = build_with(home, 1, arguments.start_up)
-        shutil.rmtree(home.folder)
-        unbuilt.rename(home.folder)
-        two = build_with(home, 2, arguments.start_up)
+    imported = import_once(arguments.grown)
+    one, two = (build_with(workers, imported, arguments.start_up) for workers in (1, 2))
     print(f"two workers are {one / two:.2f} times as fast as one")
 
 

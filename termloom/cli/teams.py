@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from django.conf import settings
 from django.urls import reverse
 from rich.console import Console
 from rich.table import Table
@@ -85,12 +86,13 @@ def record_import(slug: Slug, file: Annotated[Path, typer.Argument(help="A recor
 @app.command()
 def password_link(
     name: Annotated[str, typer.Argument(help="The account's name.")],
-    base: Annotated[str, typer.Option(help="The address at which Termloom is served.")] = "http://127.0.0.1:8000",
+    port: Annotated[int, typer.Option(help="The server's port, unless TERMLOOM_URL gives its address.")] = 8000,
 ) -> None:
     """Print a link with which a person chooses a new password. It also opens an account that an import made."""
     user = User.objects.filter(username=name).first()
     if not user:
         known = ", ".join(User.objects.order_by("username").values_list("username", flat=True)[:30]) or "none yet"
         raise InputError(f"There is no account “{name}” (accounts: {known}).")
-    print(base.rstrip("/") + reverse("choose-password", args=[issue_password_link(user)]))
+    base = settings.TERMLOOM_URL or f"http://127.0.0.1:{port}"
+    print(base + reverse("choose-password", args=[issue_password_link(user)]))
     say("The link works once, within a day.")

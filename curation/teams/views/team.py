@@ -1,11 +1,12 @@
 """The Team screen: people, invitations, and how work is shared and settled."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse, StreamingHttpResponse
-from django.http.request import split_domain_port
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -17,7 +18,7 @@ from curation.teams.record_export import export_record
 from lexicon.models import Job, Membership, Role, User
 from lexicon.views.access import ProjectRequest, project_view
 
-LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class SharingForm(forms.Form):
@@ -66,8 +67,8 @@ def _team_page(request: ProjectRequest, **context: Any) -> HttpResponse:
 
 def _with_link(request: ProjectRequest, route: str, token: str, title: str, lasts: str) -> HttpResponse:
     """The link is shown once, in the answer itself, because only its digest is stored."""
-    address = request.build_absolute_uri(reverse(route, args=[token]))
-    is_local = split_domain_port(request.get_host())[0] in LOOPBACK
+    address = request.build_absolute_uri(settings.TERMLOOM_URL + reverse(route, args=[token]))
+    is_local = urlsplit(address).hostname in LOOPBACK
     return _team_page(request, new_link={"address": address, "title": title, "lasts": lasts, "is_local": is_local})
 
 

@@ -1,0 +1,37 @@
+from curation.teams.people import invite, issue_password_link
+from tests.termloom.routes.table import ADMIN, ANNOTATOR, ANYONE, REVIEWER, SIGNED_IN, Row
+
+ROWS = [
+    Row("account", SIGNED_IN, "GET POST"),
+    Row("join", ANYONE, "GET POST", (lambda world: invite(world.project, world.admin, "annotator"),)),
+    Row("choose-password", ANYONE, "GET POST", (lambda world: issue_password_link(world.colleague),)),
+    Row("team", ADMIN, "GET POST", data={"role": "admin"}),
+    Row("team-policy", ADMIN, "POST", data={"judges_required": 2, "overlap_percent": 0, "rule": "agree"}),
+    Row("record", ADMIN),
+    Row("withdraw-invitation", ADMIN, "POST", ("invitation",)),
+    Row("change-role", ADMIN, "POST", ("colleague",), {"role": "admin"}),
+    Row("remove-person", ADMIN, "POST", ("colleague",)),
+    Row("reset-password", ADMIN, "POST", ("colleague",)),
+    Row("set-aside", ADMIN, "POST", ("colleague",)),
+    Row("guidelines", ANNOTATOR),
+    Row("edit-guidelines", ADMIN, "GET POST", data={"text": "Be strict."}),
+    Row("adjudication", REVIEWER),
+    Row("rule", REVIEWER, "POST", data=lambda world: {"item": world.member.pk, "answer": "no"}),
+    Row("confirm-answers", REVIEWER, "POST", data=lambda world: {"item": world.member.pk}),
+    Row("undo-ruling", REVIEWER, "POST", ("ruling",)),
+    Row("item-history", REVIEWER, "GET", ("member",)),
+    Row("agreement", REVIEWER, "GET POST"),
+    Row("studies", ANNOTATOR),
+    Row("new-study", ADMIN, "GET POST"),
+    Row("study", REVIEWER, "GET", ("study",)),
+    Row("download-study", REVIEWER, "GET", ("study",)),
+    Row("study-state", ADMIN, "POST", ("study",), {"action": "close"}),
+    Row(
+        "judge-study",
+        ANNOTATOR,
+        "GET POST",
+        ("study",),
+        lambda world: {"draw": world.draw.pk, "answer": "no", "with_context": 1},
+    ),
+    Row("undo-study-answer", ANNOTATOR, "POST", ("study", "study_answer")),
+]

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from curation.standing import verdict_standing
 from lexicon.concepts import surviving
-from lexicon.exporting import filtered, records_by_row, with_inferred
+from lexicon.exporting import concepts_with_records, filtered, with_inferred
 from lexicon.formats.concepts import reverse_concept
 from lexicon.formats.exports import write_lexicon
 from lexicon.formats.records import ORIGINS, STATUSES, ConceptRecord, PairRecord
@@ -41,10 +41,10 @@ def _current(project: Project, inferred: bool, progress: Progress) -> Iterator[C
     start = 0.5 if inferred else 0
     extra = inferred_pairs(project, part_of(progress, 0, start)) if inferred else {}
     total = project.concepts.listed().count()
-    for done, (concept_id, record) in enumerate(records_by_row(project)):
+    for done, (concept, record) in enumerate(concepts_with_records(project)):
         if done % PROGRESS_EVERY == 0:
             part_of(progress, start, 1)("Writing concepts", min(1, done / max(total, 1)))
-        yield with_inferred(project, record, extra.get(concept_id, ()))
+        yield with_inferred(project, record, extra.get(concept.pk, ()))
 
 
 def _check_choices(given: Collection[str], choices: Collection[str], name: str) -> None:

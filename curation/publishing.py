@@ -41,6 +41,16 @@ def _follow_merge(project: Project, candidate_set: CandidateSet, concept_id: int
         unmerge_concept(project, concept, None)
 
 
+def _house_word_pair(item: Item, pair: ConceptPair, publisher: str) -> None:
+    """Two word pairs are often completed to one term, so a pair joins the concept that has it already."""
+    attested = ConceptPair.objects.filter(removed=False, mistranslation=False).exclude(origin=Origin.MANUAL)
+    if same := attested.filter(source=pair.source_id, target=pair.target_id).order_by("pk").first():
+        item.concept = same.concept
+    elif item.concept and attested.filter(concept=item.concept).exclude(publisher=publisher).exists():
+        item.concept = None
+    item.save(update_fields=["concept"])
+
+
 def publish(project: Project, work: CandidateSet | Item) -> None:
     """Bring the lexicon in step with the verdicts on a set, or on a word pair."""
     pairs = []
@@ -48,6 +58,7 @@ def publish(project: Project, work: CandidateSet | Item) -> None:
         publisher = f"word-pair:{work.pk}"
         if work.verdict == Verdict.YES:
             pairs = [_pair(project, work, Origin.VALIDATED)]
+            _house_word_pair(work, pairs[0], publisher)
     else:
         publisher = f"set:{work.pk}"
         if work.state == CandidateSet.State.ACTIVE:

@@ -77,16 +77,16 @@ def concept_record(concept: Concept) -> ConceptRecord:
     return records_of([concept])[0]
 
 
-def records_by_row(project: Project) -> Iterator[tuple[int, ConceptRecord]]:
-    """Every concept with its row id, oldest first."""
+def concepts_with_records(project: Project) -> Iterator[tuple[Concept, ConceptRecord]]:
+    """The whole lexicon, oldest first."""
     last = 0
     while concepts := list(project.concepts.listed().filter(pk__gt=last).order_by("pk")[:CONCEPTS_AT_ONCE]):
         last = concepts[-1].pk
-        yield from zip((concept.pk for concept in concepts), records_of(concepts), strict=True)
+        yield from zip(concepts, records_of(concepts), strict=True)
 
 
 def concept_records(project: Project) -> Iterator[ConceptRecord]:
-    return (record for _, record in records_by_row(project))
+    return (record for _, record in concepts_with_records(project))
 
 
 def with_inferred(project: Project, record: ConceptRecord, inferred: Sequence[PairRecord]) -> ConceptRecord:

@@ -1,8 +1,21 @@
 from django.urls import path
 
-from curation.termbase import views
+from curation.termbase import concepts, concordance, exports, listing
 
 urlpatterns = [
-    path("lexicon/", views.lexicon, name="lexicon"),
-    path("lexicon/export/download/", views.download, name="download-lexicon"),
+    path("lexicon/", listing.lexicon, name="lexicon"),
+    path("lexicon/add/", listing.add_concept, name="add-concept"),
+    path("lexicon/propose/", listing.propose_synonyms, name="propose-synonyms"),
+    path("lexicon/<int:concept_id>/", concepts.concept_page, name="concept"),
+    path("lexicon/<int:concept_id>/terms/", concepts.change_term, name="concept-terms"),
+    path("lexicon/<int:concept_id>/merge/", concepts.merge, name="merge-concept"),
+    path("lexicon/<int:concept_id>/split/", concepts.split, name="split-concept"),
+    path("lexicon/<int:concept_id>/state/", concepts.change_state, name="concept-state"),
+    path("lexicon/export/", exports.export_page, name="export"),
+    path("lexicon/export/losses/", exports.losses, name="export-losses"),
+    path("lexicon/export/download/", exports.download, name="download-lexicon"),
+    path("lexicon/snapshots/", exports.snapshots, name="snapshots"),
+    path("lexicon/snapshots/<int:snapshot_id>/", exports.snapshot_page, name="snapshot"),
+    path("concordance/", concordance.concordance, name="concordance"),
+    path("concordance/propose/", concordance.propose_pair, name="propose-pair"),
 ]

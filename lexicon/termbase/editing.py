@@ -119,7 +119,9 @@ def add_term(
     """Unless it is deprecated, the term is paired with the leading term of the other language."""
     with editing(project, concept, user, revision) as entry:
         term = _typed_term(project, side, text)
-        if same := [row.term for row in entry.rows(side) if row.term.key == term.key]:
+        same = [row.term for row in entry.rows(side) if row.term.key == term.key]
+        # Another case or width of a term is worth listing only in order to forbid it.
+        if term in same or (same and status != Status.DEPRECATED):
             raise InputError(f"The concept already has “{same[0]}”. To change how it is written, correct that term.")
         was_removed = term.pk in entry.terms
         row = _bring_in(entry, term)
@@ -192,12 +194,24 @@ def correct_term(
 
 
 def remove_term(project: Project, concept: Concept, user: User, term_id: int, *, revision: int | None = None) -> None:
-    """With its inflections. No judgment or import brings it back; adding it by hand does."""
+    """With its inflections. No judgment or import brings it back; a reviewer can."""
     with editing(project, concept, user, revision) as entry:
         for row in entry.forms_of(term_row(entry, term_id)):
             mark_removed(row)
         if not entry.rows():
             raise InputError("That is the concept's last term. Delete the concept instead.")
+
+
+def restore_term(project: Project, concept: Concept, user: User, term_id: int, *, revision: int | None = None) -> None:
+    """Bring back a removed term, with the status and the inflections that it had."""
+    with editing(project, concept, user, revision) as entry:
+        row = entry.terms.get(term_id)
+        if not row or not row.removed:
+            raise InputError("That term has not been removed. Reload the page.")
+        if any(other.status == Status.PREFERRED == row.status for other in entry.rows(row.term.side) if other.is_fixed):
+            row.status = Status.ADMITTED
+        for form in [row, *(each for each in entry.terms.values() if each.base_id == term_id)]:
+            _bring_in(entry, form.term)
 
 
 def delete_concept(project: Project, concept: Concept, user: User, *, revision: int | None = None) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from django.db import transaction
+from django.utils import timezone
 from filelock import FileLock, Timeout
 
 from lexicon.batches import batches
@@ -81,7 +82,7 @@ def _store(importer: _Importer, matches: Sequence[Match], progress: Progress) ->
         for batch in batches(differing):
             progress("Updating concepts", 1)
             save_changes(importer.revise(batch, lock=True)[0])
-        importer.project.concepts.filter(arriving=True).update(arriving=False, listed=True)
+        importer.project.concepts.filter(arriving=True).update(arriving=False, listed=True, changed_at=timezone.now())
     return counts
 
 

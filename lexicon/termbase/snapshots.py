@@ -4,14 +4,16 @@ import gzip
 import io
 import json
 from collections.abc import Iterator
+from datetime import datetime
 from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
 
-from lexicon.exporting import concept_records
+from lexicon.batches import batches
+from lexicon.exporting import concepts_with_records, records_of
 from lexicon.formats.concepts import TEXT_FIELDS
 from lexicon.formats.records import ConceptRecord, PairRecord, TermRecord
-from lexicon.models import Project, Snapshot, User
+from lexicon.models import Concept, Project, Snapshot, User
 from lexicon.models.concepts import MAX_SNAPSHOT_NAME_LENGTH
 from lexicon.termbase.differences import NOTHING, Difference, differences
 from mlcore.errors import InputError
@@ -24,8 +26,14 @@ class ChangedConcept(NamedTuple):
     differences: list[Difference]
 
 
-def _line(record: ConceptRecord) -> bytes:
-    return json.dumps(record, default=vars, ensure_ascii=False).encode() + b"\n"
+def _stamp(identifier: str, changed_at: datetime) -> bytes:
+    """It opens a concept's line. Where two stamps are equal, the records need not be read to be compared."""
+    return json.dumps([identifier, changed_at.isoformat()]).encode()
+
+
+def _line(concept: Concept, record: ConceptRecord) -> bytes:
+    content = json.dumps(record, default=vars, ensure_ascii=False).encode()
+    return b"%s\t%s\n" % (_stamp(concept.identifier, concept.changed_at), content)
 
 
 def _record(line: bytes) -> ConceptRecord:
@@ -47,8 +55,8 @@ def take_snapshot(project: Project, name: str, user: User | None = None) -> Snap
         raise taken
     content, size = io.BytesIO(), 0
     with gzip.GzipFile(fileobj=content, mode="wb", compresslevel=6) as packed:
-        for record in concept_records(project):
-            packed.write(_line(record))
+        for concept, record in concepts_with_records(project):
+            packed.write(_line(concept, record))
             size += 1
     try:
         with transaction.atomic():
@@ -67,15 +75,37 @@ def find_snapshot(project: Project, name: str) -> Snapshot:
     return snapshot
 
 
-def snapshot_records(snapshot: Snapshot) -> Iterator[ConceptRecord]:
+def _lines(snapshot: Snapshot) -> Iterator[list[bytes]]:
+    """Each concept's stamp and content."""
     with gzip.GzipFile(fileobj=io.BytesIO(snapshot.content)) as lines:
-        yield from map(_record, lines)
+        yield from (line.split(b"\t") for line in lines)
+
+
+def snapshot_records(snapshot: Snapshot) -> Iterator[ConceptRecord]:
+    return (_record(content) for _, content in _lines(snapshot))
+
+
+def _changed_since(project: Project, known: set[bytes], later: Snapshot | None) -> Iterator[ConceptRecord]:
+    """The concepts whose stamps are not known. The stamps that are met are taken out of `known`."""
+
+    def is_new(stamp: bytes) -> bool:
+        new = stamp not in known
+        known.discard(stamp)
+        return new
+
+    if later:
+        yield from (_record(content) for stamp, content in _lines(later) if is_new(stamp))
+        return
+    rows = project.concepts.listed().order_by("pk").values_list("pk", "identifier", "changed_at")
+    for batch in batches([pk for pk, identifier, changed_at in rows if is_new(_stamp(identifier, changed_at))]):
+        yield from records_of(list(Concept.objects.filter(pk__in=batch).order_by("pk")))
 
 
 def compare(project: Project, snapshot: Snapshot, later: Snapshot | None = None) -> list[ChangedConcept]:
     """What differs in the lexicon, or in a later snapshot."""
-    records = snapshot_records(later) if later else concept_records(project)
-    earlier = {record.id: record for record in snapshot_records(snapshot)}
+    unmet = {stamp for stamp, _ in _lines(snapshot)}
+    records = list(_changed_since(project, unmet, later))
+    earlier = {record.id: record for record in (_record(line) for stamp, line in _lines(snapshot) if stamp in unmet)}
     changed = []
     for record in records:
         before = earlier.pop(record.id, None)

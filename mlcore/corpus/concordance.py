@@ -1,11 +1,13 @@
 """Bilingual concordance lines for a term pair or for any phrase."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
 from mlcore.corpus.arrays import Strings, distinct, load, ranges
 from mlcore.corpus.store import Links, Reading, Text
@@ -58,14 +60,41 @@ class Concordance:
             for segment in islice(self._varied(ranked), max(offset, 0), max(offset, 0) + max(limit, 0))
         ]
 
-    def search(self, phrase: str, side: Side = "source", limit: int = 10, offset: int = 0) -> tuple[int, list[Line]]:
-        """How many segments hold a phrase, and a page of them in corpus order with the linked words marked."""
-        text = self.text(side)
+    def search(
+        self, phrase: str, side: Side = "source", limit: int = 10, offset: int = 0, translation: str = ""
+    ) -> tuple[int, list[Line]]:
+        """How many segments hold a phrase, and a page of them in corpus order with the linked words marked.
+
+        With a `translation`, only the segments that hold it too, and it is marked instead.
+        """
+        text, other = (self.source, self.target) if side == "source" else (self.target, self.source)
         segments, lines = text.segments_with(phrase), []
+        if translation:
+            segments = np.intersect1d(segments, other.segments_with(translation), assume_unique=True)
         for segment in segments[max(offset, 0) :][: max(limit, 0)].tolist():
             places = text.places(segment, text.readings(phrase))
-            linked = self._linked(segment, places, side)
+            linked = other.places(segment, other.readings(translation)) or self._linked(segment, places, side)
             lines.append(self._line(segment, *((places, linked) if side == "source" else (linked, places))))
+        return len(segments), lines
+
+    def search_characters(
+        self, phrase: str, side: Side = "source", limit: int = 10, offset: int = 0, translation: str = ""
+    ) -> tuple[int, list[Line]]:
+        """As `search`, but for characters as written, in any case, even inside a word. It reads the whole text."""
+        wanted = (phrase, translation) if side == "source" else (translation, phrase)
+        held = [
+            pc.match_substring(text.texts.to_arrow(), part, ignore_case=True).to_numpy(zero_copy_only=False)
+            for text, part in zip((self.source, self.target), wanted, strict=True)
+            if part
+        ]
+        segments, lines = np.flatnonzero(np.logical_and.reduce(held)), []
+        for segment in segments[max(offset, 0) :][: max(limit, 0)].tolist():
+            line = self._line(segment, [], [])
+            source, target = (
+                [match.span() for match in re.finditer(re.escape(part), text, re.IGNORECASE) if part]
+                for part, text in zip(wanted, (line.source, line.target), strict=True)
+            )
+            lines.append(line._replace(source_spans=source, target_spans=target))
         return len(segments), lines
 
     def longer_pairs(self, source: str, target: str, limit: int = 8) -> list[TermPair]:

@@ -27,7 +27,7 @@ def likeness(source: Vocabulary, target: Vocabulary, sources: Ints, targets: Int
     return np.clip((ratios - 0.5) / (MIN_LCSR + 0.1 - 0.5), 0, 1) * long_enough[0][sources] * long_enough[1][targets]
 
 
-def links_of_relatives(source: Vocabulary, target: Vocabulary, sources: Ints, targets: Ints, links: Ints) -> Floats:
+def links_of_relatives(source: Vocabulary, target: Vocabulary, sources: Ints, targets: Ints, links: Ints) -> Ints:
     """The links between other forms of each pair's two words."""
     left, right = (stem_numbers(side) for side in (source, target))
     _, family = np.unique((left[sources] << 32) + right[targets], return_inverse=True)

@@ -85,8 +85,9 @@ def _valid_terms(project: Project, user: User, item: Item) -> tuple[str, str]:
 def start_set_from_word_pair(project: Project, user: User, item: Item) -> CandidateSet:
     """Look for a valid pair's synonyms. They join the concept that the pair already has."""
     require_build(project)
-    candidate_set = set_for_pair(project, *_valid_terms(project, user, item), origin=CandidateSet.Origin.TYPED)
-    if item.verdict == Verdict.YES:
+    source, target = _valid_terms(project, user, item)
+    candidate_set = set_for_pair(project, source, target, origin=CandidateSet.Origin.TYPED)
+    if item.concept and item.concept.pairs.filter(source__text=source, target__text=target).exists():
         project.sets.filter(pk=candidate_set.pk, concept=None).update(concept=item.concept)
     keep_set(project, candidate_set, user)
     return candidate_set

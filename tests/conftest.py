@@ -1,1 +1,1 @@
-pytest_plugins = ["tests.fixtures.projects", "tests.fixtures.browsers"]
+pytest_plugins = ["tests.fixtures.projects", "tests.fixtures.browsers", "tests.fixtures.documents"]

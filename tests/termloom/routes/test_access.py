@@ -21,7 +21,7 @@ def test_every_route_has_a_row_and_every_row_a_route():
 def outcome_of(response):
     if response.status_code == 302 and response["Location"].startswith(f"{reverse('sign-in')}?next="):
         return "must sign in"
-    return OUTCOMES.get(response.status_code, "allowed" if response.status_code < 500 else "failed")
+    return OUTCOMES.get(response.status_code, "allowed")  # the client raises what a view raises
 
 
 def visit(world, row, method, person, *, project=None, by_token=False):

@@ -14,6 +14,8 @@ CHAIN_SIZE = 6
 MAX_DISPERSAL = 4.0
 """In steps, for a chain of neighbouring words. A long, sparse chain may stray further."""
 MAX_ANGLE_DEVIATION = 0.25
+MOST_PREDECESSORS = 250
+"""In each strip. Only a text that repeats itself word after word has more within reach."""
 
 
 class Costs(NamedTuple):
@@ -68,7 +70,9 @@ def _score_paths(x, y, row, weight, toll, costs, score, back, jumped, tree, best
         own_strip = int(y[p] / strip_height)
         for strip in range(own_strip, own_strip - 5, -1):
             q = latest[strip] if strip >= 0 else -1
-            while q >= 0 and x[p] - x[q] <= reach:
+            for _ in range(MOST_PREDECESSORS):
+                if q < 0 or x[p] - x[q] > reach:
+                    break
                 if score[q] > best and x[q] < x[p] and y[q] < y[p]:
                     across, up = x[p] - x[q], y[p] - y[q]
                     length = (across + up) / 2

@@ -17,6 +17,8 @@ LEAST_EVIDENCE = 0.12
 under 0.1 a token; a translation earns 0.3 or more."""
 FREE_TOKENS = 100
 """A few sentences cannot prove that they are translations, so they get the benefit of the doubt."""
+LONGEST_WORD = 10
+"""In steps. A text without spaces is not a short one."""
 MOST_UNTRANSLATED = 0.95
 
 SAME = (
@@ -58,7 +60,7 @@ def of_map(space: Space, runs: list[Run], bitext_map: BitextMap) -> InputError |
         sum(run.x[-1] - run.x[0] for run in runs) / (len(space.x) - 1),
         sum(run.y[-1] - run.y[0] for run in runs) / (len(space.y) - 1),
     )
-    to_prove = min(len(space.x), len(space.y)) - FREE_TOKENS
+    to_prove = min(max(len(axis), axis.steps[-1] / LONGEST_WORD) for axis in space) - FREE_TOKENS
     if mapped < LEAST_MAPPED or (to_prove > 0 and evidence(runs) < LEAST_EVIDENCE * to_prove):
         return InputError(UNRELATED)
     if bitext_map.untranslated > MOST_UNTRANSLATED * bitext_map.coverage:

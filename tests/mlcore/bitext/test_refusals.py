@@ -40,6 +40,11 @@ def test_the_same_text_wrapped_differently_is_refused():
         map_bitext(SOURCE, Bitext(sentences(100), 60).texts[0], *LANGUAGES)
 
 
+def test_one_endless_word_does_not_pass_for_a_short_document():
+    with pytest.raises(InputError, match="do not look like translations"):
+        map_bitext("a" * 20_000, "b" * 20_000, *LANGUAGES)
+
+
 @pytest.mark.parametrize("count", [30, 100, 600])
 @pytest.mark.parametrize("seed", range(3))
 def test_unrelated_documents_with_the_same_vocabulary_are_refused(count, seed):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from isal import igzip, isal_zlib
 
@@ -18,7 +18,7 @@ CHUNK_BYTES = limits.MB
 PACKED_BYTES_TRIED = 2 * limits.MB
 GZIP_MAGIC = b"\x1f\x8b"
 # zipfile reports a damaged or encrypted member with the first four of these.
-UNPACKING_ERRORS: tuple[type[Exception], ...] = (
+UNPACKING_ERRORS: tuple[Any, ...] = (
     ValueError, RuntimeError, struct.error, zipfile.BadZipFile, OSError, EOFError, isal_zlib.error, zlib.error,
 )  # fmt: skip
 

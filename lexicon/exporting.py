@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lexicon.formats.concepts import TEXT_FIELDS, forms
 from lexicon.formats.records import STATUSES, ConceptRecord, PairRecord, TermRecord
 from lexicon.models import Concept, ConceptPair, ConceptTerm, Origin, Project
+from mlcore.consistency.inflection import uninflected
 from mlcore.records import Side
 
 CONCEPTS_AT_ONCE = 500
@@ -105,11 +106,11 @@ def with_inferred(project: Project, record: ConceptRecord, inferred: Sequence[Pa
 
 def _place(project: Project, side: Side, text: str, terms: list[TermRecord]) -> str:
     language = project.language(side)
-    key, base_form = language.key(text), language.base_form(text)
+    key, base_form = language.key(text), uninflected(language, text)
     if known := [form for term in terms for form in (term.text, *term.inflections) if language.key(form) == key]:
         return known[0]
     for place, term in enumerate(terms):
-        if language.base_form(term.text) == base_form:
+        if uninflected(language, term.text) == base_form:
             terms[place] = replace(term, inflections=(*term.inflections, text))
             return text
     terms.append(TermRecord(text))

@@ -7,13 +7,15 @@ from lexicon.models import ConceptPair, ConceptTerm, Origin
 from lexicon.termbase.deriving import pair_frequencies
 from lexicon.termbase.entries import Entry
 
+ORIGINS_IN_ORDER = (Origin.IMPORTED, Origin.SEED, Origin.CONFIRMED, Origin.VALIDATED, Origin.MANUAL, "mistranslation")
+
 
 @dataclass
 class ShownTerm:
     row: ConceptTerm
     inflections: list[ConceptTerm]
     frequency: int
-    origins: list[str]
+    origin: str
 
 
 @dataclass
@@ -39,7 +41,7 @@ def shown_terms(entry: Entry, side: str) -> list[ShownTerm]:
             rows[0],
             rows[1:],
             sum(frequencies[row.term_id] for row in rows),
-            sorted(set().union(*(origins[row.term_id] for row in rows)) or {rows[0].origin or Origin.MANUAL}),
+            next((name for name in ORIGINS_IN_ORDER for row in rows if name in origins[row.term_id]), rows[0].origin),
         )
         for rows in forms.values()
     ]

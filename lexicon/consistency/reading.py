@@ -16,7 +16,7 @@ from mlcore.consistency.checking import DEPRECATED, MISSING
 from mlcore.corpus.arrays import is_first
 from mlcore.errors import InputError
 
-KINDS = {DEPRECATED: "Deprecated term", MISSING: "Missing translation"}
+KINDS = (DEPRECATED, MISSING)
 RANKINGS = {"share": "score", "count": "departures", "source": "source_score"}
 ROWS_AT_ONCE = 5000
 Row = dict[str, Any]
@@ -96,6 +96,29 @@ class StoredReport:
         counts = {kind: len(self.findings(kind, concept=concept, text=text)) for kind in KINDS}
         return counts | {"dismissed": len(self.findings(concept=concept, text=text, dismissed=True))}
 
+    def likeliest_first(self, findings: Rows) -> Rows:
+        """First a deprecated term opposite its concept, and a missing translation of a term that seldom lacks one."""
+        table = findings.table
+        missing = self._findings.filter(pc.field("kind") == MISSING)
+        terms = missing.group_by(["rule", "concept", "source_term"], use_threads=False).aggregate([([], "count_all")])
+        concepts = self._concepts.filter(pc.field("concept").isin(terms["concept"]))
+        uses = {
+            (row["concept"], variant["term"]): variant["segments"]
+            for row in concepts.select(["concept", "source_variants"]).to_pylist()
+            for variant in row["source_variants"]
+        }
+        lacking = [
+            row["count_all"] / (1 + uses.get((row["concept"], row["source_term"]), 0)) for row in terms.to_pylist()
+        ]
+        one_sided = pc.min_element_wise(
+            *(pc.list_value_length(table[f"{side}_spans"]) for side in ("source", "target"))
+        )
+        doubt = pc.coalesce(
+            pa.array(lacking, pa.float64()).take(pc.index_in(table["rule"], terms["rule"].combine_chunks())),
+            pc.equal(one_sided, 0).cast(pa.float64()),
+        )
+        return Rows(table.take(pc.sort_indices(doubt)), self)
+
     def commonest(self, findings: Rows, most: int) -> list[Row]:
         """The terms with the most of these findings."""
         keys = ["rule", "kind", "source_term", "target_term"]
@@ -128,9 +151,8 @@ class StoredReport:
             row["concept"]: row for row in named.select(["concept", "identifier", "source", "target"]).to_pylist()
         }
         with pq.ParquetFile(self.folder / "segments.parquet") as file:
-            # Rows come in the order of their segments.
             group = lru_cache(1)(lambda number: file.read_row_group(number, use_threads=False).to_pydict())
-            for row in rows:
+            for row in sorted(rows, key=lambda row: row["segment"]):
                 number, place = divmod(row["segment"], SEGMENTS_PER_GROUP)
                 row |= {name: values[place] for name, values in group(number).items()}
                 row["leading"] = leading[row["concept"]]

@@ -29,10 +29,10 @@ def finding_rows(findings: Iterable[Row]) -> Iterator[Sequence[Any]]:
     for row in findings:
         leading, term = row["leading"], row["source_term"] or row["target_term"]
         expected = leading["source" if row["kind"] == DEPRECATED and row["source_term"] else "target"]
-        yield (
-            row["kind"], row["file"], row["unit"], term, "" if row["kind"] == DEPRECATED and expected == term else expected,
-            row["source"], row["target"], leading["identifier"], row["id"], row["rule"],
-        )  # fmt: skip
+        if row["kind"] == DEPRECATED and expected == term:
+            expected = ""
+        place = row["kind"], row["file"], row["unit"]
+        yield *place, term, expected, row["source"], row["target"], leading["identifier"], row["id"], row["rule"]
 
 
 def variant_rows(report: StoredReport) -> Iterator[Sequence[Any]]:

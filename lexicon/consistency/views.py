@@ -12,7 +12,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from lexicon.consistency.dismissals import dismiss, reinstate
 from lexicon.consistency.jobs import open_report, reports, start_corpus_report, start_translation_report
-from lexicon.consistency.reading import KINDS, StoredReport
+from lexicon.consistency.reading import StoredReport
 from lexicon.consistency.tables import write_workbook
 from lexicon.formats.exports import FORMATS
 from lexicon.models import Job, Role
@@ -88,12 +88,13 @@ def findings(request: ProjectRequest, job_id: int) -> HttpResponse:
     job, report = _opened(request, job_id)
     text, concept = request.GET.get("q", ""), whole_number(request.GET.get("concept"))
     kind = request.GET.get("kind") or "deprecated"
+    order = request.GET.get("order") or ("text" if job.subject else "likeliest")
     is_dismissed = kind == "dismissed"
     found = report.findings("" if is_dismissed else kind, concept=concept, text=text, dismissed=is_dismissed)
     context = {
-        "page": page_of(request, found),
+        "page": page_of(request, found if order == "text" else report.likeliest_first(found)),
+        "order": order,
         "here": kind,
-        "kinds": KINDS,
         "only": report.concept(concept),
         "commonest": report.commonest(found, TERMS_LISTED),
     }

@@ -14,6 +14,7 @@ from lexicon.termbase.entries import SIDES, Entry, stored_terms
 from lexicon.termbase.history import Action, editing, note_change, save_changes
 from lexicon.termbase.search import find_concepts
 from lexicon.terms import checked_term
+from mlcore.consistency.inflection import uninflected
 from mlcore.errors import InputError
 from mlcore.records import Side
 
@@ -125,9 +126,9 @@ def add_term(
             raise InputError(f"The concept already has “{same[0]}”. To change how it is written, correct that term.")
         was_removed = term.pk in entry.terms
         row = _bring_in(entry, term)
-        base_form = project.language(side).base_form
+        base_form = uninflected(project.language(side), text)
         heads = [each for each in entry.rows(side) if each is not row and each.base_id is None]
-        is_a_form = status == Status.ADMITTED and any(base_form(text) == head.term.key for head in heads)
+        is_a_form = status == Status.ADMITTED and any(base_form == head.term.key for head in heads)
         if is_a_form and not was_removed:
             row.edited = False
         else:

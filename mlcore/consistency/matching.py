@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from mlcore.consistency.inflection import uninflected
 from mlcore.corpus.arrays import group, ranges, starts_of
 from mlcore.languages import Language
 from mlcore.languages.unspaced import UnspacedLanguage
@@ -125,7 +126,7 @@ class TermMatcher:
         if word not in self._readings:
             readings = [word]
             is_content = word.replace("-", "").isalpha() and word not in self.language.function_words
-            if is_content and (base := self.language.base_form(word)) != word:
+            if is_content and (base := uninflected(self.language, word)) != word:
                 # The singular of "virtuelles" is not its base form, "virtuel".
                 readings += [base, word.removesuffix("s")]
             self._readings[word] = tuple(dict.fromkeys(filter(None, readings)))

@@ -8,6 +8,7 @@ from curation.members import add_members, create_set, drop_unwalked, note_change
 from curation.models import Answer, CandidateSet, Item, Judgment, SeedDecision, Verdict
 from curation.models.sets import CandidateSetQuerySet
 from curation.publishing import publish
+from curation.teams.sharing import without_judges_to_come
 from curation.verdicts import lock_set, settle
 from lexicon.builds import require_build
 from lexicon.models import Project, User
@@ -28,6 +29,8 @@ def proposals(project: Project) -> CandidateSetQuerySet:
         verdict=Verdict.YES,
         candidate_set__state=State.ACTIVE,
     )
+    # While a second judge is still to answer, a proposal that vanished would tell them what the first said.
+    confirmed = without_judges_to_come(project, confirmed)
     return project.sets.filter(~Exists(confirmed), state=State.PROPOSED).with_seed().order_by("-usefulness", "pk")
 
 

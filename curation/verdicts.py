@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from curation.models import (
     Answer,
@@ -17,12 +18,14 @@ from curation.models import (
     Judgment,
     Referral,
     ReviewPolicy,
+    SetAside,
     Verdict,
 )
 from curation.publishing import is_published, publish
 from curation.teams.sharing import recall_judges
 from lexicon.batches import batches
 from lexicon.models import Project, User
+from lexicon.prepared import fetch
 from mlcore.progress import Progress, silent
 
 DECIDED = (Answer.YES, Answer.NO)
@@ -112,17 +115,21 @@ def _standing(item: Item, rows: Sequence[JudgedItem], origins: dict[int, Item]) 
     )
 
 
+def _rows_not_undone(item_ids: list[int]) -> QuerySet[JudgedItem]:
+    rows = JudgedItem.objects.filter(item__in=item_ids, judgment__undone_by=None).exclude(answer=Answer.UNDO)
+    return rows.select_related("judgment").order_by("judgment__created_at", "pk")
+
+
 def _replay(items: Sequence[Item]) -> dict[int, list[CurrentAnswer]]:
     origins = {item.pk: item for item in items}
     root = dict(origins)
     frontier = list(origins)
-    while twins := list(Item.objects.filter(merged_into__in=frontier)):
+    while twins := fetch(lambda ids: Item.objects.filter(merged_into__in=ids), frontier):
         origins |= {twin.pk: twin for twin in twins}
         root |= {twin.pk: root[twin.merged_into_id or 0] for twin in twins}
         frontier = [twin.pk for twin in twins]
-    rows = JudgedItem.objects.filter(item__in=origins, judgment__undone_by=None).exclude(answer=Answer.UNDO)
     by_person: dict[tuple[int, int], list[JudgedItem]] = defaultdict(list)
-    for row in rows.select_related("judgment").order_by("judgment__created_at", "pk"):
+    for row in fetch(_rows_not_undone, list(origins)):
         by_person[root[row.item_id].pk, row.judgment.user_id].append(row)
     answers: dict[int, list[CurrentAnswer]] = {item.pk: [] for item in items}
     for (item_id, _), own_rows in by_person.items():
@@ -131,7 +138,7 @@ def _replay(items: Sequence[Item]) -> dict[int, list[CurrentAnswer]]:
 
 
 def _surviving_items(item_ids: Collection[int]) -> list[Item]:
-    items = list(Item.objects.filter(pk__in=item_ids).select_related("candidate_set"))
+    items = fetch(lambda ids: Item.objects.filter(pk__in=ids).select_related("candidate_set"), list(item_ids))
     if onward := {item.merged_into_id for item in items if item.merged_into_id}:
         return _surviving_items(onward | {item.pk for item in items if not item.merged_into_id})
     return items
@@ -143,8 +150,8 @@ def settle(project: Project, item_ids: Iterable[int]) -> None:
     The caller holds the lock of each item's set, or of the item if it is a word pair.
     """
     # Read again under the lock: an answer must not be settled by a policy that was replaced while it waited.
-    policy = ReviewPolicy.objects.filter(project=project).first() or ReviewPolicy.of(project)
-    ignored = set(project.set_aside.values_list("user", flat=True))
+    policy = ReviewPolicy.as_stored(project)
+    ignored = set(fetch(lambda pk: SetAside.objects.filter(project=pk).values_list("user", flat=True), project.pk))
     to_publish: set[CandidateSet | Item] = set()
     for batch in batches(item_ids):
         items = _surviving_items(batch)

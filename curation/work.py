@@ -14,6 +14,7 @@ from curation.teams.overlap import judges_wanted, judges_wanted_in_query
 from curation.teams.sharing import judges_at_work, share_of
 from curation.verdicts import lock_set
 from lexicon.models import Project, User
+from lexicon.prepared import fetch_one
 
 
 class Turn(NamedTuple):
@@ -23,7 +24,10 @@ class Turn(NamedTuple):
 
 
 def assignment_for(candidate_set: CandidateSet, user: User) -> Assignment:
-    assignment = Assignment.objects.get_or_create(candidate_set=candidate_set, user=user)[0]
+    known = fetch_one(
+        lambda pk, user: Assignment.objects.filter(candidate_set=pk, user=user), candidate_set.pk, user.pk
+    )
+    assignment = known or Assignment.objects.get_or_create(candidate_set=candidate_set, user=user)[0]
     assignment.candidate_set, assignment.user = candidate_set, user
     return assignment
 

@@ -7,6 +7,7 @@ from django.utils import timezone
 from curation.models.classifiers import Classifier
 from curation.models.sets import CandidateSet, Item
 from lexicon.models import Project, User
+from lexicon.prepared import fetch_one
 
 SHARE = [MinValueValidator(0), MaxValueValidator(1)]
 ABANDONED_AFTER = timedelta(hours=12)
@@ -44,11 +45,14 @@ class ReviewPolicy(models.Model):
 
     @staticmethod
     def of(project: Project) -> "ReviewPolicy":
-        try:
-            return project.policy
-        except ReviewPolicy.DoesNotExist:
-            project.policy = ReviewPolicy.objects.get_or_create(project=project)[0]
-            return project.policy
+        if not Project.policy.is_cached(project):
+            project.policy = ReviewPolicy.as_stored(project)
+        return project.policy
+
+    @staticmethod
+    def as_stored(project: Project) -> "ReviewPolicy":
+        stored = fetch_one(lambda pk: ReviewPolicy.objects.filter(pk=pk), project.pk)
+        return stored or ReviewPolicy.objects.get_or_create(project=project)[0]
 
 
 class Assignment(models.Model):

@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from datetime import datetime
+from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Func, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from curation.models import Assignment, CurrentAnswer, Item, Judgment, ReviewPolicy
+from curation.models import Assignment, CurrentAnswer, Item, Judgment, ReviewPolicy, SetAside
 from curation.models.work import ABANDONED_AFTER
-from curation.teams.overlap import judges_wanted
+from curation.teams.overlap import judges_wanted, judges_wanted_in_query
 from lexicon.models import Project
+from lexicon.prepared import fetch
 
 
 class Vote(NamedTuple):
@@ -29,10 +31,29 @@ class Share(NamedTuple):
     """An earlier judge has seen the procedure through, so this person is asked only what is owed."""
 
 
+def _set_aside(project_id: int) -> QuerySet[SetAside, Any]:
+    return SetAside.objects.filter(project=project_id).values("user")
+
+
+def _at_work(project_id: int, since: datetime) -> QuerySet[Assignment]:
+    live = Q(finished_at__isnull=False) | Q(touched_at__gt=since)
+    return Assignment.objects.filter(live).exclude(user__in=_set_aside(project_id))
+
+
+def _earlier_finishes(project_id: int, set_id: int, assignment_id: int, since: datetime) -> QuerySet[Assignment, Any]:
+    earlier = _at_work(project_id, since).filter(candidate_set=set_id, pk__lt=assignment_id)
+    return earlier.values_list("finished_at", flat=True)
+
+
+def _others_votes(project_id: int, set_id: int, seed_id: int, user_id: int) -> QuerySet[CurrentAnswer, Any]:
+    answers = CurrentAnswer.objects.filter(item__candidate_set=set_id).exclude(item=seed_id)
+    answers = answers.exclude(user=user_id).exclude(user__in=_set_aside(project_id))
+    return answers.values_list("item", "judgment__how", "judgment__is_ruling")
+
+
 def judges_at_work(project: Project) -> QuerySet[Assignment]:
     """Assignments that fill one of a set's places: finished or recently touched, and not set aside."""
-    live = Q(finished_at__isnull=False) | Q(touched_at__gt=timezone.now() - ABANDONED_AFTER)
-    return Assignment.objects.filter(live).exclude(user__in=project.set_aside.values("user"))
+    return _at_work(project.pk, timezone.now() - ABANDONED_AFTER)
 
 
 def _has_enough(votes: Sequence[Vote], wanted: int) -> bool:
@@ -50,20 +71,28 @@ def _needs_another(votes: Sequence[Vote], wanted: int, policy: ReviewPolicy) -> 
 def share_of(project: Project, assignment: Assignment) -> Share:
     policy, candidate_set = ReviewPolicy.of(project), assignment.candidate_set
     wanted = judges_wanted(policy, candidate_set.pk)
-    earlier = judges_at_work(project).filter(candidate_set=candidate_set, pk__lt=assignment.pk)
-    finished = list(earlier.values_list("finished_at", flat=True))
+    finished = fetch(_earlier_finishes, project.pk, candidate_set.pk, assignment.pk, timezone.now() - ABANDONED_AFTER)
     if len(finished) >= wanted:
         return Share()  # they opened a set that did not need them, so they review it as if alone
-    answers = CurrentAnswer.objects.filter(item__candidate_set=candidate_set).exclude(item=candidate_set.seed_id)
-    answers = answers.exclude(user=assignment.user).exclude(user__in=project.set_aside.values("user"))
+    answers = fetch(_others_votes, project.pk, candidate_set.pk, candidate_set.seed_id, assignment.user_id)
     votes: dict[int, list[Vote]] = defaultdict(list)
-    for item_id, how, is_ruling in answers.values_list("item", "judgment__how", "judgment__is_ruling"):
+    for item_id, how, is_ruling in answers:
         votes[item_id].append(Vote(how, is_ruling))
     return Share(
         owed=frozenset(pk for pk in votes if _needs_another(votes[pk], wanted, policy)),
         taken=frozenset(pk for pk in votes if _has_enough(votes[pk], wanted)),
         follows=any(finished),
     )
+
+
+def without_judges_to_come(project: Project, members: QuerySet[Item]) -> QuerySet[Item]:
+    """Of members that have a verdict, those that nobody is yet to be asked about."""
+    policy = ReviewPolicy.of(project)
+    if policy.judges_required == 1 and not policy.overlap_share:
+        return members
+    given = CurrentAnswer.objects.filter(item=OuterRef("pk")).values(count=Func(F("pk"), function="COUNT"))
+    has_enough = Q(given__gte=judges_wanted_in_query(policy, "candidate_set_id"))
+    return members.alias(given=Subquery(given)).filter(has_enough | Q(candidate_set__seed=F("pk")))
 
 
 def recall_judges(policy: ReviewPolicy, items: Iterable[Item], answers: Mapping[int, Sequence[CurrentAnswer]]) -> None:

@@ -64,7 +64,7 @@ def test_two_annotators_disagree_a_reviewer_settles_it_and_the_export_follows(
     queue.get_by_role("link", name="Settle the open items").click()
     queue.locator(".given").wait_for()
     assert asked(queue) == pair and queue.locator(".concordance mark").count()
-    assert queue.locator(".given").inner_text().split() == ["ann", "yes", "bob", "no", "Only", "in", "older", "manuals"]
+    assert " ".join(queue.locator(".given tbody").inner_text().split()) == "ann yes bob no Only in older manuals"
     assert not accessibility_violations(queue)
     press(queue, "n")
     assert pair not in exported(project)

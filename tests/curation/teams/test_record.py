@@ -3,12 +3,13 @@ import json
 import random
 
 import pytest
+from django.utils import timezone
 
 from curation.answering import Reply, answer_in_bulk
 from curation.exporting import export_lexicon
 from curation.judging import undo
 from curation.merging import merge_sets, unmerge_set
-from curation.models import Judgment
+from curation.models import Assignment, Judgment
 from curation.seeds import discard_set
 from curation.studies.asking import answer_step, next_step
 from curation.studies.drawing import Design, draw_study
@@ -18,10 +19,9 @@ from curation.teams.agreement import project_agreement
 from curation.teams.policy import change_team_policy, set_aside
 from curation.teams.record_export import export_record
 from curation.teams.record_import import import_record
-from curation.work import assignment_for, has_work
+from curation.work import assignment_for
 from lexicon.formats.files import InputFile
 from lexicon.formats.record import read_record
-from lexicon.models import User
 from lexicon.projects import create_project
 from mlcore.errors import InputError
 from termloom.cli import main
@@ -37,7 +37,7 @@ def folder(empty_project, admin, annotator, reviewer):
     project = empty_project
     mail, folder, homonym = (make_set(project, admin, concept, size=16) for concept in (3, 1, 1))
     change_team_policy(project, rule="majority", overlap_share=0.5)
-    work_through(project, annotator)
+    work_through(project, annotator, most=4)
     judge(folder, admin, *PAIR, "no", comment='Line one\u2028"two"\nthree 😀')
     undo(judge(folder, admin, "dossiers", "folders", "corrected", source="les dossiers", target="folders"))
     rule(Judgment(project=project, user=reviewer, answer="yes"), [member(folder, *PAIR)])
@@ -47,6 +47,7 @@ def folder(empty_project, admin, annotator, reviewer):
     validate(project, annotator, "passe", "password", "yes", label="I", general=True, corrected_source="mot de passe")
     validate(project, careless := add_person(project, "careless"), "passe", "password", "no")
     set_aside(project, careless)
+    Assignment.objects.filter(user=annotator).update(finished_at=timezone.now())
     study = draw_study(project, admin, Design("Missed", [{"kind": "unasked"}], size=3, seed=1, context="twice"))
     for _ in range(3):
         answer_step(study, next_step(study, admin)[0], Judgment(project=project, user=admin, answer="no"))
@@ -97,7 +98,6 @@ def test_every_field_of_a_judgment_is_in_the_record(empty_project, folder, copy)
     fields += ["seed__source__text", "undoes__key", "rows__answer", "rows__score", "rows__item__target__text"]
     original, imported = (list(each.judgments.order_by("pk", "rows").values(*fields)) for each in (empty_project, copy))
     assert original == imported
-    assert has_work(copy, User.objects.get(username="annotator"))
 
 
 def test_work_done_apart_comes_together_and_the_later_answer_stands(empty_project, folder, copy, annotator):

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 from uuid import uuid4
 
@@ -15,9 +16,11 @@ from lexicon.builds import build_is_due
 from lexicon.document_maps import dictionary_pairs, mapped_texts
 from lexicon.jobs.queue import enqueue
 from lexicon.models import Job, Project, Resource, User
+from lexicon.models.terms import MAX_TERM_LENGTH
 from mlcore.bitext import InducedLexicon, filters, induce, specificity
 from mlcore.corpus.segments import read_segments
 from mlcore.errors import InputError
+from mlcore.languages import Language
 from mlcore.progress import Progress, part_of
 from mlcore.records import Segment
 
@@ -59,13 +62,19 @@ def _segments(resources: Iterable[Resource], kind: str) -> Iterator[Segment]:
             yield from read_segments(resource.table)
 
 
+def _can_be_a_term(language: Language, word: str) -> bool:
+    """A long address or twice-escaped markup could not be stored under its own key, so its answer would never count."""
+    return len(word) <= MAX_TERM_LENGTH and (word.isalpha() or ("\0" not in word and language.key(word) == word))
+
+
 def _ranked(project: Project, resources: list[Resource], progress: Progress) -> RankedLexicon:
     languages = project.language("source"), project.language("target")
     kinds = {resource.kind for resource in resources}
     share = 0.6 if Kind.GENERAL_CORPUS in kinds else 0.95
     bitexts = (text for resource in resources if resource.kind == Kind.DOCUMENTS for text in mapped_texts(resource))
     lexicon = induce(bitexts, _segments(resources, Kind.CORPUS), *languages, progress=part_of(progress, 0, share))
-    entries = lexicon.entries
+    entries = [entry for entry in lexicon.entries if all(map(_can_be_a_term, languages, entry[:2]))]
+    lexicon = replace(lexicon, entries=entries)
     flags = {"identical": filters.identical(entries), "function-words": filters.function_words(entries, *languages)}
     general: InducedLexicon | None = None
     if Kind.GENERAL_CORPUS in kinds:

@@ -108,3 +108,13 @@ def test_a_list_whose_files_are_gone_is_offered_for_inducing(induced, admin):
     shutil.rmtree(require_selection(induced).settings.folder)
     assert open_selection(induced) is None
     assert "Induce word pairs" in client_of(admin).get(reverse("word-pairs", args=["sample"])).text
+
+
+def test_a_word_too_long_to_be_a_term_is_left_out(induced, tmp_path):
+    rows = [f"Voir https://a.fr/{'x' * 300} {n}\tSee https://a.org/{'x' * 300} {n}\n" for n in range(10)]
+    (tmp_path / "addresses.tsv").write_text("".join(rows))
+    import_file(induced, "corpus", tmp_path / "addresses.tsv")
+    induce(induced)
+    sources = {entry.source for entry in lexicon_variant(induced, 0)}
+    assert "voir" in sources
+    assert not any(source.startswith("https") for source in sources)

@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from curation.models import Judgment, WordPairList
+from curation.models import Judgment
 from curation.word_pairs.answers import start_set_from_word_pair, undo_word_pair
 from curation.word_pairs.evidence import completions
 from curation.word_pairs.ranked import require_selection
@@ -108,7 +108,6 @@ def test_an_annotator_sees_nothing_of_a_colleagues_answers(induced, annotator, r
         pages = [client.get(reverse(name, args=["sample"])).text for name in ("word-pairs", "word-pair-answers")]
         return [[line for line in page.splitlines() if "csrf" not in line] for page in pages]
 
-    WordPairList.objects.update(induced_at="2020-01-01T00:00Z")
     before = seen()
     validate(induced, reviewer, "clavier", "keyboard", "specific", label="V", comment="sure")
     validate(induced, reviewer, "serveur", "server", "invalid")

@@ -27,4 +27,5 @@ def received(request: HttpRequest, field: str, scratch: Path) -> list[Path]:
         name = str(upload.name).encode()[-LONGEST_NAME_BYTES:].decode(errors="ignore")
         paths.append(Path(tempfile.mkdtemp(dir=scratch)) / name)
         shutil.move(upload.temporary_file_path(), paths[-1])
+        upload.close()
     return paths

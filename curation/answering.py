@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from curation.judging import already_recorded, record, undo
-from curation.members import add_member
+from curation.members import add_member, members_by_id
 from curation.models import Answer, Assignment, CandidateSet, CurrentAnswer, Item, Judgment, ReviewPolicy
 from curation.models.judgments import new_key
 from curation.questions import Question, own_standing, question_on, shown
@@ -35,7 +35,7 @@ REPLIES = (Answer.YES, Answer.NO, Answer.UNSURE, Label.CORRECTED, Label.DEPRECAT
 
 
 def _members(candidate_set: CandidateSet, ids: list[int]) -> list[Item]:
-    found = candidate_set.members.with_terms().in_bulk(ids)
+    found = members_by_id(candidate_set, ids)
     if not ids or len(found) != len(set(ids)):
         raise InputError("Choose one or more members of this set.")
     return [found[pk] for pk in dict.fromkeys(ids)]
@@ -75,6 +75,8 @@ def answer_question(project: Project, assignment: Assignment, reply: Reply) -> J
     answers = {item.pk: judgment.answer for item in items}
     if candidate_set.seed_id in answers and reply.answer not in (Answer.YES, Label.CORRECTED):
         raise InputError("The seed stands for the concept. To reject it, pick another seed or discard the set.")
+    if reply.answer not in (Label.CORRECTED, Label.OTHER_CONCEPT):
+        return record(judgment, answers, _scores(question))
     with transaction.atomic():
         lock_set(candidate_set)
         if earlier := already_recorded(project, assignment.user, judgment.key):

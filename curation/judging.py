@@ -3,17 +3,24 @@
 from collections.abc import Mapping, Sequence
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from curation.models import Answer, JudgedItem, Judgment
 from curation.models.judgments import MAX_COMMENT_LENGTH, MAX_KEY_LENGTH
 from curation.verdicts import lock_items, lock_set, settle
 from lexicon.models import Project, User
+from lexicon.prepared import fetch_one
 from mlcore.errors import InputError
 
 
 def already_recorded(project: Project, user: User, key: str) -> Judgment | None:
-    return Judgment.objects.filter(project=project, user=user, key=key).first()
+    return fetch_one(
+        lambda project, user, key: Judgment.objects.filter(project=project, user=user, key=key),
+        project.pk,
+        user.pk,
+        key,
+    )
 
 
 def store_judgments(entries: Sequence[tuple[Judgment, Sequence[JudgedItem]]]) -> list[int]:
@@ -65,8 +72,13 @@ def undo(judgment: Judgment) -> Judgment:
     return record(withdrawal_of(judgment), dict.fromkeys(judgment.rows.values_list("item", flat=True), Answer.UNDO))
 
 
+def _undoable(project_id: int, user_id: int) -> QuerySet[Judgment]:
+    own = Judgment.objects.filter(project=project_id, user=user_id, undone_by=None, is_ruling=False)
+    return own.exclude(answer=Answer.UNDO).exclude(how__in=[Judgment.How.IMPORT, Judgment.How.STUDY]).order_by("-pk")
+
+
 def last_undoable(project: Project, user: User, *, word_pairs: bool = False) -> Judgment | None:
     """The person's latest answer that still stands, among those given on the Review or the validation screens."""
-    own = Judgment.objects.filter(project=project, user=user, candidate_set__isnull=word_pairs, undone_by=None)
-    given_here = own.exclude(answer=Answer.UNDO).exclude(how__in=[Judgment.How.IMPORT, Judgment.How.STUDY])
-    return given_here.filter(is_ruling=False).order_by("-pk").first()
+    if word_pairs:
+        return _undoable(project.pk, user.pk).filter(candidate_set=None).first()
+    return fetch_one(lambda *whose: _undoable(*whose).exclude(candidate_set=None)[:1], project.pk, user.pk)

@@ -9,6 +9,7 @@ from curation.models import CandidateSet, Item
 from lexicon.builds import open_build
 from lexicon.models import Project
 from lexicon.models.terms import MAX_TERM_LENGTH
+from lexicon.prepared import fetch
 from lexicon.terms import checked_term, term_ids
 from mlcore.errors import InputError
 from mlcore.records import Candidate
@@ -28,6 +29,11 @@ def note_change(candidate_set: CandidateSet) -> None:
 
 def members_by_key(candidate_set: CandidateSet) -> dict[PairKey, Item]:
     return {item.pair_key: item for item in candidate_set.members.with_terms().order_by("-pk")}
+
+
+def members_by_id(candidate_set: CandidateSet, ids: list[int]) -> dict[int, Item]:
+    found = fetch(lambda ids: Item.objects.with_terms().filter(pk__in=ids), ids)
+    return {item.pk: item for item in found if item.candidate_set_id == candidate_set.pk}
 
 
 def with_build_figures(project: Project, source: str, target: str) -> Candidate:

@@ -11,6 +11,7 @@ from curation.members import as_candidates
 from curation.models import CandidateSet, Classifier, ReviewPolicy, StoredScores
 from lexicon.builds import open_build
 from lexicon.models import Job, Project
+from lexicon.prepared import fetch_one
 from mlcore.progress import Progress
 from mlcore.synonyms.model import Model, starter_model
 from mlcore.synonyms.scoring import SCORES_VERSION, SetScores, score_set
@@ -67,8 +68,8 @@ def compute_scores(project: Project, candidate_set: CandidateSet, evidence: Evid
 
 def scores_for(project: Project, candidate_set: CandidateSet) -> Scored:
     """Scores under an earlier model or build serve until a worker replaces them; those of other members cannot."""
-    usable = StoredScores.objects.filter(pk=candidate_set.pk, revision=candidate_set.revision, version=SCORES_VERSION)
-    if stored := usable.first():
+    stored = fetch_one(lambda pk: StoredScores.objects.filter(pk=pk), candidate_set.pk)
+    if stored and (stored.revision, stored.version) == (candidate_set.revision, SCORES_VERSION):
         return Scored(stored.member_ids, SetScores.from_bytes(bytes(stored.data)), stored.model)
     return compute_scores(project, candidate_set, evidence_for(project))
 

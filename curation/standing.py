@@ -3,10 +3,13 @@
 from collections.abc import Collection, Mapping
 from typing import cast
 
-from curation.models import Answer, CandidateSet, CurrentAnswer, ReviewPolicy, Verdict
+from django.db.models import QuerySet
+
+from curation.models import Answer, CandidateSet, CurrentAnswer, Item, ReviewPolicy, Verdict
 from curation.scores import scores_for
 from lexicon.formats.language_codes import language_name
 from lexicon.models import Project, User
+from lexicon.prepared import fetch
 from mlcore.synonyms.review import Procedure, Review
 
 
@@ -57,12 +60,15 @@ class Standing:
         return [pk for pk in self.member_ids if self.answers.get(pk) == answer]
 
 
+def _answers_in_set(set_id: int, user_id: int) -> QuerySet[CurrentAnswer, tuple[int, str, bool]]:
+    # Given a join, SQLite would go through all of the person's answers and not through the set's members.
+    rows = CurrentAnswer.objects.filter(item__in=Item.objects.filter(candidate_set=set_id), user=user_id)
+    return rows.values_list("item", "answer", "conflicting")
+
+
 def own_answers(candidate_set: CandidateSet, user: User) -> dict[int, str]:
-    rows = CurrentAnswer.objects.filter(item__candidate_set=candidate_set, user=user)
-    return {
-        pk: Answer.UNSURE if conflicting else answer
-        for pk, answer, conflicting in rows.values_list("item", "answer", "conflicting")
-    }
+    rows = fetch(_answers_in_set, candidate_set.pk, user.pk)
+    return {pk: Answer.UNSURE if conflicting else answer for pk, answer, conflicting in rows}
 
 
 def verdict_standing(project: Project, candidate_set: CandidateSet) -> Standing:

@@ -1,14 +1,19 @@
 """Finding the objects that a request names, within its project."""
 
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 
 from curation.models import Assignment, CandidateSet
 from curation.work import assignment_for
+from lexicon.prepared import fetch_one
 from lexicon.views.access import ProjectRequest, whole_number
 
 
 def set_of(request: ProjectRequest, set_id: int) -> CandidateSet:
-    return get_object_or_404(request.project.sets.with_seed(), pk=set_id)
+    found = fetch_one(lambda pk: CandidateSet.objects.with_seed().filter(pk=pk), set_id)
+    if not found or found.project_id != request.project.pk:
+        raise Http404
+    found.project = request.project
+    return found
 
 
 def assignment_of(request: ProjectRequest, set_id: int) -> Assignment:

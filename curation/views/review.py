@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -10,8 +11,9 @@ from django_htmx.http import replace_url
 from curation import work
 from curation.answering import Reply, add_synonym, answer_question, undo_answer
 from curation.judging import last_undoable
+from curation.members import members_by_id
 from curation.merging import tied_sets
-from curation.models import Answer, Assignment, CandidateSet, ReviewPolicy
+from curation.models import Answer, Assignment, CandidateSet, JudgedItem, ReviewPolicy
 from curation.models.judgments import new_key
 from curation.questions import Question, own_standing, question_on, show
 from curation.seeds import proposals
@@ -19,13 +21,14 @@ from curation.views.lookups import assignment_of, posted_items
 from curation.work import Turn
 from lexicon.concordances import lines_for
 from lexicon.models import Role
+from lexicon.prepared import fetch_one
 from lexicon.views.access import ProjectRequest, project_view, whole_number
 
 
 def _question_context(request: ProjectRequest, turn: Turn, question: Question) -> dict[str, Any]:
     project, standing, candidate_set = request.project, turn.standing, turn.assignment.candidate_set
     confirmed, inferred = standing.with_answer(Answer.YES), standing.inferred()
-    items = candidate_set.members.with_terms().in_bulk([*question.items, *confirmed, *inferred])
+    items = members_by_id(candidate_set, [*question.items, *confirmed, *inferred])
     seed, first = items[candidate_set.seed_id], items[question.items[0]]
     context = {
         "question": question,
@@ -62,6 +65,11 @@ def _ending(request: ProjectRequest, turn: Turn) -> dict[str, Any]:
     }
 
 
+def _first_row(judgment_id: int) -> QuerySet[JudgedItem]:
+    rows = JudgedItem.objects.filter(judgment=judgment_id)
+    return rows.select_related("item__source", "item__target").order_by("pk")[:1]
+
+
 def _screen(request: ProjectRequest, turn: Turn | None) -> HttpResponse:
     """Ask the turn's question or, if its set has none left, say so and go straight on to the next set."""
     project, context = request.project, dict[str, Any]()
@@ -75,8 +83,7 @@ def _screen(request: ProjectRequest, turn: Turn | None) -> HttpResponse:
         context["has_proposals"] = proposals(project).exists()
         context["has_unsure"] = request.user.answers.filter(answer=Answer.UNSURE, item__project=project).exists()
     if last := last_undoable(project, request.user):
-        rows = last.rows.select_related("item__source", "item__target").order_by("pk")
-        context |= {"last": last, "last_row": rows.first()}
+        context |= {"last": last, "last_row": fetch_one(_first_row, last.pk)}
     if not request.htmx:
         return render(request, "review/review.html", context)
     return replace_url(render(request, "review/screen.html", context), reverse("review", args=[project.slug]))

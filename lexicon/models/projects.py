@@ -5,6 +5,7 @@ from django.conf import settings
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
+from lexicon.prepared import fetch_one
 from mlcore.languages import Language, get_language
 from mlcore.records import Side
 
@@ -57,7 +58,11 @@ class Project(models.Model):
     def role_of(self, user: User) -> Role | None:
         if user.is_superuser:
             return Role.ADMIN
-        role = self.memberships.filter(user=user).values_list("role", flat=True).first()
+        role = fetch_one(
+            lambda project, user: Membership.objects.filter(project=project, user=user).values_list("role", flat=True),
+            self.pk,
+            user.pk,
+        )
         return Role(role) if role else None
 
 

@@ -7,12 +7,13 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
+from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.middleware import HtmxDetails
 
 from lexicon.models import Project, Role, User
+from lexicon.prepared import fetch_one
 from mlcore.errors import InputError
 
 View = Callable[..., HttpResponseBase]
@@ -73,9 +74,10 @@ def project_view(role: Role, *methods: str) -> Callable[[View], View]:
                 if request.htmx:
                     return HttpResponse("You are signed out. Reload the page to sign in.", "text/plain", 401)
                 return redirect_to_login(request.get_full_path())
-            visible = Project.objects.visible_to(request.user).select_related("current_build")
-            request.project = get_object_or_404(visible, slug=slug)
-            request.role = request.project.role_of(request.user) or Role.ANNOTATOR
+            project = fetch_one(lambda slug: Project.objects.filter(slug=slug).select_related("current_build"), slug)
+            if not project or not (own_role := project.role_of(request.user)):
+                raise Http404
+            request.project, request.role = project, own_role
             if not request.role.includes(role):
                 raise PermissionDenied
             if request.method not in allowed:

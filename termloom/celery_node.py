@@ -6,7 +6,7 @@ import sys
 import warnings
 
 import django
-from celery.exceptions import SecurityWarning
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from celery.signals import setup_logging
 from django.db import connection
 from django.utils.module_loading import import_string
@@ -37,6 +37,7 @@ def main(queue: str, concurrency: int) -> None:
     django.setup()
     # Celery warns a superuser because messages might be pickles. Here they are JSON, and hold only a job's id.
     warnings.simplefilter("ignore", SecurityWarning)
+    warnings.simplefilter("ignore", CPendingDeprecationWarning)
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # they would load every view into the worker
     # As a transport option, this would be passed on to SQLAlchemy, which refuses it.
     Transport.polling_interval = 0.2

@@ -112,6 +112,7 @@ def _references_checked_at_the_end() -> Iterator[None]:
         yield
         for table, name, definition in references:
             cursor.execute(f"ALTER TABLE {table} ADD CONSTRAINT {name} {definition}")
+        cursor.execute("ANALYZE")  # or the first pages would be planned as for empty tables
 
 
 def _load_tables(archive: ZipFile, manifest: Manifest, progress: Progress) -> None:
@@ -138,7 +139,6 @@ def _load_tables(archive: ZipFile, manifest: Manifest, progress: Progress) -> No
         for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
             cursor.execute(statement)
         progress("Checking the database", 1)
-    connection.cursor().execute("ANALYZE")  # or the first pages would be planned as for empty tables
 
 
 def _replace_database(archive: ZipFile, manifest: Manifest, scratch: Path, progress: Progress) -> None:

@@ -2,6 +2,8 @@ import csv
 import io
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from curation.answering import Reply, answer_question
 from curation.exporting import export_lexicon
@@ -144,3 +146,20 @@ def test_history_tells_what_became_of_each_answer_across_a_merge(empty_project, 
     ]
     page = client_of(reviewer).get(address(empty_project, "item-history", member(other, *PAIR).pk)).text
     assert 'overruled by <a href="#entry-6">' in page and "under the seed" in page
+
+
+def test_no_page_needs_more_queries_for_more_people_and_answers(empty_project, folder, admin):
+    change_team_policy(empty_project, rule="reviewer")
+    client, item = client_of(admin), member(folder, *PAIR)
+    pages = [address(empty_project, name) for name in ("team", "agreement", "adjudication")]
+    pages.append(address(empty_project, "item-history", item.pk))
+
+    def queries_after_adding(names, items):
+        for person in [add_person(empty_project, name) for name in names]:
+            for each in items:
+                answer_question(empty_project, assignment_for(folder, person), Reply([each.pk], "yes"))
+        with CaptureQueriesContext(connection) as queries:
+            assert [client.get(page).status_code for page in pages] == [200] * 4
+        return len(queries)
+
+    assert queries_after_adding("ab", [item]) >= queries_after_adding("cde", folder.members.filter(seeded=None)[:4])

@@ -194,7 +194,7 @@ def lock_items(item_ids: Collection[int]) -> None:
 
 def settle_items(project: Project, set_ids: Sequence[int], word_pair_ids: Sequence[int], progress: Progress) -> None:
     """Whole sets, and word pairs. It goes a set at a time, so that people can go on judging."""
-    steps = [*set_ids, *batches(word_pair_ids, 100)]
+    steps: list[int | list[int]] = [*set_ids, *batches(word_pair_ids, 100)]
     for done, step in enumerate(steps):
         progress("Working out the verdicts", done / len(steps))
         with transaction.atomic():

@@ -65,8 +65,8 @@ def answer_rows(study: Study) -> Iterator[Row]:
 
 
 def sheets(study: Study, report: dict[str, Any]) -> dict[str, Any]:
-    facts = [("study", "seed", "drawn_at", "model", "concordances", "set_aside")]
-    facts.append((*(report[name] for name in ("name", *facts[0][1:-1])), ", ".join(report["set_aside"])))
+    names = ("name", "seed", "drawn_at", "model", "concordances")
+    facts = [(*names, "set_aside"), (*(report[name] for name in names), ", ".join(report["set_aside"]))]
     return {
         "Precision": population_rows(report),
         "Agreement": agreement_rows(report),

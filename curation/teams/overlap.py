@@ -17,5 +17,5 @@ def judges_wanted(policy: ReviewPolicy, number: int) -> int:
 
 def judges_wanted_in_query(policy: ReviewPolicy, field: str = "pk") -> Case:
     """`judges_wanted` as an expression, for the id in `field`."""
-    overlaps = LessThan(F(field) * STEP % PLACES, round(policy.overlap_share * PLACES))
+    overlaps: LessThan[int] = LessThan(F(field) * STEP % PLACES, round(policy.overlap_share * PLACES))
     return Case(When(overlaps, Value(max(policy.judges_required, 2))), default=Value(policy.judges_required))

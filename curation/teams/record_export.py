@@ -1,7 +1,7 @@
 """Writing out a project's whole record of judgments."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.db.models import Exists, Max, OuterRef, Q
@@ -22,6 +22,10 @@ from lexicon.formats import record_lines as lines
 from lexicon.formats.record import write_record
 from lexicon.models import Project, User
 from mlcore.progress import Progress, silent
+
+
+def _fields(row: object, names: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(row, name) for name in names}
 
 
 class _Export:
@@ -89,24 +93,20 @@ class _Export:
         yield lines.Set(
             id=self.set_ids[candidate_set.pk],
             seed=self.item_ids[candidate_set.seed_id],
-            state=candidate_set.state,
-            origin=candidate_set.origin,
-            created_at=candidate_set.created_at,
-            usefulness=candidate_set.usefulness,
+            **_fields(candidate_set, ("state", "origin", "created_at", "usefulness")),
             concept=candidate_set.concept.identifier if candidate_set.concept else "",
             merged_into=self.set_ids.get(candidate_set.merged_into_id),
             decisions=tuple(
                 lines.Decision(
-                    self.names[each.user_id],
-                    each.created_at,
-                    each.action,
-                    each.previous_state,
-                    self.item_ids[each.previous_seed_id],
-                    places.get(each.undoes_id),
+                    by=self.names[each.user_id],
+                    at=each.created_at,
+                    previous_seed=self.item_ids[each.previous_seed_id],
+                    undoes=places.get(each.undoes_id),
+                    **_fields(each, ("action", "previous_state")),
                 )
                 for each in decisions
             ),
-            finished=tuple(lines.Finish(self.names[pk], time) for pk, time in self.finishes[candidate_set.pk]),
+            finished=tuple(lines.Event(self.names[pk], time) for pk, time in self.finishes[candidate_set.pk]),
         )
         if not candidate_set.merged_into_id:
             for member in members:
@@ -123,7 +123,7 @@ class _Export:
             concept=item.concept.identifier if item.concept else "",
             merged_into=self.item_ids.get(item.merged_into_id),
             merged_at=item.merged_at,
-            **{name: getattr(item, name) for name in lines.ITEM_FIGURES},
+            **_fields(item, lines.ITEM_FIGURES),
         )
 
     def _studies(self) -> Iterator[lines.Line]:
@@ -132,8 +132,8 @@ class _Export:
             yield lines.Study(
                 id=self.study_ids[study.pk],
                 by=self.names[study.created_by_id],
-                populations=tuple(lines.Population(each.kind, each.title, each.size) for each in populations),
-                **{name: getattr(study, name) for name in lines.STUDY_FIELDS},
+                populations=tuple(lines.Population(**_fields(each, ("kind", "title", "size"))) for each in populations),
+                **_fields(study, lines.STUDY_FIELDS),
             )
             for draw in study.draws.prefetch_related("populations").order_by("position"):
                 drawn_for = tuple(sorted(map(populations.index, draw.populations.all())))

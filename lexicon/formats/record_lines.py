@@ -50,19 +50,17 @@ class Person(Part, tag="person"):
     set_aside: bool = False
 
 
-class Decision(Part):
+class Event(Part):
     by: Name
     at: Time
+
+
+class Decision(Event):
     action: Literal["keep", "discard", "merge", "unmerge", "undo"]
     previous_state: State
     previous_seed: Id
     undoes: Count | None = None
     """A position in the set's list of decisions."""
-
-
-class Finish(Part):
-    by: Name
-    at: Time
 
 
 class Set(Part, tag="set"):
@@ -75,7 +73,7 @@ class Set(Part, tag="set"):
     concept: Concept = ""
     merged_into: Id | None = None
     decisions: tuple[Decision, ...] = ()
-    finished: tuple[Finish, ...] = ()
+    finished: tuple[Event, ...] = ()
 
 
 class Item(Part, tag="item"):

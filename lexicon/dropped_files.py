@@ -57,7 +57,7 @@ def _two_folders(project: Project, paths: Sequence[Path], scratch: Path) -> Part
             "The names of these documents do not tell which language each is in. Name them like "
             f"intro.{project.source}.md and intro.{project.target}.md, or use “Say which file is which”."
         )
-    return {"main": gather(sources, scratch / "source"), "target": gather(targets, scratch / "target")}
+    return {"main": gather(sources, scratch / project.source), "target": gather(targets, scratch / project.target)}
 
 
 def sort_dropped(project: Project, paths: Sequence[Path], scratch: Path) -> list[tuple[str, Parts]]:

@@ -79,10 +79,10 @@ def prepare(progress: Progress, say: Callable[[str], None]) -> User:
     visitor = _visitor()
     if not Project.objects.filter(slug=WORD_PAIR_PROJECT, word_pair_list__isnull=False).exists():
         say("Building the sample projects. This happens once.")
-    project = _project(SYNONYM_PROJECT, "Software in Japanese (demo)", "ja", "JP", visitor, progress)
+    project = _project(SYNONYM_PROJECT, "Japanese demo", "ja", "JP", visitor, progress)
     if not project.sets.filter(decisions__isnull=False).exists():
         _keep_seeds(project, visitor)
-    project = _project(WORD_PAIR_PROJECT, "Software in French (demo)", "fr", "FR", visitor, progress)
+    project = _project(WORD_PAIR_PROJECT, "French demo", "fr", "FR", visitor, progress)
     if open_selection(project) is None:
         follow_job(create_job(project, "induce"), progress)
     return visitor

@@ -1,0 +1,22 @@
+from curation.word_pairs.handing_out import next_word_pair
+from curation.word_pairs.ranked import require_selection
+from curation.work import next_turn
+from lexicon.models import Job, Project
+from mlcore.progress import silent
+from termloom import demo
+
+
+def test_the_demo_has_synonyms_to_review_and_word_pairs_to_validate_and_is_made_once(db, monkeypatch):
+    monkeypatch.setattr(demo, "PROPOSALS", 3)
+    said = []
+    visitor = demo.prepare(silent, said.append)
+    japanese, french = (Project.objects.get(slug=slug) for slug in (demo.SYNONYM_PROJECT, demo.WORD_PAIR_PROJECT))
+    first = next_turn(japanese, visitor).assignment.candidate_set
+    assert first.seed.pair_key == demo.SEEDS[0]
+    assert first.members.filter(source__text="アクション").exists()
+    assert ("noyau", "kernel") in [entry[:2] for entry in require_selection(french).entries(0, 30)]
+    assert next_word_pair(french, visitor)
+
+    jobs = Job.objects.count()
+    assert demo.prepare(silent, said.append) == visitor
+    assert (Job.objects.count(), len(said)) == (jobs, 1)

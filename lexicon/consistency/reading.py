@@ -22,6 +22,14 @@ ROWS_AT_ONCE = 5000
 Row = dict[str, Any]
 
 
+def _read(path: Path, **options: Any) -> pa.Table:
+    return pq.read_table(path, partitioning=None, use_threads=False, **options)
+
+
+# A report's files never change, and a reviewer pages through one report at a time.
+_remembered = lru_cache(maxsize=2)(_read)
+
+
 class Rows(Sequence[Row]):
     """A table as a paginator takes it. With `report`, each row gets its segment and its concept's leading terms."""
 
@@ -48,20 +56,20 @@ class StoredReport:
         if not (folder / "concepts.parquet").exists():
             raise InputError("The files of this report are gone. Run the check again.")
 
-    def _read(self, name: str, **options: Any) -> pa.Table:
-        return pq.read_table(self.folder / f"{name}.parquet", partitioning=None, use_threads=False, **options)
-
-    @cached_property
+    @property
     def _concepts(self) -> pa.Table:
-        return self._read("concepts")
+        return _remembered(self.folder / "concepts.parquet")
 
     @cached_property
     def _findings(self) -> pa.Table:
-        table = self._read("findings")
+        table = _remembered(self.folder / "findings.parquet")
         dismissed = pa.array(self.project.dismissals.values_list("fingerprint", flat=True), pa.string())
         whole_rule = pc.is_in(table["rule"], dismissed)
         table = table.append_column("whole_rule", whole_rule)
         return table.append_column("dismissed", pc.or_(whole_rule, pc.is_in(table["id"], dismissed)))
+
+    def _uses(self, wanted: pc.Expression) -> pa.Table:
+        return _read(self.folder / "uses.parquet", filters=wanted)
 
     def _matching(self, text: str) -> pa.Table:
         if not text.strip():
@@ -83,23 +91,24 @@ class StoredReport:
         """In the order of the text."""
         if kind and kind not in KINDS:
             raise InputError(f"A finding is one of {', '.join(KINDS)}.")
-        wanted = pc.field("dismissed") == dismissed
-        if kind:
-            wanted &= pc.field("kind") == kind
-        if concept:
-            wanted &= pc.field("concept") == concept
-        if text.strip():
-            wanted &= pc.field("concept").isin(self._matching(text)["concept"])
-        return Rows(self._findings.filter(wanted), self)
+        wanted = self._about(concept, text) & (pc.field("dismissed") == dismissed)
+        return Rows(self._findings.filter(wanted & (pc.field("kind") == kind) if kind else wanted), self)
+
+    def _about(self, concept: int, text: str) -> pc.Expression:
+        wanted = pc.field("concept") == concept if concept else pc.scalar(True)
+        return wanted & pc.field("concept").isin(self._matching(text)["concept"]) if text.strip() else wanted
 
     def counts(self, *, concept: int = 0, text: str = "") -> dict[str, int]:
-        counts = {kind: len(self.findings(kind, concept=concept, text=text)) for kind in KINDS}
-        return counts | {"dismissed": len(self.findings(concept=concept, text=text, dismissed=True))}
+        table = self._findings.select(["kind", "concept", "dismissed"]).filter(self._about(concept, text))
+        counts = dict.fromkeys([*KINDS, "dismissed"], 0)
+        for row in table.group_by(["kind", "dismissed"], use_threads=False).aggregate([([], "count_all")]).to_pylist():
+            counts["dismissed" if row["dismissed"] else row["kind"]] += row["count_all"]
+        return counts
 
     def likeliest_first(self, findings: Rows) -> Rows:
         """First a deprecated term opposite its concept, and a missing translation of a term that seldom lacks one."""
         table = findings.table
-        missing = self._findings.filter(pc.field("kind") == MISSING)
+        missing = self._findings.select(["kind", "rule", "concept", "source_term"]).filter(pc.field("kind") == MISSING)
         terms = missing.group_by(["rule", "concept", "source_term"], use_threads=False).aggregate([([], "count_all")])
         concepts = self._concepts.filter(pc.field("concept").isin(terms["concept"]))
         uses = {
@@ -127,12 +136,12 @@ class StoredReport:
 
     def sentences(self, concept: int, side: str, term: str) -> Rows:
         """The segments that use a variant."""
-        table = self._read("uses", filters=(pc.field("concept") == concept) & (pc.field(f"{side}_term") == term))
+        table = self._uses((pc.field("concept") == concept) & (pc.field(f"{side}_term") == term))
         return Rows(table.filter(is_first(table["segment"].to_numpy())), self)
 
     def examples(self, most: int) -> Rows:
         """For each concept that is translated in several ways, the first few segments of each translation."""
-        table = self._read("uses", filters=pc.field("concept").isin(self.ranking().table["concept"]))
+        table = self._uses(pc.field("concept").isin(self.ranking().table["concept"]))
         seen: Counter[tuple[int, str]] = Counter()
         previous: dict[tuple[int, str], int] = {}
         kept = []

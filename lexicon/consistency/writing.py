@@ -3,10 +3,11 @@
 import hashlib
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -26,11 +27,10 @@ SEGMENTS_PER_GROUP = BATCH_SEGMENTS // 40
 """It divides a batch, so a segment's number tells its row group."""
 TEXT, NUMBER = pa.string(), pa.int64()
 SEGMENTS = pa.schema(dict.fromkeys(("source", "target", "file", "unit"), TEXT))
-OBSERVATIONS = pa.schema(
-    {"kind": TEXT, "segment": NUMBER, "concept": NUMBER, "source_term": TEXT, "target_term": TEXT}
-    | dict.fromkeys(("source_spans", "target_spans"), pa.list_(pa.list_(pa.int32())))
-    | {"id": TEXT, "rule": TEXT}
-)
+OBSERVED = {"kind": TEXT, "segment": NUMBER, "concept": NUMBER, "source_term": TEXT, "target_term": TEXT}
+SPANS = dict.fromkeys(("source_spans", "target_spans"), pa.list_(pa.list_(pa.int32())))
+USES = pa.schema(OBSERVED | SPANS)
+FINDINGS = pa.schema(OBSERVED | {"id": TEXT, "rule": TEXT} | SPANS)
 VARIANTS = pa.list_(pa.struct({"term": TEXT, "status": TEXT, "segments": NUMBER, "share": pa.float64()}))
 CONCEPTS = pa.schema(
     {"concept": NUMBER, "identifier": TEXT, "source": TEXT, "target": TEXT, "keys": TEXT}
@@ -110,15 +110,38 @@ def _fingerprint(*parts: str) -> str:
     return hashlib.blake2b("\0".join(parts).encode(), digest_size=8).hexdigest()
 
 
-def _with_ids(project: Project, finding: Observation, segment: Segment) -> tuple[Any, ...]:
+def _ids(project: Project, finding: Observation, segment: Segment) -> tuple[str, str]:
     """Ids name the term and the text, so a dismissal holds in any file and outlives merges and rebuilds."""
     rule = _fingerprint(finding.kind, *project.pair_key(finding.source_term, finding.target_term))
-    return *finding, _fingerprint(rule, " ".join(segment.source.split()), " ".join(segment.target.split())), rule
+    return _fingerprint(rule, " ".join(segment.source.split()), " ".join(segment.target.split())), rule
 
 
-def _table(rows: Sequence[Sequence[Any]], schema: pa.Schema) -> pa.Table:
-    columns = list(zip(*rows, strict=True))[: len(schema)]
-    return pa.table(columns, schema=schema) if rows else schema.empty_table()
+class _Observations:
+    """Gathered as flat lists. A list for each of a million rows would keep the garbage collector busy."""
+
+    def __init__(self) -> None:
+        self.cells: list[str | int] = []
+        self.offsets: tuple[list[int], list[int]] = ([], [])
+        self.ends: tuple[list[int], list[int]] = ([0], [0])
+
+    def add(self, observation: Observation, *ids: str) -> None:
+        self.cells += observation[:-2] + ids
+        for spans, offsets, ends in zip(
+            (observation.source_spans, observation.target_spans), self.offsets, self.ends, strict=True
+        ):
+            for span in spans:
+                offsets += span
+            ends.append(len(offsets) // 2)
+
+    def table(self, schema: pa.Schema) -> pa.Table:
+        width = len(schema) - 2
+        spans = [
+            pa.ListArray.from_arrays(
+                ends, pa.ListArray.from_arrays(np.arange(0, len(offsets) + 1, 2), pa.array(offsets, pa.int32()))
+            )
+            for offsets, ends in zip(self.offsets, self.ends, strict=True)
+        ]
+        return pa.table([*(self.cells[column::width] for column in range(width)), *spans], schema=schema)
 
 
 def _write(project: Project, batches: Iterable[Batch], folder: Path) -> dict[str, Any]:
@@ -126,27 +149,32 @@ def _write(project: Project, batches: Iterable[Batch], folder: Path) -> dict[str
     if not lexicon.identifiers:
         raise InputError("The lexicon is empty, so there is nothing to check. Review some sets, or import a glossary.")
     checker = Checker(project.language("source"), project.language("target"), *lexicon.senses.values())
-    counts: dict[int, tuple[Counter[str], Counter[str]]] = defaultdict(lambda: (Counter(), Counter()))
-    use_schema, checked = pa.schema(list(OBSERVATIONS)[: len(Observation._fields)]), 0
+    counts: dict[int, dict[str, Counter[str]]] = defaultdict(lambda: {"source": Counter(), "target": Counter()})
+    met, checked = set(), 0
     with (
         pq.ParquetWriter(folder / "segments.parquet", SEGMENTS, compression="zstd") as segments,
-        pq.ParquetWriter(folder / "findings.parquet", OBSERVATIONS) as findings,
-        pq.ParquetWriter(folder / "uses.parquet", use_schema) as uses,
+        pq.ParquetWriter(folder / "findings.parquet", FINDINGS) as findings,
+        pq.ParquetWriter(folder / "uses.parquet", USES) as uses,
     ):
         for batch in batches:
-            observed = list(checker.check(*batch, checked))
-            used = [each for each in observed if each.kind == USE]
-            found = [_with_ids(project, f, batch.segments[f.segment - checked]) for f in observed if f.kind != USE]
-            for side, name in enumerate(("source_term", "target_term")):
-                for concept, term, _ in {(use.concept, getattr(use, name), use.segment) for use in used}:
-                    counts[concept][side][term] += 1
-            for finding in found:
-                counts.setdefault(finding[2], (Counter(), Counter()))
-            segments.write_table(_table(batch.segments, SEGMENTS), SEGMENTS_PER_GROUP)
-            findings.write_table(_table(found, OBSERVATIONS))
-            uses.write_table(_table(used, use_schema))
+            used, found = _Observations(), _Observations()
+            for each in checker.check(*batch, checked):
+                met.add(each.concept)
+                if each.kind == USE:
+                    used.add(each)
+                else:
+                    found.add(each, *_ids(project, each, batch.segments[each.segment - checked]))
+            table = used.table(USES)
+            for side in ("source", "target"):
+                grouped = table.group_by(["concept", f"{side}_term"], use_threads=False)
+                for row in grouped.aggregate([("segment", "count_distinct")]).to_pylist():
+                    counts[row["concept"]][side][row[f"{side}_term"]] += row["segment_count_distinct"]
+            uses.write_table(table)
+            findings.write_table(found.table(FINDINGS))
+            texts = {name: [getattr(segment, name) for segment in batch.segments] for name in SEGMENTS.names}
+            segments.write_table(pa.table(texts, schema=SEGMENTS), SEGMENTS_PER_GROUP)
             checked += len(batch.segments)
-    rows = [lexicon.summary(concept, *counts[concept]) for concept in sorted(counts)]
+    rows = [lexicon.summary(concept, *counts[concept].values()) for concept in sorted(met)]
     pq.write_table(pa.Table.from_pylist(rows, CONCEPTS), folder / "concepts.parquet")
     return {"segments": checked, "concepts": len(lexicon.identifiers), "concepts_used": len(rows)}
 

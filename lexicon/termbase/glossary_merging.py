@@ -22,10 +22,10 @@ def _spellings(entry: Entry, side: Side, texts: list[str], stored: Spellings) ->
     return {text: term if term.pk in entry.terms else others.pop(term.key, term) for text, term in terms.items()}
 
 
-def _unstated_status(entry: Entry, side: Side, head: Term) -> str:
+def _unstated_status(entry: Entry, side: Side, head: Term, is_foreign: bool) -> str:
     """In a glossary without statuses, the first term of each language is the preferred one."""
     row = entry.terms.get(head.pk)
-    if row and row.is_fixed:
+    if row and (row.is_fixed or not is_foreign):
         return row.status
     has_preferred = any(other.is_fixed and other.status == Status.PREFERRED for other in entry.rows(side))
     return Status.ADMITTED if has_preferred else Status.PREFERRED
@@ -47,6 +47,8 @@ def _make_way(entry: Entry, side: Side, spellings: Spellings, head: Term) -> boo
 def _take_term(entry: Entry, given: TermRecord, status: str, spellings: Spellings, is_foreign: bool) -> bool:
     """A term of our own export that nobody changed in the file stays free to follow the judgments."""
     head, taken = spellings[given.text], True
+    if head.pk in entry.terms and entry.terms[head.pk].removed:
+        return False
     for term, base_id in ({head: None} | {spellings[t]: head.pk for t in given.inflections if t != given.text}).items():
         row = entry.terms.get(term.pk)
         agrees = bool(
@@ -67,7 +69,8 @@ def _take_pairs(entry: Entry, record: ConceptRecord, spellings: Mapping[Side, Sp
     for pair in record.pairs:
         source, target = spellings["source"][pair.source], spellings["target"][pair.target]
         known = imported if pair.origin == Origin.IMPORTED else attested
-        if (source.pk, target.pk) not in known and not any(entry.terms[term.pk].removed for term in (source, target)):
+        rows = entry.terms.get(source.pk), entry.terms.get(target.pk)
+        if (source.pk, target.pk) not in known and all(row and not row.removed for row in rows):
             known.add((source.pk, target.pk))
             values = {"origin": pair.origin, "frequency": pair.frequency, "labels": list(pair.labels)}
             entry.pairs.append(ConceptPair(source=source, target=target, publisher=publisher, **values))
@@ -85,10 +88,11 @@ def take_entry(
         own = spellings[side] = _spellings(entry, side, texts_of(terms), stored[side])
         foreign = {getattr(pair, side) for pair in record.pairs if pair.origin == Origin.IMPORTED}
         for term in terms:
-            status = term.status if has_statuses else _unstated_status(entry, side, own[term.text])
-            if status == Status.PREFERRED and not _make_way(entry, side, own, own[term.text]):
+            head, is_foreign = own[term.text], term.text in foreign
+            status = term.status if has_statuses else _unstated_status(entry, side, head, is_foreign)
+            if status == Status.PREFERRED and not _make_way(entry, side, own, head):
                 status, taken = Status.ADMITTED, False
-            taken &= _take_term(entry, term, status, own, term.text in foreign)
+            taken &= _take_term(entry, term, status, own, is_foreign)
     for name in TEXT_FIELDS:
         if (text := getattr(record, name)) and text != getattr(concept, name):
             if name in concept.edited_fields:

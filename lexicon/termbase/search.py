@@ -3,6 +3,7 @@
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from lexicon.models import Concept, ConceptChange, ConceptPair, ConceptTerm, Origin, Project
+from lexicon.models.terms import MAX_TERM_LENGTH
 from lexicon.termbase.entries import SIDES
 from mlcore.errors import InputError
 
@@ -61,6 +62,8 @@ def find_concepts(
 
     `exact` wants the whole term. Without it or a `side`, ids and definitions are searched too. `only` is one of VIEWS.
     """
+    if len(text) > MAX_TERM_LENGTH or "\0" in text + subject + part_of_speech:
+        raise InputError(f"A search can have {MAX_TERM_LENGTH} characters at most, and no null character.")
     _check(side, list(SIDES), "side")
     _check(status, ConceptTerm.Status.values, "status")
     _check(origin, Origin.values, "origin")

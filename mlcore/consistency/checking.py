@@ -45,18 +45,22 @@ class _Side:
         self.language = language
         self.senses: dict[str, list[Sense]] = defaultdict(list)
         self.usable: dict[int, set[str]] = defaultdict(set)
+        self.with_deprecated: set[int] = set()
         for sense in senses:
             form = form_of(language, sense.spelling)
             self.senses[form].append(sense)
-            if not sense.deprecated:
+            if sense.deprecated:
+                self.with_deprecated.add(sense.concept)
+            else:
                 self.usable[sense.concept].add(language.key(sense.spelling).replace("-", " "))
+        self.spelt_twice = {form for form, found in self.senses.items() if len({s.concept for s in found}) < len(found)}
         self.matcher = TermMatcher(language, self.senses)
         self.compounds = not language.spaced or language.code in COMPOUNDING
 
     def senses_of(self, hit: Hit, text: str) -> Sequence[Sense]:
         """One for each concept. Spellings that differ in case or width alone are told apart by what is written."""
         senses = self.senses[hit.form]
-        if len(senses) == 1:
+        if hit.form not in self.spelt_twice:
             return senses
         written = text[hit.start : hit.end]
         likeliest_last = sorted(senses, key=lambda sense: (sense.spelling == written, not sense.deprecated))
@@ -98,7 +102,7 @@ def _by_term(entries: Iterable[tuple[Sense, Hit]]) -> dict[str, list[Span]]:
 def _deprecated(side: _Side, text: str, own: Found, other: Found) -> Iterator[tuple[int, str, list[Span]]]:
     """A term that is good in another concept, or merely a mistranslation, counts only opposite its own concept."""
     reported = set()
-    for concept in sorted(own, key=lambda concept: concept not in other):
+    for concept in sorted(side.with_deprecated.intersection(own), key=lambda concept: (concept not in other, concept)):
         faults = []
         for sense, hit in own[concept]:
             if not sense.deprecated or hit.nested or hit in reported:
@@ -117,10 +121,6 @@ def _deprecated(side: _Side, text: str, own: Found, other: Found) -> Iterator[tu
 class Checker:
     def __init__(self, source: Language, target: Language, sources: Iterable[Sense], targets: Iterable[Sense]) -> None:
         self.source, self.target = _Side(source, sources), _Side(target, targets)
-        self._with_deprecated = [
-            {sense.concept for senses in side.senses.values() for sense in senses if sense.deprecated}
-            for side in (self.source, self.target)
-        ]
 
     def check(
         self, segments: Sequence[Segment], source: Tokens, target: Tokens, first: int = 0
@@ -136,18 +136,24 @@ class Checker:
     ) -> Iterator[Observation]:
         sources = self.source.by_concept([hit for hit in source_hits if not hit.nested], segment.source)
         targets = self.target.by_concept(target_hits, segment.target)
-        if not self._with_deprecated[0].isdisjoint(sources):
-            for concept, term, spans in _deprecated(self.source, segment.source, sources, targets):
-                yield Observation(DEPRECATED, number, concept, term, "", spans, _spans(targets.get(concept, ())))
-        if not self._with_deprecated[1].isdisjoint(targets):
-            for concept, term, spans in _deprecated(self.target, segment.target, targets, sources):
-                yield Observation(DEPRECATED, number, concept, "", term, _spans(sources.get(concept, ())), spans)
+        for concept, term, spans in _deprecated(self.source, segment.source, sources, targets):
+            yield Observation(DEPRECATED, number, concept, term, "", spans, _spans(targets.get(concept, ())))
+        for concept, term, spans in _deprecated(self.target, segment.target, targets, sources):
+            yield Observation(DEPRECATED, number, concept, "", term, _spans(sources.get(concept, ())), spans)
+        yield from self._translations(number, segment, sources, targets)
 
+    def _translations(self, number: int, segment: Segment, sources: Found, targets: Found) -> Iterator[Observation]:
         untranslated, accounted_for, key = [], set(), None
         for concept, entries in sources.items():
             if not (meant := [entry for entry in entries if not entry[0].mistranslation]):
                 continue
-            if given := targets.get(concept):
+            given = targets.get(concept)
+            if given and len(meant) == len(given) == 1 and not given[0][0].deprecated:  # by far the commonest case
+                (source, here), (target, there) = meant[0], given[0]
+                accounted_for.add(span := (here.start, here.end))
+                yield Observation(USE, number, concept, source.term, target.term, [span], [(there.start, there.end)])
+                continue
+            if given:
                 if any(not sense.deprecated for sense, _ in given):
                     given = [entry for entry in given if not entry[0].mistranslation]
                 for source_term, source_spans in _by_term(meant).items():

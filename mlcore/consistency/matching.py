@@ -2,15 +2,16 @@
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
 from mlcore.consistency.inflection import uninflected
-from mlcore.corpus.arrays import group, ranges, starts_of
+from mlcore.corpus.arrays import group, is_first, ranges, starts_of
 from mlcore.languages import Language
 from mlcore.languages.unspaced import UnspacedLanguage
 
@@ -59,6 +60,11 @@ def form_of(language: Language, term: str) -> str:
     return SPACE_BESIDE_SYMBOL.sub("", language.key(term))
 
 
+@lru_cache(maxsize=2**16)
+def _gap(before: str, after: str) -> str:
+    return "" if SPACE_BESIDE_SYMBOL.search(f"{before} {after}") else " "
+
+
 class TermMatcher:
     """A hit is a run of whole tokens that spells a form, as written or with its words uninflected.
 
@@ -70,23 +76,18 @@ class TermMatcher:
         self.forms = sorted(set(forms) - {""})
         self._readings: dict[str, tuple[str, ...]] = {}
 
-    def hits(self, tokens: Tokens) -> list[list[Hit]]:
+    def hits(self, tokens: Tokens) -> Iterator[list[Hit]]:
         """For each segment, in order of position. At one place, forms as written hide those found by inflection."""
-        found: list[list[Hit]] = [[] for _ in range(len(tokens.starts) - 1)]
-        begin, end, form, inflected = self._runs(tokens)
-        if not len(begin):
-            return found
-        order = np.lexsort((form, inflected, -end, begin))
-        begin, end, form, inflected = begin[order], end[order], form[order], inflected[order]
-        opens = np.r_[True, (begin[1:] != begin[:-1]) | (end[1:] != end[:-1])]
+        runs = self._runs(tokens)
+        begin, end, form, inflected = runs[:, np.lexsort((runs[2], runs[3], -runs[1], runs[0]))]
+        opens = is_first(begin) | is_first(end)
         first = np.maximum.accumulate(np.where(opens, np.arange(len(begin)), 0))
-        nested = (np.r_[0, np.maximum.accumulate(end)[:-1]] >= end)[first]
-        kept = (inflected == inflected[first]) & (opens | np.r_[True, form[1:] != form[:-1]])
-        segments = tokens.starts.searchsorted(begin, "right") - 1
-        columns = (segments, form, tokens.spans[begin, 0], tokens.spans[end - 1, 1], nested)
-        for segment, number, start, stop, inside in zip(*(column[kept].tolist() for column in columns), strict=True):
-            found[segment].append(Hit(self.forms[number], start, stop, inside))
-        return found
+        nested = (np.r_[0, np.maximum.accumulate(end)][:-1] >= end)[first]
+        kept = (inflected == inflected[first]) & (opens | is_first(form))
+        columns = (tokens.spans[begin, 0], tokens.spans[end - 1, 1], nested)
+        found = map(Hit, map(self.forms.__getitem__, form[kept].tolist()), *(each[kept].tolist() for each in columns))
+        # Made as they are used: a batch of them alive at once would keep the garbage collector busy.
+        return (list(islice(found, count)) for count in np.diff(begin[kept].searchsorted(tokens.starts)).tolist())
 
     def _runs(self, tokens: Tokens) -> np.ndarray:
         """Rows of first token, end, form number and whether inflected."""
@@ -110,16 +111,14 @@ class TermMatcher:
             begin, state = begin[going_on], state[going_on]
         return np.concatenate(runs, axis=1)
 
-    def _advance(self, prefix: str, inflected: bool, word: str) -> list[tuple[str, bool, int]]:
+    def _advance(self, prefix: str, inflected: bool, word: str) -> tuple[tuple[str, bool, int], ...]:
         """The prefixes that a word leads to, each with the number of the form that it spells, or -1."""
-        reached = []
+        reached: tuple[tuple[str, bool, int], ...] = ()
         for place, reading in enumerate(self._read(word)):
-            longer = prefix + reading
-            if prefix and self.language.spaced:
-                longer = prefix[:-1] + SPACE_BESIDE_SYMBOL.sub("", f"{prefix[-1]} {reading}")
+            longer = prefix + (_gap(prefix[-1], reading[0]) if prefix and self.language.spaced else "") + reading
             at = bisect_left(self.forms, longer)
             if at < len(self.forms) and self.forms[at].startswith(longer):
-                reached.append((longer, inflected or place > 0, at if self.forms[at] == longer else -1))
+                reached += ((longer, inflected or place > 0, at if self.forms[at] == longer else -1),)
         return reached
 
     def _read(self, word: str) -> tuple[str, ...]:

@@ -130,6 +130,7 @@ def test_our_own_export_comes_back_without_freezing_anything(project, concept, c
     judgment = confirm("annuaire", "directory")
     before = exported(project)
     import_glossary(project, tmp_path, before.decode())
+    import_glossary(project, tmp_path, exported(project, statuses=["admitted"]).decode())
     assert exported(project) == before
     undo(judgment)
     assert "annuaire" not in terms(concept, "source")

@@ -13,7 +13,7 @@ PHRASES = st.lists(st.sampled_from(["a", "b", "ab", "c"]), max_size=6)
 def found(code, terms, text):
     language = get_language(code)
     matcher = TermMatcher(language, [form_of(language, term) for term in terms])
-    return [text[hit.start : hit.end] for hit in matcher.hits(tokens_of(language, [text]))[0] if not hit.nested]
+    return [text[hit.start : hit.end] for hit in next(matcher.hits(tokens_of(language, [text]))) if not hit.nested]
 
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)

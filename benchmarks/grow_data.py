@@ -124,7 +124,7 @@ def table_rows(source: Side, target: Side, links: np.ndarray, seed: int) -> tupl
 
 def write_corpus(out: Path, sides: list[Side], link_lines: pa.Array, renamings: Iterator[Any], wanted: int) -> None:
     names = ("corpus.tok.ja.gz", "corpus.tok.en.gz", "aligned.grow-diag-final-and.gz")
-    files = [igzip.open(out / name, "wb", compresslevel=1) for name in names]  # noqa: SIM115
+    files = [igzip.open(out / name, "wb", compresslevel=1) for name in names]
     while wanted > 0:
         (copy, chosen), count = next(renamings), min(wanted, len(link_lines))
         for side, renamed, file in zip(sides, chosen, files, strict=False):

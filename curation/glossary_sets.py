@@ -102,5 +102,6 @@ def propose_for_glossaries(project: Project, progress: Progress) -> int:
 
 def run_proposals(job: Job, progress: Progress) -> dict[str, Any]:
     proposed = propose_for_glossaries(job.project, part_of(progress, 0, 0.6))
-    rescore(job.project, part_of(progress, 0.6, 1))
+    own = job.project.sets.filter(state=State.PROPOSED, origin=CandidateSet.Origin.GLOSSARY)
+    rescore(job.project, part_of(progress, 0.6, 1), list(own.values_list("pk", flat=True)))
     return {"proposals": proposed}

@@ -86,7 +86,8 @@ class Entry:
 def stored_terms(project: Project, side: Side, texts: Iterable[str]) -> dict[str, Term]:
     """The row of each spelling, created if it is new."""
     key = project.language(side).key
-    return {text: Term(pk, project.pk, side, text, key(text)) for text, pk in term_ids(project, side, texts).items()}
+    ids = term_ids(project, side, texts)
+    return {text: Term(pk=pk, project_id=project.pk, side=side, text=text, key=key(text)) for text, pk in ids.items()}
 
 
 def load_entries(project: Project, concept_ids: Collection[int], *, lock: bool = True) -> dict[int, Entry]:

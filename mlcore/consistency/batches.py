@@ -37,6 +37,6 @@ def corpus_batches(corpus: Concordance) -> Iterator[Batch]:
             held = slice(starts[0], starts[-1])
             stored = Tokens(words, side.tokens[held], starts - starts[0], side.spans[held])
             tokens.append(stored if has_words(side.language) else tokens_of(side.language, written))
-        yield Batch(
-            [Segment(*pair, *corpus.file_and_unit(n)) for n, *pair in zip(numbers, *texts, strict=True)], *tokens
-        )
+        places = map(corpus.file_and_unit, numbers)
+        rows = zip(texts[0], texts[1], places, strict=True)
+        yield Batch([Segment(source, target, file, unit) for source, target, (file, unit) in rows], *tokens)

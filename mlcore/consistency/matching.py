@@ -99,7 +99,7 @@ class TermMatcher:
             numbers = tokens.numbers[begin + length].astype(np.int64)
             samples, step = group(state * len(tokens.words) + numbers)
             taken = zip(state[samples].tolist(), numbers[samples].tolist(), strict=True)
-            onward = [self._advance(*states[before], tokens.words[number]) for before, number in taken]
+            onward = [self._advance(tokens.words[number], *states[before]) for before, number in taken]
             counts = np.fromiter(map(len, onward), np.int64, len(onward))
             begin, state = np.repeat(begin, counts[step]), ranges(starts_of(counts)[step], counts[step])
             reached = list(chain.from_iterable(onward))
@@ -111,7 +111,7 @@ class TermMatcher:
             begin, state = begin[going_on], state[going_on]
         return np.concatenate(runs, axis=1)
 
-    def _advance(self, prefix: str, inflected: bool, word: str) -> tuple[tuple[str, bool, int], ...]:
+    def _advance(self, word: str, prefix: str, inflected: bool) -> tuple[tuple[str, bool, int], ...]:
         """The prefixes that a word leads to, each with the number of the form that it spells, or -1."""
         reached: tuple[tuple[str, bool, int], ...] = ()
         for place, reading in enumerate(self._read(word)):

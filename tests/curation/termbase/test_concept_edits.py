@@ -19,7 +19,7 @@ from tests.fixtures.projects import build, judge
 
 @pytest.fixture
 def confirm(candidate_set, admin):
-    return lambda source, target, **remarks: judge(candidate_set, admin, source, target, "yes", **remarks)
+    return lambda source, target: judge(candidate_set, admin, source, target, "yes")
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def concept(candidate_set, confirm):
 def test_statuses_and_base_forms_follow_the_judgments(project, concept, candidate_set, admin, confirm):
     add_synonym(project, assignment_for(candidate_set, admin), "dossiers", "folders")
     add_member(project, candidate_set, "annuaire", "phone book")
-    judge(candidate_set, admin, "annuaire", "phone book", "no", label="deprecated")
+    judge(candidate_set, admin, "annuaire", "phone book", "deprecated")
     assert terms(concept, "target") == {
         "folder/folders": "preferred",
         "directory": "admitted",

@@ -18,7 +18,13 @@ from load_site import annotators, cpu_seconds, open_project, serving, signed_in
 
 # isort: split
 from django.db import connection
+from django.db.models import Count, Q
 from django.urls import reverse
+
+from curation.models import ReviewPolicy
+from curation.scores import rescore
+from lexicon.models import Project
+from mlcore.progress import silent
 
 INTERVAL = 2.0
 TARGET_MILLISECONDS = 150
@@ -43,6 +49,15 @@ def annotate(browser: Browser, screen: str, start: float, answers: int, seed: in
     return results
 
 
+def rank_coming_sets(project: Project, count: int) -> None:
+    """As a worker has by the time that people reach them. It does nothing unless the classifier has changed."""
+    finished = Count("assignments", filter=Q(assignments__finished_at__isnull=False))
+    coming = (
+        project.sets.active().alias(finished=finished).filter(finished__lt=ReviewPolicy.of(project).judges_required)
+    )
+    rescore(project, silent, list(coming.order_by("-usefulness", "pk").values_list("pk", flat=True)[:count]))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("slug")
@@ -51,6 +66,7 @@ def main() -> None:
     parser.add_argument("--processes", help="passed on to `termloom serve`")
     arguments = parser.parse_args()
     project = open_project(arguments.slug)
+    rank_coming_sets(project, arguments.annotators * (1 + arguments.seconds // 30))
     stored = project.judgments.count()
     with serving(*(["--processes", arguments.processes] if arguments.processes else [])) as (port, server):
         browsers = [signed_in(port, user) for user in annotators(project, arguments.annotators)]

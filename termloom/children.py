@@ -9,6 +9,8 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
+import psutil
+
 logger = logging.getLogger(__name__)
 
 
@@ -43,9 +45,13 @@ class Children:
         return not died
 
     def stop(self) -> None:
+        theirs: list[psutil.Process] = []
         for process in self.processes.values():
+            with suppress(psutil.NoSuchProcess):
+                theirs += psutil.Process(process.pid).children(recursive=True)
             _kill_group(process.pid)
             process.communicate()  # closes its input, which is its cue where there are no process groups
+        psutil.wait_procs(theirs, timeout=2)
 
 
 def end_with_parent() -> None:

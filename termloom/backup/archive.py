@@ -20,6 +20,7 @@ FILES = "files/"
 
 # Folders of the data folder that a backup neither holds nor replaces.
 LEFT_ALONE = {"tmp", "backups", "lost+found"}
+SIGNS_OF_DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, AttributeError, RuntimeError)
 
 
 class Table(NamedTuple):
@@ -70,7 +71,7 @@ def opened(path: Path) -> Iterator[ZipFile]:
     try:
         with ZipFile(path) as archive:
             yield archive
-    except (BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, NotImplementedError) as error:
+    except SIGNS_OF_DAMAGE as error:
         reason = str(error.args[0] if error.args else "it ends early").rstrip(".")
         raise InputError(f"{path} is not a Termloom backup, or it is damaged ({reason}).") from error
 

@@ -21,10 +21,10 @@ from django.db import DatabaseError, DataError, IntegrityError, connection, tran
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from lexicon.builds import open_build
 from lexicon.formats.limits import in_words
 from lexicon.jobs.queue import create_job
-from lexicon.models import Job, Project, User
+from lexicon.models import Build, Job, Project, User
+from mlcore import build as core
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent
 from termloom.backup import tables
@@ -163,12 +163,13 @@ def _resume_work() -> list[Job]:
     """Queue again what was running, and every build whose files are absent or of another format."""
     Job.objects.exclude(parent=None).delete()
     Job.objects.unfinished().update(state=Job.State.QUEUED, sent_at=None)
-    for project in Project.objects.exclude(current_build=None):
+    for build in Build.objects.filter(pk__in=Project.objects.values("current_build")):
         try:
-            open_build(project)
+            core.Build(build.folder)
         except InputError:
-            create_job(project, "rebuild", {"build": project.current_build_id})
-            Project.objects.filter(pk=project.pk).update(current_build=None)
+            shutil.rmtree(build.folder, ignore_errors=True)
+            create_job(build.project, "rebuild", {"build": build.pk})
+            Project.objects.filter(pk=build.project_id).update(current_build=None)
     return list(Job.objects.unfinished().filter(kind="rebuild").order_by("pk"))
 
 

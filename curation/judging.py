@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from curation.models import Answer, JudgedItem, Judgment
@@ -73,7 +73,9 @@ def undo(judgment: Judgment) -> Judgment:
 
 
 def _undoable(project_id: int, user_id: int) -> QuerySet[Judgment]:
-    own = Judgment.objects.filter(project=project_id, user=user_id, undone_by=None, is_ruling=False)
+    # Given `undone_by=None`, PostgreSQL expects almost no row, and reads all of the person's judgments to find one.
+    stands = ~Exists(Judgment.objects.filter(undoes=OuterRef("pk")))
+    own = Judgment.objects.filter(stands, project=project_id, user=user_id, is_ruling=False)
     return own.exclude(answer=Answer.UNDO).exclude(how__in=[Judgment.How.IMPORT, Judgment.How.STUDY]).order_by("-pk")
 
 

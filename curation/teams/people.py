@@ -1,9 +1,9 @@
 """Who belongs to a project: invitations, roles, password links and removal."""
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from curation.models import Assignment, Judgment
+from curation.models import Assignment, Judgment, ReviewPolicy
 from lexicon.links import issue_link, usable_links, use_link
 from lexicon.models import Membership, Project, Role, SignInLink, User
 from mlcore.errors import InputError
@@ -24,13 +24,16 @@ def open_invitations(project: Project) -> QuerySet[SignInLink]:
 
 
 def has_colleagues(project: Project, user: User) -> bool:
-    """Whether anyone else is a member, is invited, or has judgments here."""
+    """Whether anyone else is a member, is invited, or has judgments here; or the policy still expects them."""
     judged = Judgment.objects.filter(project=OuterRef("pk"))
     return (
         Project.objects.filter(pk=project.pk)
         .filter(
             Exists(project.memberships.exclude(user=user))
             | Exists(open_invitations(project))
+            | Q(policy__judges_required__gt=1)
+            | Q(policy__rule=ReviewPolicy.Rule.REVIEWER)
+            | Q(policy__blind=True)
             # Two ranges of the index; "any other user" would read all of a lone person's judgments.
             | Exists(judged.filter(user__lt=user.pk))
             | Exists(judged.filter(user__gt=user.pk))

@@ -30,6 +30,9 @@ def test_someone_alone_sees_only_the_way_to_invite(empty_project, admin):
     assert "Agreement" not in client.get(address(empty_project, "quality")).text
     page = client.post(address(empty_project, "team"), {"role": "annotator"}).text
     assert all(word in page for word in (">Team</a>", "Adjudication", "Sharing the work"))
+    client.post(address(empty_project, "team-policy"), {"judges_required": 2, "overlap_percent": 0, "rule": "agree"})
+    withdrawn = client.post(address(empty_project, "withdraw-invitation", empty_project.links.get().pk), follow=True)
+    assert not empty_project.links.exists() and "Sharing the work" in withdrawn.text
 
 
 def test_an_invitation_lets_one_person_in(empty_project, admin):

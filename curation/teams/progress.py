@@ -8,7 +8,8 @@ from datetime import datetime, timedelta
 from functools import reduce
 from itertools import pairwise
 
-from django.db.models import Count, Q
+from django.db.models import BigIntegerField, Count, Q, Subquery
+from django.db.models.functions import Coalesce
 
 from curation.models import Answer, Assignment, Judgment
 from lexicon.batches import batches
@@ -39,11 +40,17 @@ def pace(times: Sequence[datetime]) -> int | None:
     return round(timedelta(hours=len(gaps)) / worked) if len(gaps) >= FEWEST_GAPS and worked else None
 
 
+def _recent(project: Project, user_id: int) -> Q:
+    """A range of the index: given several lists of ids, PostgreSQL would test every judgment against each."""
+    own = Q(project=project, user=user_id)
+    before = Judgment.objects.filter(own).order_by("-pk").values("pk")[RECENT_JUDGMENTS : RECENT_JUDGMENTS + 1]
+    return own & Q(pk__gt=Coalesce(Subquery(before), 0, output_field=BigIntegerField()))
+
+
 def _recent_times(project: Project, people: Collection[int]) -> dict[int, list[datetime]]:
     times = defaultdict(list)
     for batch in batches(people, 100):
-        latest = (project.judgments.filter(user=pk).order_by("-pk").values("pk")[:RECENT_JUDGMENTS] for pk in batch)
-        recent = Judgment.objects.filter(reduce(operator.or_, (Q(pk__in=ids) for ids in latest)))
+        recent = Judgment.objects.filter(reduce(operator.or_, (_recent(project, pk) for pk in batch)))
         given = recent.exclude(how=Judgment.How.IMPORT).exclude(answer=Answer.UNDO)
         for user_id, created_at in given.values_list("user", "created_at"):
             times[user_id].append(created_at)

@@ -104,14 +104,14 @@ def test_judges_share_a_list_out_and_a_closed_study_asks_nobody(empty_project, f
     assert next_step(study, reviewer) == (None, 0)
 
 
-@pytest.mark.parametrize(("context", "questions"), [("twice", 16), ("half", 8)])
-def test_the_effect_of_context_is_measured(empty_project, folder, admin, context, questions):
-    study = draw_study(empty_project, admin, replace(UNASKED, context=context, judges=1))
+@pytest.mark.parametrize(("mode", "questions"), [("twice", 16), ("half", 8)])
+def test_the_effect_of_context_is_measured(empty_project, folder, admin, mode, questions):
+    study = draw_study(empty_project, admin, replace(UNASKED, context=mode, judges=1))
     steps = take_part(study, admin, lambda step: {"answer": "yes" if step.with_context else "no"})
     assert (len(steps), sum(step.with_context for step in steps)) == (questions, questions / 2)
     effect = study_report(study)["context"]
     assert (effect["without"]["value"], effect["with"]["value"], effect["change"]["value"]) == (0, 1, 1)
-    assert effect["change"]["low"] > 0 and effect["changed"] == (8 if context == "twice" else 0)
+    assert effect["change"]["low"] > 0 and effect["changed"] == (8 if mode == "twice" else 0)
     assert "+100.0 points" in client_of(admin).get(address(empty_project, "study", study.pk)).text
 
 

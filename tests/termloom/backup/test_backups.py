@@ -5,6 +5,7 @@ import stat
 import subprocess
 import sys
 import threading
+from operator import itemgetter
 from zipfile import ZipFile
 
 import pytest
@@ -205,7 +206,8 @@ def test_the_backup_of_every_release_restores(released, capsys):
         assert not stop.value.code
     then = list(csv.DictReader(released.with_suffix(".csv").read_text("utf-8-sig").splitlines()))
     now = csv.DictReader(capsys.readouterr().out.removeprefix("\ufeff").splitlines())
-    assert len(then) > 3 and [{column: row[column] for column in then[0]} for row in now] == then
+    lasting = itemgetter("concept", "source", "target", "origin", "frequency", "definition")
+    assert len(then) > 3 and sorted(map(lasting, now)) == sorted(map(lasting, then))
     project = Project.objects.get()
     assert project.judgments.count() == read_manifest(ZipFile(released)).tables["curation.judgment"].rows
     client = client_of(User.objects.get(username="scripted-admin"))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
@@ -57,11 +57,7 @@ def link(context: template.Context, name: str, *arguments: object) -> str:
 
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, name: str, title: str) -> SafeString:
-    try:
-        address = link(context, name)
-    except NoReverseMatch:
-        return SafeString("")
-    path = context["request"].path
+    address, path = link(context, name), context["request"].path
     here = path == address or (name != "home" and path.startswith(address))
     return format_html('<a href="{}"{}>{}</a>', address, SafeString(' aria-current="page"' if here else ""), title)
 

@@ -86,6 +86,9 @@ class Trial:
         self.services["postgres"].restart(self.rng.choice([signal.SIGINT, signal.SIGKILL]))
 
     def _fill_disk(self) -> None:
+        if connection.vendor == "sqlite":
+            # Or the next answers would fit in the space that its log already has.
+            connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
         with filled(self.disk) as fill:
             for _ in range(FULL_SECONDS * 10):
                 fill()  # again and again, because a failed job frees its drafts

@@ -5,6 +5,7 @@ import os
 import sys
 import warnings
 
+import billiard.util
 import django
 from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from celery.signals import setup_logging
@@ -30,6 +31,7 @@ def run_job(job_id: int) -> None:
 def _keep_djangos_logging(**_: object) -> None:
     """While this signal has a receiver, Celery leaves the loggers as the settings made them."""
     logging.captureWarnings(True)
+    billiard.util.get_logger().propagate = True  # the pool, which reports a child that was killed
 
 
 def main(queue: str, concurrency: int) -> None:

@@ -13,6 +13,7 @@ from rest_framework.exceptions import APIException
 from rest_framework.request import Request
 from rest_framework.settings import api_settings
 from waitress import utilities
+from waitress.adjustments import Adjustments
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 
@@ -46,6 +47,8 @@ def _is_signed_in(headers: dict[str, str]) -> bool:
 
 
 class GuardedParser(HTTPRequestParser):
+    adj: Adjustments
+
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
         if (self.chunked or self.content_length > LARGEST_FROM_STRANGERS) and (refusal := self._refusal()):

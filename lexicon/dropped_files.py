@@ -75,6 +75,8 @@ def sort_dropped(project: Project, paths: Sequence[Path], scratch: Path) -> list
         resources.append((Kind.CORPUS, {"main": monolingual[0]}))
     if alignments:
         corpora = [parts for kind, parts in resources if kind == Kind.CORPUS]
+        # Aligners read line-parallel files, so those are meant rather than a catalogue dropped beside them.
+        corpora = [parts for parts in corpora if "target" in parts] or corpora
         if len(alignments) > 1 or len(corpora) != 1:
             raise InputError(
                 f"{alignments[0].name} holds word alignments. Add it together with the one tokenised corpus that it "

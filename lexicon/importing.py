@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from django.db.models import Q
 from django.utils.module_loading import import_string
 
-from lexicon.builds import BUILT_FROM, can_build
+from lexicon.builds import build_is_due
 from lexicon.formats.corpus import read_corpus
 from lexicon.formats.glossary import read_dictionary
 from lexicon.formats.moses import convert_phrase_table
 from lexicon.formats.records import Report
 from lexicon.jobs.queue import enqueue
-from lexicon.models import Job, Resource
+from lexicon.models import Job, Project, Resource, User
 from lexicon.resources import corpus_files, read_options
 from mlcore.corpus.segments import write_segments
 from mlcore.errors import InputError
@@ -59,10 +60,19 @@ def read_table(resource: Resource, progress: Progress) -> Report:
     return report
 
 
-def _calls_for_word_pairs(resource: Resource) -> bool:
-    """A project with raw documents gets word pairs unasked. Others get them when an admin asks."""
-    has_documents = resource.project.resources.ready().filter(kind=Resource.Kind.DOCUMENTS).exists()
-    return has_documents and resource.kind not in (Resource.Kind.GLOSSARY, Resource.Kind.PHRASE_TABLE)
+def follow_imports(project: Project, user: User | None, *, data_changed: bool = False) -> None:
+    """Build once no file is left to check or to import, whichever of them came last."""
+    waiting = Q(job=None) | Q(job__in=project.jobs.unfinished())
+    if project.resources.filter(waiting, state=Resource.State.STAGED).exists():
+        return
+    is_due = build_is_due(project)
+    if not data_changed and (not is_due or project.jobs.unfinished().filter(kind="build").exists()):
+        return
+    # A project with raw documents gets word pairs unasked. Others get them when an admin asks.
+    if project.resources.ready().filter(kind=Resource.Kind.DOCUMENTS).exists():
+        enqueue(project, "induce", user=user)
+    if is_due:
+        enqueue(project, "build", user=user)
 
 
 def run_import(job: Job, progress: Progress) -> dict[str, Any]:
@@ -74,8 +84,6 @@ def run_import(job: Job, progress: Progress) -> dict[str, Any]:
         Resource.objects.filter(pk=resource.pk, state=Resource.State.STAGED).update(
             state=Resource.State.READY, report=resource.report
         )
-    if job.arguments["then_build"] and _calls_for_word_pairs(resource):
-        enqueue(job.project, "induce", user=job.created_by)
-    if job.arguments["then_build"] and resource.kind in BUILT_FROM and can_build(job.project):
-        enqueue(job.project, "build", user=job.created_by)
+    if job.arguments["then_build"]:
+        follow_imports(job.project, job.created_by, data_changed=resource.kind != Resource.Kind.GLOSSARY)
     return {"rows": resource.report["rows"], "skipped": resource.report["skipped"]}

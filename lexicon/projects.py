@@ -40,6 +40,8 @@ def create_project(
     build_settings: Mapping[str, Any] | None = None,
     admin: User | None = None,
 ) -> Project:
+    if Project.objects.filter(slug=slug).exists():
+        raise InputError(f"A project “{slug}” already exists. Choose another name.")
     project = Project(
         slug=slug,
         name=name or slug,

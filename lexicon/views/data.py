@@ -8,6 +8,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from lexicon.builds import build_is_due, can_build
 from lexicon.dropped_files import gather, sort_dropped
+from lexicon.importing import follow_imports
 from lexicon.jobs.queue import cancel_job, enqueue, retry_job
 from lexicon.models import Job, Resource, Role
 from lexicon.resources import PARTS, remove_resource, stage_resource
@@ -54,7 +55,10 @@ def upload(request: ProjectRequest) -> HttpResponse:
 @project_view(Role.ADMIN, "POST")
 def remove(request: ProjectRequest, resource_id: int) -> HttpResponse:
     resource = get_object_or_404(request.project.resources, pk=resource_id)
+    was_waiting = resource.state == Resource.State.STAGED
     remove_resource(resource)
+    if was_waiting:
+        follow_imports(request.project, request.user)
     messages.success(request, f"Removed {resource}.")
     return redirect("data", request.project.slug)
 

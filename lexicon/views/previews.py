@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -27,13 +28,19 @@ ENCODINGS = {
     "euc_jp": "Japanese (EUC-JP)", "gb18030": "Chinese (GB 18030)", "big5": "Chinese (Big5)", "cp949": "Korean (949)",
 }  # fmt: skip
 DELIMITERS = {"\t": "Tab", ",": "Comma", ";": "Semicolon", "|": "Vertical bar"}
+# A reader's remedies name the options of the command line. Here the same options are fields.
+OPTION_FIELDS = {
+    "--reverse": "reverse", "--no-language-check": "check_languages", "--encoding utf-16-le": "encoding",
+    "--encoding": "encoding", "--delimiter": "delimiter", "--source-code": "source_code",
+    "--target-code": "target_code",
+}  # fmt: skip
 
 
 class ReadingForm(forms.Form):
     """The fields of `ReadOptions`, and the kind."""
 
     kind = forms.ChoiceField(label="Read as", choices=Resource.Kind.choices)
-    encoding = forms.ChoiceField(required=False, choices=[AUTOMATIC, *ENCODINGS.items()])
+    encoding = forms.ChoiceField(label="Encoding", required=False, choices=[AUTOMATIC, *ENCODINGS.items()])
     sheet = forms.CharField(required=False, strip=False)
     delimiter = forms.ChoiceField(label="Separator", required=False, choices=[AUTOMATIC, *DELIMITERS.items()])
     header = forms.NullBooleanField(
@@ -65,8 +72,16 @@ class ReadingForm(forms.Form):
             self.fields[name].widget = forms.Select(choices=[AUTOMATIC, *choices])
             if len(choices) < 2 and self.initial.get(name) is None:
                 del self.fields[name]
+        if self.initial["kind"] not in (Resource.Kind.CORPUS, Resource.Kind.GENERAL_CORPUS):
+            del self.fields["tokenized"]
         if report.rows and not columns:
             del self.fields["delimiter"], self.fields["header"]
+
+
+def _naming_fields(problem: str) -> str:
+    for option, name in OPTION_FIELDS.items():
+        problem = problem.replace(option, f"“{ReadingForm.base_fields[name].label}”")
+    return problem
 
 
 def _look(resource: Resource) -> tuple[Report, str]:
@@ -87,8 +102,11 @@ def _submit(request: ProjectRequest, resource: Resource) -> HttpResponse:
         return redirect("resource", project.slug, resource.pk)
     waiting = project.resources.filter(state=Resource.State.STAGED, job=None).exclude(pk=resource.pk).order_by("pk")
     following = waiting.first()
-    dispatch(create_import(resource, user=request.user, then_build=not following))
-    return redirect("resource", project.slug, following.pk) if following else redirect("data", project.slug)
+    dispatch(create_import(resource, user=request.user, then_build=True))
+    if not following:
+        return redirect("data", project.slug)
+    messages.success(request, f"Importing {resource}. Import or discard this file too, and the build follows.")
+    return redirect("resource", project.slug, following.pk)
 
 
 @project_view(Role.ADMIN, "GET", "POST")
@@ -101,7 +119,9 @@ def resource_page(request: ProjectRequest, resource_id: int) -> HttpResponse:
         report, problem = _look(resource)
         form = ReadingForm(initial={"kind": resource.kind, "check_languages": True, **resource.options})
         form.suit(report)
-        context |= {"report": asdict(report), "problem": problem, "form": form}
+        failure = resource.job.error if resource.job else ""
+        context |= {"problem": _naming_fields(problem), "failure": _naming_fields(failure)}
+        context |= {"report": asdict(report), "form": form}
     if resource.kind == Resource.Kind.DOCUMENTS:
         is_ready = resource.state == Resource.State.READY
         context |= maps_context(request, resource) if is_ready else pairing_context(request, resource)

@@ -81,3 +81,39 @@ def test_removing_a_resource_deletes_its_files(client):
     assert resource.path("main").parent == resource.folder / "uploads" / "main"
     client.post(reverse("remove-resource", args=["sample", resource.pk]))
     assert not resource.folder.exists()
+
+
+def test_the_remedy_for_swapped_columns_names_a_field_of_the_page(client):
+    page = drop(client, {"memory.tsv": "".join(f"{target}\t{source}\n" for source, target in PAIRS)})
+    assert "--" not in page.context["problem"]
+    assert page.context["form"]["reverse"].label in page.context["problem"]
+
+
+def test_alignments_go_with_the_line_parallel_files_when_another_corpus_comes_too(client):
+    drop(client, {"a.fr": FRENCH, "a.en": ENGLISH, "links": "0-0 1-1\n" * 60, "memory.tsv": TSV})
+    assert sorted(sorted(each.files) for each in Resource.objects.all()) == [["alignments", "main", "target"], ["main"]]
+
+
+@pytest.fixture
+def dropped_together(client):
+    drop(client, {"memory.tsv": TSV, "words.tsv": "clavier\tkeyboard\nsouris\tmouse\n"})
+    return [next(each for each in Resource.objects.all() if str(each) == name) for name in ("memory.tsv", "words.tsv")]
+
+
+@pytest.mark.parametrize("kind", ["dictionary", "glossary"])
+@pytest.mark.parametrize("order", ["pk", "-pk"])
+def test_one_build_follows_whichever_import_ends_last(client, empty_project, dropped_together, kind, order):
+    submit(client, dropped_together[0], **{"import": ""})
+    submit(client, dropped_together[1], **{"import": "", "kind": kind})
+    builds = []
+    for job in empty_project.jobs.order_by(order):
+        run_job(job.pk)
+        builds.append(empty_project.jobs.filter(kind="build").count())
+    assert builds == [0, 1]
+
+
+def test_a_build_follows_when_the_last_file_is_discarded(client, empty_project, dropped_together):
+    submit(client, dropped_together[0], **{"import": ""})
+    run_job(empty_project.jobs.get().pk)
+    client.post(reverse("remove-resource", args=["sample", dropped_together[1].pk]))
+    assert empty_project.jobs.unfinished().get().kind == "build"

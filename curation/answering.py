@@ -120,6 +120,8 @@ def add_synonym(project: Project, assignment: Assignment, source: str, target: s
     candidate_set = assignment.candidate_set
     lock_set(candidate_set)
     item = add_member(project, candidate_set, source, target)
+    if item.pk == candidate_set.seed_id:
+        raise InputError("That pair is the seed itself. Change one of its terms, or both.")
     judgment = Judgment(
         project=project, user=assignment.user, key=key or new_key(), candidate_set=candidate_set, answer=Answer.YES
     )

@@ -38,11 +38,13 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("input", ({ target }) => {
   if (!target.dataset.filters) return;
   const folded = (text) => text.normalize("NFKC").toLowerCase();
-  for (const row of document.getElementById(target.dataset.filters).tBodies[0].rows) {
+  const rows = [...document.getElementById(target.dataset.filters).tBodies[0].rows];
+  for (const row of rows) {
     row.hidden = !folded(row.dataset.text).includes(folded(target.value.trim()));
     // A decision must not reach rows that the person cannot see.
     if (row.hidden) row.querySelectorAll("[type=checkbox]").forEach((box) => (box.checked = false));
   }
+  document.getElementById(`${target.dataset.filters}-none`).hidden = rows.some((row) => !row.hidden);
 });
 
 document.addEventListener("htmx:xhr:progress", ({ target, detail }) => {

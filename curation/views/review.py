@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,7 +14,7 @@ from curation.answering import Reply, add_synonym, answer_question, undo_answer
 from curation.judging import last_undoable
 from curation.members import members_by_id
 from curation.merging import tied_sets
-from curation.models import Answer, Assignment, CandidateSet, JudgedItem, ReviewPolicy
+from curation.models import Answer, Assignment, CandidateSet, JudgedItem, Judgment, ReviewPolicy
 from curation.models.judgments import new_key
 from curation.questions import Question, own_standing, question_on, show
 from curation.seeds import proposals
@@ -96,6 +97,11 @@ def _carry_on(request: ProjectRequest, assignment: Assignment) -> HttpResponse:
     return _screen(request, work.take_turn(request.project, assignment) if is_active else None)
 
 
+def _ask_about(request: ProjectRequest, assignment: Assignment, items: list[int]) -> HttpResponse:
+    standing = own_standing(request.project, assignment)
+    return _screen(request, Turn(assignment, standing, show(assignment, question_on(standing, items))))
+
+
 @project_view(Role.ANNOTATOR)
 def review(request: ProjectRequest) -> HttpResponse:
     return _screen(request, None)
@@ -107,9 +113,7 @@ def review_set(request: ProjectRequest, set_id: int) -> HttpResponse:
     assignment = assignment_of(request, set_id)
     if not (item_id := whole_number(request.GET.get("item"))):
         return _carry_on(request, assignment)
-    item = get_object_or_404(assignment.candidate_set.members, pk=item_id)
-    standing = own_standing(request.project, assignment)
-    return _screen(request, Turn(assignment, standing, show(assignment, question_on(standing, [item.pk]))))
+    return _ask_about(request, assignment, [get_object_or_404(assignment.candidate_set.members, pk=item_id).pk])
 
 
 @project_view(Role.ANNOTATOR, "POST")
@@ -117,7 +121,8 @@ def answer(request: ProjectRequest, set_id: int) -> HttpResponse:
     assignment = assignment_of(request, set_id)
     texts = {name: request.POST.get(name, "") for name in ("answer", "key", "comment", "source", "target")}
     answer_question(request.project, assignment, Reply(posted_items(request), **texts))
-    if request.POST.get("then") == "unsure" and (following := work.next_unsure(request.project, request.user)):
+    following = work.next_unsure(request.project, request.user) if request.POST.get("then") == "unsure" else None
+    if following and following.pk not in posted_items(request):
         onward = reverse("review-set", args=[request.project.slug, following.candidate_set_id])
         return redirect(f"{onward}?item={following.pk}&then=unsure")
     return _carry_on(request, assignment)
@@ -128,7 +133,17 @@ def undo(request: ProjectRequest, judgment_id: int) -> HttpResponse:
     own = request.project.judgments.filter(user=request.user, candidate_set__isnull=False).exclude(answer=Answer.UNDO)
     judgment = get_object_or_404(own, pk=judgment_id)
     undo_answer(request.project, judgment)
-    return _carry_on(request, assignment_of(request, judgment.candidate_set_id or 0))
+    assignment = assignment_of(request, judgment.candidate_set_id or 0)
+    is_active = assignment.candidate_set.state == CandidateSet.State.ACTIVE
+    if not request.htmx or not is_active or judgment.how == Judgment.How.BULK:
+        return _carry_on(request, assignment)
+    turn = work.take_turn(request.project, assignment)
+    if turn.question:
+        return _screen(request, turn)
+    # The next key is meant for the withdrawn question, so it must not land on another set's.
+    items = list(judgment.rows.order_by("pk").values_list("item", flat=True))
+    items = items if judgment.how == Judgment.How.GROUP else items[:1]
+    return _ask_about(request, assignment, items) if items[0] in turn.standing.position else _screen(request, turn)
 
 
 @project_view(Role.ANNOTATOR, "POST")
@@ -149,4 +164,7 @@ def go_on(request: ProjectRequest, set_id: int) -> HttpResponse:
 def add_pair(request: ProjectRequest, set_id: int) -> HttpResponse:
     assignment, given = assignment_of(request, set_id), request.POST
     add_synonym(request.project, assignment, given.get("source", ""), given.get("target", ""), key=given.get("key", ""))
-    return _carry_on(request, assignment)
+    if request.htmx:
+        return _carry_on(request, assignment)
+    messages.success(request, f"Added “{given['source'].strip()} / {given['target'].strip()}”.")
+    return redirect("set", request.project.slug, assignment.candidate_set_id)

@@ -6,7 +6,7 @@ from django.db.models import F, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django_htmx.http import replace_url
+from django_htmx.http import HttpResponseClientRedirect, replace_url
 
 from curation.models import CandidateSet, SeedDecision
 from curation.seeds import discard_set, keep_set, last_decision, proposals, start_set, undo_decision
@@ -93,7 +93,8 @@ def undo(request: ProjectRequest, decision_id: int) -> HttpResponse:
 @project_view(Role.ANNOTATOR, "POST")
 def start(request: ProjectRequest) -> HttpResponse:
     candidate_set = start_set(request.project, request.user, request.POST.get("term", ""))
-    return redirect("review-set", request.project.slug, candidate_set.pk)
+    onward = reverse("review-set", args=[request.project.slug, candidate_set.pk])
+    return HttpResponseClientRedirect(onward) if request.htmx else redirect(onward)
 
 
 @project_view(Role.ANNOTATOR)

@@ -100,3 +100,32 @@ def test_typed_terms_stay_text(screen, candidate_set):
     screen.post("add-pair", candidate_set.pk, source="<script>x</script>", target='"><b>')
     assert "&lt;script&gt;x&lt;/script&gt;" in screen.response.text
     assert "<b>" not in screen.response.text
+
+
+def test_undo_shows_the_withdrawn_question_even_in_a_finished_set(screen, candidate_set):
+    while screen["question"]:
+        screen.answer("no")
+    screen.post("go-on", candidate_set.pk)
+    asked = screen["question"].items
+    screen.answer("no")
+    screen.post("go-on", candidate_set.pk, stop="")
+    screen.post("undo-answer", screen["last"].pk)
+    assert screen["question"].items == asked
+
+
+def test_staying_unsure_of_the_last_unsure_member_moves_on(screen, candidate_set):
+    item = screen["item"]
+    screen.post("answer", candidate_set.pk, item=item.pk, answer="unsure", then="unsure")
+    assert screen["item"] != item
+
+
+def test_the_seed_cannot_be_added_as_its_own_synonym(screen, project, candidate_set):
+    screen.post("add-pair", candidate_set.pk, source=screen["seed"].source.text, target=screen["seed"].target.text)
+    assert screen.response.status_code == 422
+    assert not project.judgments.exists()
+
+
+def test_a_pair_added_in_the_overview_leads_back_to_it(screen, project, candidate_set):
+    pair = {"source": "classeur", "target": "binder"}
+    response = screen.client.post(reverse("add-pair", args=[project.slug, candidate_set.pk]), pair)
+    assert response.url == reverse("set", args=[project.slug, candidate_set.pk])

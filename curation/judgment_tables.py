@@ -126,7 +126,7 @@ def _scored(
 
 def score_rows(project: Project, rows: Sequence[JudgmentRow], progress: Progress = silent) -> list[float]:
     """For each row, the probability that its pair is a synonym of its seed."""
-    found = {}
+    found: dict[int, float] = {}
     for scores, placed in _scored(project, rows, progress):
         probability = scores.probability
         found |= {row.line: float(probability[index]) for row, index in placed}

@@ -33,7 +33,7 @@ def judged_sets(project: Project) -> Iterator[JudgedSet]:
         yield JudgedSet(
             candidates,
             labels={index: verdicts[pk] == Verdict.YES for index, pk in enumerate(ids) if pk in verdicts},
-            audits={index: chances[pk] for index, pk in enumerate(ids) if pk in verdicts and chances.get(pk)},
+            audits={index: chance for index, pk in enumerate(ids) if pk in verdicts and (chance := chances.get(pk))},
             name=str(candidate_set),
         )
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 from functools import cache, lru_cache
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db.models import F, QuerySet
 
@@ -33,7 +34,7 @@ def _starter() -> tuple[str, Model]:
 
 
 @lru_cache(maxsize=16)
-def _trained(project_uid: object, classifier_id: int) -> tuple[str, Model]:
+def _trained(project_uid: UUID, classifier_id: int) -> tuple[str, Model]:
     classifier = Classifier.objects.get(project__uid=project_uid, pk=classifier_id)
     return str(classifier), Model.from_json(classifier.numbers)
 

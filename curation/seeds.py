@@ -30,8 +30,8 @@ def proposals(project: Project) -> CandidateSetQuerySet:
         candidate_set__state=State.ACTIVE,
     )
     # While a second judge is still to answer, a proposal that vanished would tell them what the first said.
-    confirmed = without_judges_to_come(project, confirmed)
-    return project.sets.filter(~Exists(confirmed), state=State.PROPOSED).with_seed().order_by("-usefulness", "pk")
+    settled = without_judges_to_come(project, confirmed)
+    return project.sets.filter(~Exists(settled), state=State.PROPOSED).with_seed().order_by("-usefulness", "pk")
 
 
 def find_sets(project: Project, state: str = "", text: str = "") -> CandidateSetQuerySet:

@@ -31,7 +31,8 @@ class Standing:
         self.member_ids, scores, self.model = scores_for(project, candidate_set)
         self.position = {pk: index for index, pk in enumerate(self.member_ids)}
         self.answers = {pk: answer for pk, answer in answers.items() if pk in self.position}
-        self.answers[self.member_ids[scores.seed]] = Answer.YES
+        self.seed_id = self.member_ids[scores.seed]
+        self.answers[self.seed_id] = Answer.YES
         decided = {pk: answer == Answer.YES for pk, answer in self.answers.items() if answer in (Answer.YES, Answer.NO)}
         self.review = Review(
             scores,

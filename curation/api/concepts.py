@@ -86,7 +86,7 @@ class AcceptAnything(DefaultContentNegotiation):
 
 class Export(ProjectEndpoint):
     needs = Role.REVIEWER
-    content_negotiation_class = AcceptAnything  # type: ignore[assignment]
+    content_negotiation_class = AcceptAnything
 
     @extend_schema(
         parameters=[

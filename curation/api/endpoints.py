@@ -30,7 +30,8 @@ class Endpoint(GenericAPIView):
         return _checked(form(data=self.request.query_params))
 
     def page(self, rows: QuerySet[Any] | Sequence[Any], shape: type[BaseSerializer]) -> Response:
-        return self.get_paginated_response(shape(self.paginate_queryset(rows), many=True).data)
+        shown = self.paginate_queryset(rows)  # type: ignore[arg-type]
+        return self.get_paginated_response(shape(shown, many=True).data)
 
 
 def _checked(form: Serializer) -> dict[str, Any]:

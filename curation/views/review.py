@@ -30,7 +30,7 @@ def _question_context(request: ProjectRequest, turn: Turn, question: Question) -
     project, standing, candidate_set = request.project, turn.standing, turn.assignment.candidate_set
     confirmed, inferred = standing.with_answer(Answer.YES), standing.inferred()
     items = members_by_id(candidate_set, [*question.items, *confirmed, *inferred])
-    seed, first = items[candidate_set.seed_id], items[question.items[0]]
+    seed, first = items[standing.seed_id], items[question.items[0]]
     context = {
         "question": question,
         "set": candidate_set,

@@ -24,7 +24,7 @@ SUGGESTIONS = 6
 
 def _proposal_context(request: ProjectRequest, proposal: CandidateSet) -> dict[str, Any]:
     members = proposal.members.with_terms()
-    others = members.exclude(pk=proposal.seed_id).order_by("step", F("frequency").desc(nulls_last=True), "pk")
+    others = members.exclude(pk=proposal.seed_item.pk).order_by("step", F("frequency").desc(nulls_last=True), "pk")
     shown = members.filter(pk=whole_number(request.GET.get("member"))).first() or proposal.seed_item
     return {
         "proposal": proposal,

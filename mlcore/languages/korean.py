@@ -19,7 +19,7 @@ def _analyser() -> Any:
     try:
         import kiwipiepy
     except ImportError:
-        raise InputError("Korean needs an extra package. Install it with: pip install 'termloom[korean]'") from None
+        raise InputError("Korean needs an extra package. Install it with: pip install kiwipiepy") from None
     return kiwipiepy.Kiwi(num_workers=1)
 
 

@@ -18,7 +18,7 @@ app.add_typer(group, name="import", help="Add a file to a project.")
 
 def _import(context: typer.Context) -> None:
     """Import the files that the command names, as the kind of resource that it is named after."""
-    project, kind = find_project(context.params["slug"]), Resource.Kind(context.info_name)
+    project, kind = find_project(context.params["slug"]), Resource.Kind(str(context.info_name))
     resource = stage_resource(project, kind, read.given_files(context.params), read.given_options(context.params))
     job = create_import(resource)
     try:

@@ -9,6 +9,7 @@ from lexicon.termbase import editing
 from lexicon.termbase.search import find_concepts
 from lexicon.termbase.snapshots import compare, take_snapshot
 from mlcore.errors import InputError
+from termloom.cli import main
 from tests.fixtures.concepts import concept_with, exported, import_glossary, term_id
 
 LEXICON = """concept,source,target,origin,frequency,source_status,target_status,subject,definition
@@ -74,3 +75,17 @@ def test_search_and_filters(lexicon):
     assert (found("holds"), found("%"), found(subject="Files")) == ("a", "", "a")
     assert (found(status="deprecated"), found(origin="validated")) == ("a", "c")
     assert (found(only="shared"), found(only="synonyms"), found(only="undefined")) == ("ac", "a", "bc")
+
+
+def test_snapshots_and_filters_on_the_command_line(lexicon, reviewer, capsys):
+    def run(command):
+        with pytest.raises(SystemExit) as stop:
+            main(command.split())
+        assert not stop.value.code
+        return capsys.readouterr().out.splitlines()
+
+    run("snapshot create sample first")
+    editing.describe(lexicon, concept_with(lexicon, "annuaire"), reviewer, {"note": "Dated"})
+    assert run("snapshot list sample")[1].startswith("first,3,")
+    assert run("snapshot diff sample first")[1:] == ["c,changed,note,,,,Dated"]
+    assert run("export sample --snapshot first --format omegat --origin validated") == ["annuaire\tdirectory"]

@@ -99,3 +99,14 @@ def test_the_concordance_finds_either_language_a_translation_and_part_of_a_word(
     assert (counts(q="annuaire", translation="directory"), counts(q="NNUAIR")) == ((8, 0), (16, 0))
     client.post(address("propose-pair"), {"source": "annuaire", "target": "phone book"})
     assert str(proposals(project).first()) == "annuaire / phone book"
+
+
+def test_a_report_with_nothing_in_it_opens_and_downloads(empty_project, reviewer):
+    client = client_of(reviewer)
+    editing.create_concept(empty_project, reviewer, "clé", "key")
+    client.post(address("run-consistency"), {"main": SimpleUploadedFile("new.tsv", b"fr\ten\nBonjour.\tHello.\n")})
+    job = follow_job(reports(empty_project).get())
+    assert "No concept is translated in several ways" in client.get(address("consistency-report", job.pk)).text
+    query = {"kind": "missing", "order": "likeliest", "q": "key"}
+    assert "No translation is missing" in client.get(address("consistency-findings", job.pk), query).text
+    assert client.get(address("download-consistency", job.pk)).getvalue().startswith(b"PK")

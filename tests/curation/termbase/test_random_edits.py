@@ -1,0 +1,52 @@
+import random
+
+from django.urls import reverse
+
+from lexicon.exporting import concept_records
+from lexicon.formats.concepts import forms
+from lexicon.termbase.entries import load_entries
+from lexicon.termbase.snapshots import compare, snapshot_records, take_snapshot
+from tests.fixtures.concepts import import_glossary
+from tests.fixtures.projects import client_of
+
+WORDS = ["key", "keys", "Key", "lock", "locks", "door"]
+GLOSSARY = "id,French,English\n1,key,key\n1,lock,keys\n2,door,lock\n2,keys,door\n3,locks,door\n"
+TERM_ACTIONS = ["add", "add", "preferred", "admitted", "deprecated", "fold", "correct", "remove", "restore"]
+
+
+def random_request(rng, concept, concepts):
+    terms = list(concept.terms.values_list("term", flat=True)) or [0]
+    on_term = {"term": rng.choice(terms), "base": rng.choice([*terms, ""]), "text": rng.choice(WORDS)}
+    on_term |= {"action": rng.choice(TERM_ACTIONS), "side": rng.choice(["source", "target"])}
+    return rng.choice(
+        [("concept-terms", on_term)] * 5
+        + [("split-concept", {f"term-{pk}": rng.choice(["stay", "move", "both", "both"]) for pk in terms})] * 2
+        + [("merge-concept", {"other": rng.choice(concepts).pk})]
+        + [("concept-state", {"action": rng.choice(["delete", "restore", "restore", "unmerge", "unmerge"])})]
+    )
+
+
+def test_any_run_of_edits_leaves_sound_concepts(empty_project, reviewer, tmp_path):
+    project, client, rng = empty_project, client_of(reviewer), random.Random(0)
+    import_glossary(project, tmp_path, GLOSSARY)
+    snapshot = take_snapshot(project, "Start")
+    for step in range(1, 81):
+        concepts = list(project.concepts.order_by("pk"))
+        concept = rng.choice(concepts)
+        name, form = random_request(rng, concept, concepts)
+        address = reverse(name, args=[project.slug, concept.pk])
+        assert client.post(address, form | {"revision": concept.revision}).status_code == 302
+        if step % 40 == 0:
+            import_glossary(project, tmp_path, GLOSSARY)
+        for record in concept_records(project):
+            sources, targets = forms(record.source_terms), forms(record.target_terms)
+            assert sources or targets
+            assert all(pair.source in sources and pair.target in targets for pair in record.pairs)
+    assert project.concepts.filter(changes__action="edit").count() > 5
+    for entry in load_entries(project, list(project.concepts.values_list("pk", flat=True))).values():
+        stored = entry.record()
+        entry.derive()
+        assert entry.record() == stored
+        assert client.get(reverse("concept", args=[project.slug, entry.concept.pk]), follow=True).status_code == 200
+    unchanged = {record.id for record in set(snapshot_records(snapshot)) & set(concept_records(project))}
+    assert unchanged.isdisjoint(changed.record.id for changed in compare(project, snapshot))

@@ -123,7 +123,7 @@ def test_japanese_takes_long_lines_from_many_threads():
 def test_korean_without_its_extra_names_the_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "kiwipiepy", None)
     korean._analyser.cache_clear()
-    with pytest.raises(InputError, match=r"pip install 'termloom\[korean\]'"):
+    with pytest.raises(InputError, match="pip install kiwipiepy"):
         tokens("ko", "환경 변수를")
 
 

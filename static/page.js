@@ -57,7 +57,8 @@ document.addEventListener("htmx:xhr:progress", ({ target, detail }) => {
 document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   const { xhr, successful, requestConfig } = detail;
   if (successful) {
-    if (target.id !== "live") alertBox.hidden = true;
+    // Polls and suggestions are not the person's next try.
+    if (!target.matches("#live, input")) alertBox.hidden = true;
     return;
   }
   if (target.matches("form[enctype]")) {

@@ -75,7 +75,8 @@ def settings_page(request: ProjectRequest) -> HttpResponse:
         "policy": PolicyForm(given.get("policy"), initial=vars(ReviewPolicy.of(project))),
         "build": BuildForm(given.get("build"), initial=BuildSettings.from_dict(project.build_settings).as_dict()),
     }
-    if section in sections and sections[section].is_valid():
+    replaces_fields = section == "build" and request.POST.get("preset")
+    if section in sections and (sections[section].is_valid() or replaces_fields):
         try:
             _save(request, section, sections[section].cleaned_data)
         except InputError as error:

@@ -40,3 +40,10 @@ def test_settings_are_saved_and_a_contradiction_is_refused(project, admin):
     project.refresh_from_db()
     assert project.build_settings["max_steps"] == 3
     assert build_is_due(project)
+
+
+def test_a_preset_replaces_build_settings_that_are_not_valid(empty_project, admin):
+    fields = {"section": "build", "max_steps": 0, "preset": "paper"}
+    client_of(admin).post(reverse("settings", args=[empty_project.slug]), fields)
+    empty_project.refresh_from_db()
+    assert empty_project.build_settings["min_frequency"]

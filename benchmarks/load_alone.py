@@ -31,6 +31,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("slug")
     parser.add_argument("labelled", type=Path)
+    parser.add_argument("--terms", type=int, help="type only so many; by default all")
     parser.add_argument("--answers", type=int, default=1000)
     arguments = parser.parse_args()
     with arguments.labelled.open(encoding="utf-8-sig", newline="") as file:
@@ -40,7 +41,7 @@ def main() -> None:
     with serving() as (port, _):
         browser = signed_in(port, person(project, "alone"))
         browser.send(reverse("seeds", args=[project.slug]))
-        for term in terms:
+        for term in terms[: arguments.terms]:
             sets, started = project.sets.count(), time.monotonic()
             onward = browser.send(reverse("start-set", args=[project.slug]), [("term", term)]).location
             browser.send(onward)

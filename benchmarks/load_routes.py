@@ -10,8 +10,8 @@ from django.urls import get_resolver
 from lexicon.models import Project
 
 ARGUMENT = re.compile(r"<\w+:(\w+)>")
-# These send a whole table, in batches.
-DOWNLOADS = re.compile(r"/(download|record|losses|schema)/$|^api/.*/export/$")
+# Downloads send a whole table, in batches.
+NOT_PAGES = re.compile(r"^health/|/(download|record|losses|schema)/$|^api/.*/export/$")
 SEARCHED = ("/lexicon/", "/sets/", "/answers/", "/concordance/")
 
 
@@ -37,7 +37,7 @@ def page_addresses(project: Project, search: str) -> dict[str, str]:
     addresses = {}
     for route in _routes(get_resolver().url_patterns):
         named = route.replace("sets/<int:id>", "sets/<int:set_id>").replace("ces/<int:id>", "ces/<int:resource_id>")
-        if not DOWNLOADS.search(route) and known.keys() >= set(ARGUMENT.findall(named)):
+        if not NOT_PAGES.search(route) and known.keys() >= set(ARGUMENT.findall(named)):
             addresses[route] = "/" + ARGUMENT.sub(lambda argument: str(known[argument[1]]), named)
             if route.endswith(SEARCHED):
                 addresses[f"{route}?q="] = f"{addresses[route]}?q={search}"

@@ -1,6 +1,7 @@
 """Tags that every template has: terms and sentences in their own language, links and percentages."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from django import template
@@ -15,11 +16,16 @@ register = template.Library()
 CONTEXT_CHARACTERS = 160
 
 
+@cache
+def _language_attributes(tag: str, direction: str) -> SafeString:
+    return format_html('lang="{}" dir="{}"', tag, direction)
+
+
 @register.simple_tag(takes_context=True)
 def language(context: template.Context, side: Side) -> SafeString:
     """The lang and dir attributes for an element that holds one side's text."""
     project = context["project"]
-    return format_html('lang="{}" dir="{}"', getattr(project, side), project.language(side).direction)
+    return _language_attributes(getattr(project, side), project.language(side).direction)
 
 
 @register.simple_tag(takes_context=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from curation.judging import already_recorded, record, undo
-from curation.members import add_member, members_by_id
+from curation.members import add_member, members_by_id, note_change, withdrawn
 from curation.models import Answer, Assignment, CandidateSet, CurrentAnswer, Item, Judgment, ReviewPolicy
 from curation.models.judgments import new_key
 from curation.questions import Question, own_standing, question_on, shown
@@ -130,8 +130,13 @@ def add_synonym(project: Project, assignment: Assignment, source: str, target: s
 
 @transaction.atomic
 def undo_answer(project: Project, judgment: Judgment) -> None:
-    """Withdraw an answer, and the seed that it queued if nobody has decided on that yet."""
+    """Withdraw an answer, any pair typed with it, and the seed that it queued if nobody has decided on that yet."""
     undo(judgment)
+    if (
+        judgment.candidate_set
+        and withdrawn(judgment.candidate_set).filter(pk__in=judgment.rows.values("item")).exists()
+    ):
+        note_change(judgment.candidate_set)
     if judgment.label == Label.OTHER_CONCEPT:
         item = judgment.rows.earliest("pk").item
         queued = sets_seeded_by(project, item.source.text, item.target.text).filter(origin=CandidateSet.Origin.QUEUED)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from curation.models import CandidateSet, Item
 from lexicon.builds import open_build
@@ -95,7 +95,15 @@ def add_member(project: Project, candidate_set: CandidateSet, source: str, targe
     """The member for a pair that a person typed, added if the walk missed it."""
     source, target = checked_term(source), checked_term(target)
     members = add_members(project, candidate_set, [with_build_figures(project, source, target)])
-    return members[project.pair_key(source, target)]
+    item = members[project.pair_key(source, target)]
+    if withdrawn(candidate_set).filter(pk=item.pk).exists():
+        note_change(candidate_set)
+    return item
+
+
+def withdrawn(candidate_set: CandidateSet) -> QuerySet[Item]:
+    """Pairs that only a person's typing put in the set, and that they took back. Their rows stay for the record."""
+    return candidate_set.members.filter(rank=None, frequency=None, rows__isnull=False, answers=None, seeded=None)
 
 
 def drop_unwalked(candidate_set: CandidateSet) -> None:
@@ -130,7 +138,8 @@ def create_set(
 def as_candidates(candidate_set: CandidateSet) -> tuple[list[int], core.CandidateSet]:
     """The members' ids and, in the same order, the set as the classifier takes it."""
     columns = ("pk", "rank", "parent_rank", "source__text", "target__text", "step", *FIGURES[:3])
-    rows = list(candidate_set.members.order_by(F("rank").asc(nulls_last=True), "pk").values_list(*columns))
+    standing = candidate_set.members.exclude(pk__in=withdrawn(candidate_set))
+    rows = list(standing.order_by(F("rank").asc(nulls_last=True), "pk").values_list(*columns))
     ids = [row[0] for row in rows]
     position = {row[1]: index for index, row in enumerate(rows) if row[1] is not None}
     members = [Candidate._make((*row[3:], position.get(row[2]))) for row in rows]

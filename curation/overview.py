@@ -46,7 +46,8 @@ def member_rows(project: Project, candidate_set: CandidateSet, user: User, role:
     by_rank = {item.rank: item for item in items.values() if item.rank is not None}
     inferred = {} if is_blind else standing.inferred()
     rows = []
-    for pk, item in items.items():
+    for pk in sorted(standing.position.keys() & items.keys()):
+        item = items[pk]
         state = STATE_OF_ANSWER.get(standing.answers.get(pk, ""), "inferred" if pk in inferred else "open")
         if pk == candidate_set.seed_id:
             state = "seed"

@@ -33,7 +33,9 @@ class Resource(models.Model):
     uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     kind = models.CharField(max_length=20, choices=Kind)
     state = models.CharField(max_length=10, choices=State, default=State.STAGED)
-    files = models.JSONField(default=dict, help_text="Paths in the folder, by part: main, target, alignments, original.")
+    files = models.JSONField(
+        default=dict, help_text="Paths in the folder, by part: main, target, alignments, original."
+    )
     options = models.JSONField(default=dict, blank=True)
     report = models.JSONField(default=dict, blank=True)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="+")

@@ -89,8 +89,8 @@ def challenge(current: Model, sets: Sequence[JudgedSet], evidence: Evidence, pro
     if min(yes, no) < LEAST_TO_COMPARE or len(set(families(new))) < LEAST_CONCEPTS_TO_COMPARE:
         return Challenge(None, False, (
             f"Too few new judgments to compare models. It takes {LEAST_TO_COMPARE} yeses and {LEAST_TO_COMPARE} noes "
-            f"in {LEAST_CONCEPTS_TO_COMPARE} unrelated sets that the current model has not learnt from; there are "
-            f"{yes} and {no} in {len(new)}."
+            f"in {LEAST_CONCEPTS_TO_COMPARE} unrelated sets that the current model has not learnt from; so far there "
+            f"are {yes} yeses and {no} noes in {len(new)} sets."
         ), figures)  # fmt: skip
     if not has_both_answers(tested, LEAST_TO_COMPARE):
         return Challenge(None, False, (

@@ -42,6 +42,7 @@ COMMANDS = {
 }
 # These read and write nothing but the files that they are given, so they never wait for Django to load.
 STANDALONE = {"preview", "map"}
+USAGE_ERROR = 2
 
 
 def _print_version(wanted: bool) -> None:
@@ -80,6 +81,10 @@ def main(arguments: list[str] | None = None) -> None:
         command = arguments[0] if arguments else ""
         with nullcontext() if command in STANDALONE else import_module("termloom.database").errors_in_words():
             application(command)(arguments, prog_name="termloom")
+    except SystemExit as stop:
+        if stop.code == USAGE_ERROR:
+            sys.exit(1)  # a wrong option is bad input like any other
+        raise
     except KeyboardInterrupt:
         sys.exit(130)
     except InputError as error:

@@ -74,6 +74,24 @@ def test_a_correction_publishes_the_corrected_pair_alone(project, candidate_set,
     assert published(project) == {("dossier", "folder", "seed"), (*reply.values(), "confirmed")}
 
 
+def test_a_typed_pair_that_is_undone_is_neither_asked_nor_inferred_until_it_is_typed_again(
+    project, candidate_set, admin
+):
+    def add():
+        return add_synonym(project, assignment_for(candidate_set, admin), "dosier", "folder")
+
+    def is_member():
+        candidate_set.refresh_from_db()
+        return member(candidate_set, "dosier", "folder").pk in verdict_standing(project, candidate_set).member_ids
+
+    typo = add()
+    assert is_member()
+    undo_answer(project, typo)
+    assert not is_member()
+    add()
+    assert is_member()
+
+
 def test_a_mistranslation_deprecates_only_its_own_term(candidate_set, admin):
     judge(candidate_set, admin, "répertoire", "folder", "deprecated")
     statuses = dict(ConceptTerm.objects.values_list("term__text", "status"))

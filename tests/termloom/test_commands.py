@@ -56,6 +56,13 @@ def test_the_paper_preset_sets_its_bounds(termloom):
     assert json.loads(termloom("configure", "cli"))["min_frequency"] == 6
 
 
+def test_a_missing_option_exits_like_other_bad_input(capsys):
+    with pytest.raises(SystemExit) as stop:
+        main(["create", "cli"])
+    assert stop.value.code == 1
+    assert "source" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("command", "message"),
     [

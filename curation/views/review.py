@@ -56,11 +56,16 @@ def _question_context(request: ProjectRequest, turn: Turn, question: Question) -
 def _ending(request: ProjectRequest, turn: Turn) -> dict[str, Any]:
     """What to say of a set that has no more questions."""
     standing, candidate_set = turn.standing, turn.assignment.candidate_set
+    is_blind = ReviewPolicy.of(request.project).blind
+    inferred = [] if is_blind else list(standing.inferred())
+    items = members_by_id(candidate_set, inferred) if inferred else {}
     return {
+        "inferred": [items[pk] for pk in inferred],
+        "key": new_key(),
         "set": candidate_set,
         "confirmed": len(standing.with_answer(Answer.YES)) - 1,
         "unasked": standing.review.unasked,
-        "expected": None if ReviewPolicy.of(request.project).blind else round(standing.review.expected_remaining),
+        "expected": None if is_blind else round(standing.review.expected_remaining),
         # Ties come from verdicts, which would tell an annotator what colleagues have answered.
         "ties": tied_sets(request.project, candidate_set) if request.role.includes(Role.REVIEWER) else [],
     }

@@ -63,7 +63,10 @@ def overview(request: ProjectRequest, set_id: int) -> HttpResponse:
 @project_view(Role.ANNOTATOR, "POST")
 def bulk(request: ProjectRequest, set_id: int) -> HttpResponse:
     reply = Reply(posted_items(request), request.POST.get("answer", ""), request.POST.get("key", ""))
-    count = answer_in_bulk(request.project, assignment_of(request, set_id), reply).rows.count()
+    judgment = answer_in_bulk(request.project, assignment_of(request, set_id), reply)
+    if request.htmx:
+        return redirect("review-set", request.project.slug, set_id)
+    count = judgment.rows.count()
     messages.success(request, f"Recorded “{reply.answer}” for {count:,} member{'' if count == 1 else 's'}.")
     return redirect("set", request.project.slug, set_id)
 

@@ -59,6 +59,19 @@ def test_a_finished_set_is_reported_and_the_next_one_follows(screen, project, ca
     assert screen["set"] == following
 
 
+def test_a_finished_sets_inferred_members_are_confirmed_with_one_key(project, admin):
+    change_review_policy(project, audit_share=0, inferred_precision=0.8)
+    started = start_set_from_pair(project, admin, "courriel", "email")
+    screen = Screen(project, admin)
+    while screen["question"]:
+        screen.answer("yes")
+    offered = [item.pk for item in screen["ended"]["inferred"]]
+    assert member(started, "courriel", "e-mail").pk in offered
+    screen.post("bulk", started.pk, item=offered, answer="yes")
+    assert not screen["ended"]["inferred"]
+    assert member(started, "courriel", "e-mail").verdict == "yes"
+
+
 def test_judging_every_member_leaves_none_unasked(screen, project, candidate_set):
     change_review_policy(project, procedure="all")
     while screen["question"]:

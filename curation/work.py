@@ -1,5 +1,6 @@
 """Handing out sets, and a person's way through them."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.db import transaction
@@ -90,13 +91,18 @@ def take_turn(project: Project, assignment: Assignment) -> Turn:
     return Turn(assignment, standing, show(assignment, question) if question else None)
 
 
-def next_turn(project: Project, user: User) -> Turn | None:
-    """The next question in any set; None when no set needs this person."""
+def turns_until_a_question(project: Project, user: User) -> Iterator[Turn]:
+    """A turn in each set that is handed out, until one has a question. Those before it are thereby finished."""
     while assignment := next_assignment(project, user):
         turn = take_turn(project, assignment)
+        yield turn
         if turn.question:
-            return turn
-    return None
+            return
+
+
+def next_turn(project: Project, user: User) -> Turn | None:
+    """The next question in any set; None when no set needs this person."""
+    return next((turn for turn in turns_until_a_question(project, user) if turn.question), None)
 
 
 def split_group(assignment: Assignment, items: list[int]) -> None:

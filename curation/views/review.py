@@ -79,12 +79,14 @@ def _first_row(judgment_id: int) -> QuerySet[JudgedItem]:
 def _screen(request: ProjectRequest, turn: Turn | None) -> HttpResponse:
     """Ask the turn's question or, if its set has none left, say so and go straight on to the next set."""
     project, context = request.project, dict[str, Any]()
-    if turn and not turn.question:
-        context["ended"] = _ending(request, turn)
+    turns = [turn] if turn else []
     if not turn or not turn.question:
-        turn = work.next_turn(project, request.user)
-    if turn and turn.question:
-        context |= _question_context(request, turn, turn.question)
+        turns += work.turns_until_a_question(project, request.user)
+    if finished := [each for each in turns if not each.question]:
+        context["ended"] = _ending(request, finished[0])
+        context["passed_over"] = [each.assignment.candidate_set for each in finished[1:]]
+    if turns and (question := turns[-1].question):
+        context |= _question_context(request, turns[-1], question)
     else:
         context["has_proposals"] = proposals(project).exists()
         context["has_unsure"] = request.user.answers.filter(answer=Answer.UNSURE, item__project=project).exists()

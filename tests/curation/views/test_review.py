@@ -72,6 +72,17 @@ def test_a_finished_sets_inferred_members_are_confirmed_with_one_key(project, ad
     assert member(started, "courriel", "e-mail").verdict == "yes"
 
 
+def test_sets_with_nothing_to_ask_are_named_as_they_are_passed(project, admin):
+    change_review_policy(project, audit_share=0, inferred_precision=0.8)
+    quiet = start_set_from_pair(project, admin, "courriel", "email")
+    asked = start_set_from_pair(project, admin, "imprimante", "printer")
+    screen = Screen(project, admin)
+    while screen["question"]:
+        screen.answer("no")
+    assert (screen["ended"]["set"], screen["passed_over"]) == (asked, [quiet])
+    assert "Nothing to ask in" in screen.response.text
+
+
 def test_judging_every_member_leaves_none_unasked(screen, project, candidate_set):
     change_review_policy(project, procedure="all")
     while screen["question"]:

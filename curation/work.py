@@ -52,16 +52,20 @@ def has_work(project: Project, user: User) -> bool:
     return _unfinished(project, user).exists() or _needing_a_judge(project, user).exists()
 
 
-@transaction.atomic
 def _take_new_set(project: Project, user: User) -> Assignment | None:
-    # One person at a time, or two who press Start together would be handed the same set.
-    ReviewPolicy.objects.select_for_update(no_key=True).get(pk=ReviewPolicy.of(project).pk)
-    candidate_set = _needing_a_judge(project, user).first()
-    if not candidate_set:
+    # Passing all the finished sets takes a while in a large project, so nobody waits on a lock for that.
+    foremost = _needing_a_judge(project, user).values_list("usefulness", flat=True).first()
+    if foremost is None:
         return None
-    abandoned = candidate_set.assignments.filter(finished_at=None, touched_at__lte=timezone.now() - ABANDONED_AFTER)
-    abandoned.delete()
-    return assignment_for(candidate_set, user)
+    with transaction.atomic():
+        # One person at a time, or two who press Start together would be handed the same set.
+        ReviewPolicy.objects.select_for_update(no_key=True).get(pk=ReviewPolicy.of(project).pk)
+        candidate_set = _needing_a_judge(project, user).filter(usefulness__lte=foremost).first()
+        if not candidate_set:
+            return None
+        unfinished = candidate_set.assignments.filter(finished_at=None)
+        unfinished.filter(touched_at__lte=timezone.now() - ABANDONED_AFTER).delete()
+        return assignment_for(candidate_set, user)
 
 
 def next_assignment(project: Project, user: User) -> Assignment | None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from lexicon.models import Concept, ConceptPair, Project, Term
+from lexicon.prepared import fetch
 from lexicon.termbase.entries import Entry, load_entries, save_entries
 
 PUBLISHED_FIELDS = ("origin", "frequency", "labels", "mistranslation")
@@ -42,16 +43,22 @@ def _destination(pair: ConceptPair, home: Entry, entries: dict[int, Entry]) -> E
     return home
 
 
+def _holders(publisher: str) -> set[int]:
+    return set(
+        fetch(lambda name: ConceptPair.objects.filter(publisher=name).values_list("concept", flat=True), publisher)
+    )
+
+
 @transaction.atomic(savepoint=False)
 def replace_published(project: Project, concept: Concept, publisher: str, pairs: Sequence[ConceptPair]) -> None:
     """Make `pairs` all that `publisher` attests. What reviewers did to the concept's terms stays as it is."""
-    holders = set(ConceptPair.objects.filter(publisher=publisher).values_list("concept", flat=True))
+    holders = _holders(publisher)
     if not pairs and not holders:
         return
     entries = load_entries(project, holders | {concept.pk})
     home = _locked_survivor(project, concept.pk, entries)
     # A split may have moved some of the pairs while this waited for the lock.
-    if unseen := set(ConceptPair.objects.filter(publisher=publisher).values_list("concept", flat=True)) - set(entries):
+    if unseen := _holders(publisher) - set(entries):
         entries |= load_entries(project, unseen)
     terms = Term.objects.in_bulk({pk for pair in pairs for pk in (pair.source_id, pair.target_id)})
     wanted: dict[tuple[int, int], ConceptPair] = {}

@@ -1,17 +1,20 @@
-"""Queries whose SQL is written once. The ORM takes several times longer to write a simple one than to run it.
+"""Queries that are written and planned once. Each of those takes several times longer than running a simple one.
 
 Worth its while only for those that every answer makes.
 """
 
 import copy
+import hashlib
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from itertools import count
 from types import CodeType
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from django.db import connection, connections
 from django.db.models import QuerySet
+from psycopg2.extensions import AsIs
 
 Row = TypeVar("Row")
 Value = int | str | datetime | list[int] | None
@@ -44,20 +47,35 @@ class _Prepared:
         self.sql, constants = self.compiler.as_sql()
         place_of = {stand_in: place for place, stand_in in enumerate(_parameters(stand_ins))}
         self.sources = [(place_of.get(constant), constant) for constant in constants]
+        self.name = "query_" + hashlib.sha256(repr((self.sql, self.sources)).encode()).hexdigest()[:32]
         if query.__closure__ or place_of.keys() - set(constants):
             raise TypeError("A prepared query must take every variable as an argument, and pass it on unchanged.")
 
+    def _by_name(self, count: int) -> str:
+        """SQL that runs the plan kept by this PostgreSQL connection."""
+        with connection.cursor() as cursor, connection.wrap_database_errors:
+            planned = _planned.setdefault(connection.connection, set())
+            if self.name not in planned:
+                values = [constant if place is None else AsIs(f"${place + 1}") for place, constant in self.sources]
+                cursor.cursor.execute(f"PREPARE {self.name} AS {self.sql}", values)
+                planned.add(self.name)
+        return f"EXECUTE {self.name}({', '.join(['%s'] * count)})"
+
     def rows(self, given: list[Any]) -> list[Any]:
-        parameters = tuple(constant if place is None else given[place] for place, constant in self.sources)
+        if connection.vendor == "postgresql":
+            statement = self._by_name(len(given)), given
+        else:
+            statement = self.sql, [constant if place is None else given[place] for place, constant in self.sources]
         # Copies, because threads share this object, and each has a connection of its own.
         compiler, queryset = copy.copy(self.compiler), object.__new__(type(self.queryset))
-        vars(compiler).update(connection=connections["default"], as_sql=lambda: (self.sql, parameters))
+        vars(compiler).update(connection=connections["default"], as_sql=lambda: statement)
         vars(queryset).update(vars(self.queryset), _query=copy.copy(self.queryset.query))
         vars(queryset.query).update(get_compiler=lambda *_, **__: compiler)
         return list(queryset)
 
 
 _prepared: dict[tuple[CodeType, tuple[type | int, ...]], _Prepared] = {}
+_planned: WeakKeyDictionary[object, set[str]] = WeakKeyDictionary()
 
 
 def _changes_the_sql(value: Value) -> bool:

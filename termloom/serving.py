@@ -8,18 +8,20 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 
 import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.urls import get_resolver, reverse
 
 from lexicon.links import issue_link, needs_first_admin
-from lexicon.models import Job, SignInLink
+from lexicon.models import Job, Project, SignInLink
 from mlcore.errors import InputError
+from mlcore.languages import get_language
+from mlcore.languages.inflected import InflectedLanguage
 from termloom.children import Children
 from termloom.large_requests import GuardedChannel
 from termloom.presence import present_as
@@ -72,6 +74,14 @@ def usual_processes() -> int:
     return 1 if connection.vendor == "sqlite" else min(MOST_PROCESSES_BY_DEFAULT, os.cpu_count() or 1)
 
 
+def _load_lemmas() -> None:
+    """A language's dictionary takes up to a second to load, which the first people to say yes would all wait for."""
+    with suppress(DatabaseError), closing(connection):
+        for code in {code for pair in Project.objects.values_list("source", "target") for code in pair}:
+            if isinstance(language := get_language(code), InflectedLanguage):
+                language.lemma("term")
+
+
 def answer_requests(listener: socket.socket) -> None:
     """Until interrupted."""
     # waitress spools a request's body to a temporary file, and the system's folder may be too small for an upload.
@@ -92,6 +102,7 @@ def answer_requests(listener: socket.socket) -> None:
     )
     server.channel_class = GuardedChannel
     get_resolver().url_patterns  # noqa: B018 - loads every view now, not during the first request
+    _load_lemmas()
     gc.freeze()  # or each full collection would hold up a request while it walks every library's objects
     server.run()
 

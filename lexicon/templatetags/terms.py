@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cache
+from html import escape
 from typing import Any
 
 from django import template
 from django.urls import reverse
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from mlcore.records import Side, Span
@@ -49,10 +50,12 @@ def marked(text: str, spans: Sequence[Span]) -> SafeString:
     opening, pieces = "…" if place else "", []
     for start, stop in spans:
         if start < end and stop > place:
-            pieces.append((text[place : max(start, place)], text[max(start, place) : stop]))
+            start = max(start, place)
+            pieces.append(f"{escape(text[place:start])}<mark>{escape(text[start:stop])}</mark>")
             place = stop
     closing = "…" if max(place, end) < len(text) else ""
-    return format_html("{}{}{}{}", opening, format_html_join("", "{}<mark>{}</mark>", pieces), text[place:end], closing)
+    # A question has forty of these, and format_html takes several times longer.
+    return SafeString("".join([opening, *pieces, escape(text[place:end]), closing]))
 
 
 @register.simple_tag(takes_context=True)

@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import Any
 
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.utils import timezone
 
 from lexicon.batches import batches
 from lexicon.exporting import PairRow, TermRow, assemble_record
 from lexicon.formats.records import ConceptRecord
 from lexicon.models import Concept, ConceptPair, ConceptTerm, Project, Term
+from lexicon.prepared import fetch
 from lexicon.termbase.deriving import derive_side, pair_frequencies
 from lexicon.terms import term_ids
 from mlcore.records import Side
@@ -90,14 +91,30 @@ def stored_terms(project: Project, side: Side, texts: Iterable[str]) -> dict[str
     return {text: Term(pk=pk, project_id=project.pk, side=side, text=text, key=key(text)) for text, pk in ids.items()}
 
 
+def _concepts(project_id: int, ids: list[int]) -> QuerySet[Concept]:
+    return Concept.objects.filter(project=project_id, pk__in=ids).order_by("pk")
+
+
+def _locked_concepts(project_id: int, ids: list[int]) -> QuerySet[Concept]:
+    return _concepts(project_id, ids).select_for_update(no_key=True)
+
+
+def _terms_of(ids: list[int]) -> QuerySet[ConceptTerm]:
+    return ConceptTerm.objects.filter(concept__in=ids).select_related("term").order_by("pk")
+
+
+def _pairs_of(ids: list[int]) -> QuerySet[ConceptPair]:
+    return ConceptPair.objects.filter(concept__in=ids).select_related("source", "target").order_by("pk")
+
+
 def load_entries(project: Project, concept_ids: Collection[int], *, lock: bool = True) -> dict[int, Entry]:
     """With `lock`, inside a transaction, nobody else changes the concepts until it ends."""
-    concepts = Concept.objects.filter(project=project, pk__in=concept_ids).order_by("pk")
-    found = list(concepts.select_for_update(no_key=True) if lock else concepts)
+    ids = list(concept_ids)
+    found = fetch(_locked_concepts if lock else _concepts, project.pk, ids)
     terms, pairs = defaultdict(list), defaultdict(list)
-    for row in ConceptTerm.objects.filter(concept__in=concept_ids).select_related("term").order_by("pk"):
+    for row in fetch(_terms_of, ids):
         terms[row.concept_id].append(row)
-    for pair in ConceptPair.objects.filter(concept__in=concept_ids).select_related("source", "target").order_by("pk"):
+    for pair in fetch(_pairs_of, ids):
         pairs[pair.concept_id].append(pair)
     return {concept.pk: Entry(project, concept, terms[concept.pk], pairs[concept.pk]) for concept in found}
 

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db import transaction
 from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -25,6 +26,16 @@ def test_a_prepared_query_gives_what_the_orm_gives(admin, reviewer, annotator, d
     )
     prepared, plain = fetch(memberships, *values), memberships(*values)
     assert [(row.pk, row.user.date_joined) for row in prepared] == [(row.pk, row.user.date_joined) for row in plain]
+
+
+def test_a_query_first_run_in_a_transaction_that_is_rolled_back_still_works(admin):
+    def named(name):
+        return User.objects.filter(username=name).exclude(email__contains="100%")
+
+    with transaction.atomic():
+        assert fetch(named, "admin") == [admin]
+        transaction.set_rollback(True)
+    assert fetch(named, "admin") == [admin]
 
 
 def test_a_query_that_would_freeze_a_variable_is_refused(admin):

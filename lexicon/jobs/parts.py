@@ -13,10 +13,15 @@ from lexicon.models import Job
 from mlcore.errors import InputError
 
 
+def offer_part(job: Job, kind: str, name: str, arguments: dict[str, Any]) -> None:
+    """For any idle worker to take while the job goes on. The next `run_parts` sees it through."""
+    dispatch(create_job(job.project, kind, arguments, subject=name, parent=job))
+
+
 def run_parts(job: Job, kind: str, parts: dict[str, dict[str, Any]], report: Callable[[], None]) -> None:
     """Offer the parts to every worker, and work through them here as well, so that one worker is enough.
 
-    `parts` gives each part's arguments by its name. One that an earlier attempt left unfinished is not offered again.
+    `parts` gives each part's arguments by its name. One that is already waiting or running is not offered again.
     """
     with transaction.atomic():
         job.parts.exclude(state__in=[Job.State.QUEUED, Job.State.RUNNING]).delete()

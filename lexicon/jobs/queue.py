@@ -61,6 +61,17 @@ def _send(job: Job) -> None:
     Job.objects.filter(pk=job.pk).update(sent_at=timezone.now())
 
 
+def queue_is_empty(queue: str) -> bool:
+    """False as well while the broker cannot be reached."""
+    try:
+        with import_string(settings.TERMLOOM_CELERY_APP).connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+            return not broker.default_channel.queue_declare(queue).message_count
+    except Exception as error:
+        logger.warning("The broker cannot be reached: %s", error)
+        return False
+
+
 def cancel_job(job: Job) -> None:
     """A running job stops at its next report of progress."""
     Job.objects.unfinished().filter(Q(pk=job.pk) | Q(parent=job)).update(

@@ -7,7 +7,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from lexicon.jobs.liveness import is_running_here
-from lexicon.jobs.queue import dispatch
+from lexicon.jobs.queue import dispatch, queue_is_empty
 from lexicon.models import Job
 
 logger = logging.getLogger(__name__)
@@ -47,5 +47,9 @@ def recover_interrupted(*, on_purpose: bool = False) -> None:
 def sweep() -> None:
     recover_interrupted()
     unheard = Q(sent_at=None) | Q(sent_at__lt=timezone.now() - RESEND_AFTER)
-    for job in Job.objects.filter(unheard, state=Job.State.QUEUED).order_by("pk"):
-        dispatch(job)
+    jobs = list(Job.objects.filter(unheard, state=Job.State.QUEUED).order_by("pk"))
+    # While a queue holds messages, a job's own may be among them, and copies would pile up ahead of new work.
+    drained = set(filter(queue_is_empty, {job.definition.queue for job in jobs if job.sent_at}))
+    for job in jobs:
+        if not job.sent_at or job.definition.queue in drained:
+            dispatch(job)

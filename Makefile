@@ -11,7 +11,7 @@ demo: install
 install: .venv/product.stamp
 
 test: .venv/test.stamp
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/test.stamp .venv/lint.stamp
 	$(BIN)/ruff check .

@@ -14,6 +14,7 @@ import traceback
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 import atheris
@@ -21,11 +22,14 @@ import atheris
 with atheris.instrument_imports(include=["lexicon", "polib"]):
     import polib
 
+    from lexicon.formats import record_lines as lines
     from lexicon.formats.corpus import CorpusFiles
     from lexicon.formats.documents import read_document
     from lexicon.formats.exports import FORMATS, write_lexicon
+    from lexicon.formats.files import InputFile
     from lexicon.formats.glossary import read_glossary
     from lexicon.formats.preview import guess_kind, preview
+    from lexicon.formats.record import read_record, write_record
     from lexicon.formats.records import ConceptRecord, PairRecord, ReadOptions, Report, TermRecord
     from mlcore.errors import InputError
 
@@ -41,7 +45,7 @@ TEXTS = {
     "docx": ['<document xmlns="w"><body><p><r><t>a</t><tab/></r><del/></p></body></document>'],
     "zip": ["en,fr\nkey,clé\n"],
 }
-MODES = (*TEXTS, "glossary", "xlsx")
+MODES = (*TEXTS, "glossary", "xlsx", "record")
 SHEET = "xl/worksheets/sheet1.xml"
 
 
@@ -50,6 +54,25 @@ def exported(format: str) -> bytes:
     concept, stream = ConceptRecord("1", *terms, (PairRecord("keys", "clé", "seed", 3),), note="n"), io.BytesIO()
     write_lexicon(format, [concept], stream, source="en", target="fr")
     return stream.getvalue()
+
+
+def recorded() -> bytes:
+    """A record with a line of every kind."""
+    time = datetime(2020, 1, 1, tzinfo=UTC)
+    decisions = lines.Decision("a", time, "keep", "proposed", 1), lines.Decision("a", time, "undo", "active", 1, 0)
+    body = [
+        lines.Policy(1, 0.5, "agree", False, ""),
+        lines.Person("a"),
+        lines.Set(1, 1, "active", "typed", time, decisions=decisions, finished=(lines.Event("a", time),)),
+        lines.Item(1, "key", "clé", 1),
+        lines.Set(2, 2, "merged", "typed", time, merged_into=1),
+        lines.Item(2, "key", "clé", 2, merged_into=1),
+        lines.Study(1, "s", "a", time, 0, "with", "", (lines.Population("unasked", "t", 1),)),
+        lines.Draw(1, 1, 0, 1.0, (0,)),
+        lines.Judgment(1, "a", time, "k", "no", (lines.Row(1, "no"),), "study", "sampled", set=1, seed=1, study=1),
+        lines.Undo(1, time),
+    ]
+    return b"".join(write_record(body, "en", "fr"))
 
 
 def packed(parts: dict[str, bytes]) -> bytes:
@@ -68,6 +91,7 @@ def seeds(samples: Path | None) -> Iterator[tuple[str, bytes]]:
     yield from ((mode, text.encode()) for mode, texts in TEXTS.items() for text in texts)
     yield from (("glossary", exported(format)) for format in FORMATS if format != "xlsx")
     yield "xlsx", WORKBOOK[SHEET]
+    yield "record", recorded()
     yield "corpus", packed({"a.en": b"key\n", "a.fr": b"cle\n", "b.csv": b"en,fr\na,b\n"})
     catalogue = polib.pofile('msgid ""\nmsgstr "Language: fr\\n"\n\nmsgid "key"\nmsgstr "cle"\n')
     yield from (("corpus", data) for data in (str(catalogue).encode(), catalogue.to_binary()))
@@ -88,6 +112,8 @@ def read(mode: str, data: bytes, folder: Path) -> None:
     path.write_bytes(packed(parts[mode]) if mode in parts else data)
     if mode in ("a.md", "a.html", "docx"):
         read_document(path, "fr").encode()
+    elif mode == "record":
+        list(read_record(InputFile(path.name, len(data), lambda: io.BytesIO(data)), "en", "fr"))
     elif mode == "alignments":
         (folder / "tokens").write_text("a key ||| une cle\nthe key ||| la cle\n")
         preview("corpus", CorpusFiles(folder / "tokens", alignments=path), OPTIONS)
@@ -106,15 +132,19 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument("--samples", type=Path, help="a folder with a folder of real files for each format")
+    parser.add_argument("--only", choices=MODES, help="read every input in this one way")
     arguments = parser.parse_args()
     inputs = arguments.work / "inputs"
     inputs.mkdir(parents=True, exist_ok=True)
     for number, (mode, data) in enumerate(seeds(arguments.samples)):
-        (inputs / f"seed-{number}").write_bytes(bytes([MODES.index(mode)]) + data)
+        if arguments.only in (None, mode):
+            (inputs / f"seed-{number}").write_bytes(bytes([MODES.index(mode)]) + data)
     folder = Path(tempfile.mkdtemp(dir=arguments.work))
 
     def run(data: bytes) -> None:
         """One run carries on past a finding, and keeps the first input that fails at each place."""
+        if arguments.only:
+            data = bytes([MODES.index(arguments.only)]) + data[1:]
         try:
             with suppress(InputError):
                 read(MODES[data[0] % len(MODES)] if data else "corpus", data[1:], folder)

@@ -23,8 +23,9 @@ def _checked_settings(preset: str, changes: Mapping[str, Any]) -> dict[str, Any]
     return {name: value for name, value in chosen.items() if value != defaults[name]}
 
 
-def free_slug(name: str) -> str:
-    stem = slugify(name)[:40].strip("-") or "project"
+def free_slug(name: str, fallback: str = "") -> str:
+    """The fallback serves for a name without Latin letters or digits."""
+    stem = (slugify(name) or slugify(fallback))[:40].strip("-") or "project"
     taken = set(Project.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
     return next(slug for number in count(1) if (slug := f"{stem}-{number}" if number > 1 else stem) not in taken)
 

@@ -37,7 +37,8 @@ def projects(request: HttpRequest) -> HttpResponse:
     form = ProjectForm(request.POST or None)
     if form.is_valid():
         try:
-            project = create_project(free_slug(form.cleaned_data["name"]), **form.cleaned_data, admin=user)
+            slug = free_slug(form.cleaned_data["name"], "{source}-{target}".format(**form.cleaned_data))
+            project = create_project(slug, **form.cleaned_data, admin=user)
             return redirect("data", project.slug)
         except InputError as error:
             form.add_error(None, str(error))

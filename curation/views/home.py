@@ -53,7 +53,7 @@ def home(request: ProjectRequest) -> HttpResponse:
     running = list(project.jobs.unfinished().filter(parent=None).order_by("pk"))
     proposed, kept = proposals(project).count(), project.sets.active()
     pairs = ConceptPair.objects.filter(concept__project=project, removed=False, mistranslation=False)
-    pair_count = pairs.count()
+    pair_count = pairs.values("concept", "source", "target").distinct().count()
     context = {
         "running": running,
         "step": _next_step(request, busy=bool(running), proposed=proposed, pairs=pair_count),

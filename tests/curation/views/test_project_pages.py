@@ -2,6 +2,7 @@ from django.urls import reverse
 
 from curation.models import ReviewPolicy
 from lexicon.builds import build_is_due
+from lexicon.models import ConceptPair
 from tests.fixtures.projects import client_of, judge, member
 
 
@@ -14,6 +15,13 @@ def test_home_leads_from_data_to_seeds_to_review(empty_project, admin, request):
     assert next_page() == "seeds"
     request.getfixturevalue("candidate_set")
     assert next_page() == "review"
+
+
+def test_home_counts_a_pair_once_however_often_it_is_attested(candidate_set, admin):
+    again = ConceptPair.objects.get()
+    again.pk, again.origin, again.publisher = None, "manual", ""
+    again.save()
+    assert client_of(admin).get(reverse("home", args=["sample"])).context["pairs"] == 1
 
 
 def test_the_overview_shows_states_paths_and_takes_bulk_decisions(candidate_set, admin):

@@ -18,6 +18,7 @@ from lexicon.formats.exports import FORMATS
 from lexicon.models import Job, Role
 from lexicon.views.access import ProjectRequest, go_back, project_view, whole_number
 from lexicon.views.paging import page_of
+from lexicon.views.reading_form import UnseenReadingForm
 from lexicon.views.uploads import received, scratch_folder
 from mlcore.errors import InputError
 
@@ -37,6 +38,7 @@ def overview(request: ProjectRequest) -> HttpResponse:
         "translations": of_files,
         "is_running": any(not job.finished for job in of_corpus + of_files),
         "has_concepts": project.concepts.listed().exists(),
+        "form": UnseenReadingForm(initial={"check_languages": True}),
     }
     return render(request, "consistency/overview.html", context)
 
@@ -46,7 +48,7 @@ def start(request: ProjectRequest) -> HttpResponse:
     with scratch_folder() as scratch:
         files = {part: paths[0] for part in ("main", "target") if (paths := received(request, part, scratch))}
         if "main" in files:
-            options = {"reverse": "reverse" in request.POST}
+            options = UnseenReadingForm(request.POST).options()
             job = start_translation_report(request.project, request.user, files, options)
         elif "corpus" in request.POST:
             job = start_corpus_report(request.project, request.user)

@@ -10,9 +10,11 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from lexicon.views.reading_form import naming_fields
 from mlcore.records import Side, Span
 
 register = template.Library()
+register.filter(naming_fields)
 
 CONTEXT_CHARACTERS = 160
 

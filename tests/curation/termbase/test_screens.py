@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from curation.seeds import proposals
 from lexicon.consistency.jobs import reports
-from lexicon.jobs.running import follow_job
+from lexicon.jobs.running import follow_job, run_job
 from lexicon.termbase import editing
 from lexicon.termbase.snapshots import take_snapshot
 from tests.fixtures.browsers import accessibility_violations
@@ -87,6 +87,23 @@ def test_an_uploaded_translation_is_checked_and_not_imported(empty_project, revi
     shown = client.get(address("consistency-findings", job.pk), {"kind": "missing"}).text
     assert all(text in shown for text in ("new.tsv, 2", "<mark>clé</mark>", "&lt;handle"))
     assert not empty_project.resources.exists()
+
+
+def test_a_translation_that_cannot_be_read_names_a_field_that_mends_it(empty_project, reviewer):
+    client = client_of(reviewer)
+    editing.create_concept(empty_project, reviewer, "clé", "key")
+
+    def check(**choices):
+        upload = SimpleUploadedFile("new.tsv", "fr\ten\nLa clé de la façade.\tThe handle.\n".encode("mac_roman"))
+        onward = client.post(address("run-consistency"), {"main": upload, **choices}).url
+        run_job(reports(empty_project).first().pk)
+        return client.get(onward).text
+
+    assert "(“Encoding”)" in check()
+    assert 'name="encoding"' in client.get(address("consistency")).text
+    check(encoding="mac_roman")
+    findings = client.get(address("consistency-findings", reports(empty_project).first().pk), {"kind": "missing"})
+    assert "<mark>clé</mark> de la façade" in findings.text
 
 
 def test_the_concordance_finds_either_language_a_translation_and_part_of_a_word(project, annotator):

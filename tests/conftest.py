@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from django.db import connection
 
@@ -20,3 +22,4 @@ def django_db_setup(django_db_setup, django_db_blocker):
 def pytest_collection_modifyitems(items):
     """The slowest folder goes first, so that parallel runs end together."""
     items.sort(key=lambda item: not item.nodeid.startswith("tests/termloom/"))
+    gc.freeze()  # the modules loaded so far would be scanned over and over

@@ -1,6 +1,7 @@
 """Starting, cancelling and retrying jobs."""
 
 import logging
+from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
@@ -65,8 +66,10 @@ def queue_is_empty(queue: str) -> bool:
     """False as well while the broker cannot be reached."""
     try:
         with import_string(settings.TERMLOOM_CELERY_APP).connection_for_write() as broker:
-            broker.ensure_connection(max_retries=0)
-            return not broker.default_channel.queue_declare(queue).message_count
+            channel = broker.ensure_connection(max_retries=0).default_channel
+            # The embedded broker would keep a pooled connection after every count, until none was left.
+            with getattr(channel, "session", nullcontext()):
+                return not channel.queue_declare(queue).message_count
     except Exception as error:
         logger.warning("The broker cannot be reached: %s", error)
         return False

@@ -1,3 +1,4 @@
+import gc
 import os
 from uuid import uuid4
 
@@ -53,3 +54,11 @@ def test_a_job_whose_message_was_lost_is_sent_again(drain, empty_project):
     assert drain() == 0
     sweep_later()
     assert drain() == 1
+
+
+def test_asking_the_broker_often_uses_up_no_connections(drain, settings):
+    gc.disable()  # a collection would hand lost connections back
+    try:
+        assert all(queue.queue_is_empty(settings.TERMLOOM_JOB_KINDS["trial"].queue) for _ in range(20))
+    finally:
+        gc.enable()

@@ -119,7 +119,8 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_MAX_MEMORY_PER_CHILD = 700_000  # KiB; the child is replaced after the job that passes it
+# KiB. A child is replaced after the job that passes it, which takes seconds, so it lies above what a shard needs.
+CELERY_WORKER_MAX_MEMORY_PER_CHILD = 1_500_000
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
 
 AUTH_USER_MODEL = "lexicon.User"

@@ -20,7 +20,7 @@ from load_site import TERMLOOM, annotators, person
 # isort: split
 from django.db import connection
 
-from curation.seeds import keep_set, proposals
+from curation.synonyms.seeds import keep_set, proposals
 from lexicon.jobs.queue import create_job, dispatch, enqueue
 from lexicon.jobs.running import follow_job
 from lexicon.models import Job, Project, Role

@@ -22,7 +22,7 @@ from django.db.models import Count, Q
 from django.urls import reverse
 
 from curation.models import ReviewPolicy
-from curation.scores import rescore
+from curation.synonyms.scores import rescore
 from lexicon.models import Project
 from mlcore.progress import silent
 

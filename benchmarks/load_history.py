@@ -22,8 +22,8 @@ from django.db.models import Max, Model
 from django.utils import timezone
 
 from curation.models import Assignment, CandidateSet, CurrentAnswer, Item, JudgedItem, Judgment, Referral, ReviewPolicy
-from curation.scores import current_model
-from curation.seeds import keep_set, proposals
+from curation.synonyms.scores import current_model
+from curation.synonyms.seeds import keep_set, proposals
 from lexicon.batches import batches
 from lexicon.builds import require_build
 from lexicon.models import Concept, ConceptPair, ConceptTerm, Job, Project, Role

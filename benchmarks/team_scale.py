@@ -17,8 +17,8 @@ from django.test import Client
 from django.urls import reverse
 
 from curation.models import Item
+from curation.synonyms.handing_out import next_assignment
 from curation.teams.agreement import project_agreement
-from curation.work import next_assignment
 from lexicon.models import Project, Role, User
 
 

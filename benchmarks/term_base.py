@@ -50,7 +50,7 @@ def write_glossary(graph: Any, concepts: int, path: Path) -> Path:
 def run(slug: str, checked: int, listed: int, scratch: Path) -> None:
     from django.test import Client
 
-    from curation.exporting import export_lexicon
+    from curation.termbase.exporting import export_lexicon
     from lexicon.builds import require_build
     from lexicon.consistency.jobs import open_report, start_corpus_report
     from lexicon.jobs.running import follow_job

@@ -1,0 +1,1 @@
+from mlcore import moved  # noqa: F401  (keeps released import paths working)

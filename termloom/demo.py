@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from curation.seeds import start_set_from_pair
+from curation.synonyms.seeds import start_set_from_pair
 from curation.word_pairs.ranked import open_selection
 from lexicon.builds import build_is_due, require_build
 from lexicon.jobs.queue import create_job

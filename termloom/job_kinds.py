@@ -4,24 +4,24 @@ from lexicon.jobs.kinds import HEAVY, QUICK, JobKind
 
 JOB_KINDS = {
     "import": JobKind("Import", "lexicon.importing.run_import", HEAVY),
-    "build": JobKind("Build", "curation.building.run_build", HEAVY, exclusive=True),
+    "build": JobKind("Build", "curation.synonyms.building.run_build", HEAVY, exclusive=True),
     "rebuild": JobKind("Build after a restore", "lexicon.builds.run_rebuild", HEAVY, exclusive=True),
     "build-shard": JobKind("Part of a build", "lexicon.builds.run_build_shard", HEAVY),
-    "build-ranking": JobKind("Part of a build", "curation.scores.run_rescoring", HEAVY),
-    "train": JobKind("Training", "curation.learning.run_training", QUICK, exclusive=True),
-    "rescore": JobKind("Ranking", "curation.scores.run_rescoring", QUICK, exclusive=True),
-    "evaluate": JobKind("Evaluation", "curation.learning.run_evaluation", HEAVY, exclusive=True),
-    "verdicts": JobKind("New verdicts", "curation.teams.policy.run_settling", QUICK, exclusive=True),
+    "build-ranking": JobKind("Part of a build", "curation.synonyms.scores.run_rescoring", HEAVY),
+    "train": JobKind("Training", "curation.synonyms.learning.run_training", QUICK, exclusive=True),
+    "rescore": JobKind("Ranking", "curation.synonyms.scores.run_rescoring", QUICK, exclusive=True),
+    "evaluate": JobKind("Evaluation", "curation.synonyms.learning.run_evaluation", HEAVY, exclusive=True),
+    "verdicts": JobKind("New verdicts", "curation.judgments.policy.run_settling", QUICK, exclusive=True),
     "agreement": JobKind("Agreement", "curation.teams.agreement.run_agreement", QUICK, exclusive=True),
     "study": JobKind("Drawing a sample", "curation.studies.drawing.run_drawing", HEAVY),
     "induce": JobKind("Word pairs", "curation.word_pairs.induction.run_induction", HEAVY, exclusive=True),
     "consistency": JobKind("Consistency report", "lexicon.consistency.jobs.run_report", HEAVY),
-    "propose-synonyms": JobKind("Synonyms for the glossary", "curation.glossary_sets.run_proposals", HEAVY),
+    "propose-synonyms": JobKind("Synonyms for the glossary", "curation.synonyms.glossary_sets.run_proposals", HEAVY),
 }
 
 # A worker calls these about once a minute.
 CHORES = [
-    "curation.learning.retrain_where_due",
+    "curation.synonyms.learning.retrain_where_due",
     "lexicon.builds.clear_old_builds",
     "termloom.housekeeping.clear_leftovers",
 ]

@@ -11,6 +11,7 @@ project_patterns = [
         "curation.termbase.urls",
         "lexicon.consistency.urls",
         "curation.urls",
+        "curation.synonyms.urls",
         "curation.teams.urls",
         "curation.word_pairs.urls",
     )

@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from curation.api.endpoints import ProjectEndpoint
-from curation.exporting import export_lexicon
+from curation.termbase.exporting import export_lexicon
 from lexicon.exporting import records_of
 from lexicon.formats.exports import FORMATS
 from lexicon.formats.records import ORIGINS, STATUSES

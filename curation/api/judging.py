@@ -6,11 +6,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation.answering import REPLIES, Reply, add_synonym, answer_question, undo_answer
 from curation.api.sets import ItemSerializer, SetEndpoint, SetSerializer
 from curation.models import Answer, Assignment, JudgedItem, Judgment
-from curation.questions import Question
-from curation.work import Turn, assignment_for, next_turn, take_turn
+from curation.synonyms.answers import REPLIES, Reply, add_synonym, answer_question, undo_answer
+from curation.synonyms.handing_out import Turn, assignment_for, next_turn, take_turn
+from curation.synonyms.questions import Question
 from mlcore.errors import InputError
 
 

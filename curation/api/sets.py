@@ -6,8 +6,8 @@ from rest_framework.response import Response
 
 from curation.api.endpoints import ProjectEndpoint
 from curation.models import CandidateSet, Item
-from curation.overview import STATES, member_rows
-from curation.seeds import discard_set, find_sets, keep_set, start_set, start_set_from_pair
+from curation.synonyms.overview import STATES, member_rows
+from curation.synonyms.seeds import discard_set, find_sets, keep_set, start_set, start_set_from_pair
 from lexicon.models import Role
 from mlcore.errors import InputError
 

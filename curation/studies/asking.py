@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Exists, F, Func, OuterRef, Q, QuerySet, Subquery
 
-from curation.judging import record
+from curation.judgments.recording import record
 from curation.models import Draw, Judgment, Study, StudyAnswer
 from lexicon.models import Project, User
 from mlcore.errors import InputError

@@ -9,10 +9,10 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from curation.judgments.jobs import run_or_queue
 from curation.models import Draw, Population, Study
-from curation.scores import current_model
 from curation.studies.populations import Member, Recipe, members_of, title_of
-from curation.teams.jobs import run_or_queue
+from curation.synonyms.scores import current_model
 from curation.word_pairs.variants import item_for
 from lexicon.models import Job, Project, User
 from mlcore.errors import InputError

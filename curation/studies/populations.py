@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef
 
 from curation.models import Assignment, Population, Verdict
-from curation.standing import verdict_standing
+from curation.synonyms.inference import verdict_standing
 from curation.word_pairs.ranked import FILTERS, check_filter_names
 from curation.word_pairs.variants import lexicon_variant
 from lexicon.models import Project

@@ -6,11 +6,11 @@ from typing import Any
 
 from django.db.models import Count, F, Q
 
+from curation.judgments.verdicts import DECIDED
 from curation.models import Answer, CurrentAnswer, Draw, Population, Study
-from curation.scores import current_model
 from curation.studies.asking import standing_answers
+from curation.synonyms.scores import current_model
 from curation.teams.agreement import QUESTIONS, Rating, agreement_on, as_ratings, names_set_aside
-from curation.verdicts import DECIDED
 from lexicon.models import Project
 from mlcore.measures.agreement import plurality
 from mlcore.measures.sampling import Estimate, difference, estimate_share, paired_difference

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django_htmx.http import replace_url
 
-from curation import judging
+from curation.judgments import recording
 from curation.models import Answer, Draw, Study
 from curation.models.judgments import new_key
 from curation.studies import asking, downloads, drawing
@@ -131,5 +131,5 @@ def judge(request: ProjectRequest, study_id: int) -> HttpResponse:
 def undo(request: ProjectRequest, study_id: int, judgment_id: int) -> HttpResponse:
     study = _study(request, study_id)
     answer = get_object_or_404(asking.own_answers(study, request.user), pk=judgment_id)
-    judging.undo(answer.judgment)
+    recording.undo(answer.judgment)
     return _screen(request, study, answer.draw)

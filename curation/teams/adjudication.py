@@ -7,9 +7,9 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from curation.judging import record
+from curation.judgments.recording import record
+from curation.judgments.verdicts import DECIDED, REMARKS, lock_items, lock_set, remarks_of
 from curation.models import CandidateSet, CurrentAnswer, Item, JudgedItem, Judgment, Referral
-from curation.verdicts import DECIDED, REMARKS, lock_items, lock_set, remarks_of
 from lexicon.concordances import lines_for
 from lexicon.models import Project, User
 from mlcore.errors import InputError

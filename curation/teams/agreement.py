@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from curation.judgments.jobs import has_fewer_judgments, run_or_queue
 from curation.models import Answer, CurrentAnswer, JudgedItem, Judgment
-from curation.teams.jobs import has_fewer_judgments, run_or_queue
 from lexicon.models import Job, Project, User
 from mlcore.measures.agreement import Table, cohen_kappa, group_tables, krippendorff_alpha, pair_tables
 from mlcore.progress import Progress

@@ -3,8 +3,8 @@
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
+from curation.judgments.policy import change_review_policy
 from curation.models import ReviewPolicy
-from curation.policies import change_review_policy
 from lexicon.models import Project
 from mlcore.errors import InputError
 

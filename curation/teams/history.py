@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from curation.judgments.verdicts import ruling_among
 from curation.models import Answer, Item, JudgedItem, Judgment
 from curation.teams.adjudication import answers_on
-from curation.verdicts import ruling_among
 from lexicon.models import Project
 
 

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from curation.models import CandidateSet
-from curation.seeds import set_for_pair
+from curation.synonyms.seeds import set_for_pair
 from lexicon.builds import open_build
 from lexicon.models import Role
 from lexicon.termbase.entries import SIDES

@@ -9,7 +9,7 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
 
-from curation.exporting import export_lexicon
+from curation.termbase.exporting import export_lexicon
 from lexicon.formats.exports import FORMATS
 from lexicon.formats.records import ORIGINS, STATUSES
 from lexicon.models import Origin, Role

@@ -5,12 +5,12 @@ from typing import NamedTuple
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from curation.seeds import proposals
 from curation.studies.asking import waiting_draws
+from curation.synonyms.handing_out import has_work
+from curation.synonyms.seeds import proposals
 from curation.teams.adjudication import awaits_a_ruling
 from curation.teams.people import has_colleagues
 from curation.word_pairs.handing_out import has_word_pairs_waiting
-from curation.work import has_work
 from lexicon.models import ConceptPair, Resource, Role
 from lexicon.views.access import ProjectRequest, project_view
 

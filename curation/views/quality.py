@@ -5,9 +5,9 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from curation.learning import use_classifier
 from curation.models import ReviewPolicy
-from curation.scores import current_model
+from curation.synonyms.learning import use_classifier
+from curation.synonyms.scores import current_model
 from lexicon.jobs.queue import enqueue
 from lexicon.models import Job, Role
 from lexicon.views.access import ProjectRequest, project_view, whole_number

@@ -8,8 +8,8 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from curation.judgments.policy import change_review_policy
 from curation.models import ReviewPolicy
-from curation.policies import change_review_policy
 from lexicon.models import Role
 from lexicon.projects import change_build_settings, rename_project
 from lexicon.views.access import ProjectRequest, project_view

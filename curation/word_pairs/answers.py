@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from django.db import transaction
 
-from curation.judging import record, undo
+from curation.judgments.recording import record, undo
 from curation.models import Answer, CandidateSet, Item, Judgment, ReviewPolicy, Verdict
 from curation.models.judgments import new_key
-from curation.seeds import keep_set, set_for_pair
+from curation.synonyms.seeds import keep_set, set_for_pair
 from curation.word_pairs.handing_out import hand_back
 from lexicon.builds import require_build
 from lexicon.concordances import lines_for

@@ -7,8 +7,8 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from curation.judgments.overlap import judges_wanted_in_query
 from curation.models import Answer, CurrentAnswer, Item, ReviewPolicy, WordPairClaim
-from curation.teams.overlap import judges_wanted_in_query
 from curation.word_pairs.ranked import PairKey, Selection, open_selection
 from curation.word_pairs.variants import item_for, items_among
 from lexicon.models import Project, User

@@ -112,7 +112,7 @@ def documents(
 def judgments(slug: Slug, file: read.File) -> None:
     """A CSV of seed_source, seed_target, source, target, synonym and, optionally, annotator."""
     # Imported here because it loads the classifier, which would slow the start of every other import.
-    from curation.judgment_tables import import_judgments
+    from curation.exchange.judgment_tables import import_judgments
     from lexicon.formats.judgments import read_judgments
 
     project = find_project(slug)

@@ -6,7 +6,7 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from curation.judgment_tables import score_rows, simulate_rows
+from curation.exchange.judgment_tables import score_rows, simulate_rows
 from lexicon.builds import require_build
 from lexicon.formats.judgments import JudgmentTable, read_judgments
 from lexicon.formats.records import ReadOptions

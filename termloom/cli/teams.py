@@ -11,10 +11,10 @@ from django.urls import reverse
 from rich.console import Console
 from rich.table import Table
 
+from curation.exchange.record_export import export_record
+from curation.exchange.record_import import import_record
 from curation.teams.agreement import project_agreement
 from curation.teams.people import issue_password_link
-from curation.teams.record_export import export_record
-from curation.teams.record_import import import_record
 from lexicon.formats.files import InputFile
 from lexicon.models import User
 from lexicon.projects import find_project

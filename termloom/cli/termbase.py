@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from curation.exporting import export_lexicon
+from curation.termbase.exporting import export_lexicon
 from lexicon.formats.exports import FORMATS
 from lexicon.formats.records import ORIGINS, STATUSES
 from lexicon.projects import find_project

@@ -1,6 +1,6 @@
+from curation.synonyms.handing_out import next_turn
 from curation.word_pairs.handing_out import next_word_pair
 from curation.word_pairs.ranked import require_selection
-from curation.work import next_turn
 from lexicon.models import Job, Project
 from mlcore.progress import silent
 from termloom import demo

@@ -2,9 +2,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks.load_routes import page_addresses
-from curation.answering import Reply, answer_question
-from curation.seeds import start_set_from_pair
-from curation.work import assignment_for
+from curation.synonyms.answers import Reply, answer_question
+from curation.synonyms.handing_out import assignment_for
+from curation.synonyms.seeds import start_set_from_pair
 from lexicon.jobs.queue import create_job
 from lexicon.links import issue_link
 from lexicon.projects import create_project

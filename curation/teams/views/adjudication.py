@@ -8,13 +8,13 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from django_htmx.http import replace_url
 
-from curation import judging
+from curation.judgments import recording
 from curation.models import Answer, Item, Judgment, Referral
 from curation.models.judgments import new_key
+from curation.synonyms.views.lookups import posted_items
 from curation.teams import adjudication as queue
 from curation.teams.history import history_of, surviving_item
 from curation.teams.views.questions import judgment_from, question_context
-from curation.views.lookups import posted_items
 from lexicon.models import Role
 from lexicon.views.access import ProjectRequest, project_view, whole_number
 from mlcore.errors import InputError
@@ -100,7 +100,7 @@ def confirm(request: ProjectRequest) -> HttpResponse:
 @project_view(Role.REVIEWER, "POST")
 def undo(request: ProjectRequest, judgment_id: int) -> HttpResponse:
     ruling = get_object_or_404(queue.own_rulings(request.project, request.user), pk=judgment_id)
-    judging.undo(ruling)
+    recording.undo(ruling)
     return _screen(request, item=_item(request, ruling.rows.earliest("pk").item_id))
 
 

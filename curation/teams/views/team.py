@@ -11,10 +11,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
+from curation.exchange.record_export import export_record
+from curation.judgments import policy
 from curation.models import ReviewPolicy
-from curation.teams import people, policy
+from curation.teams import people
 from curation.teams.progress import people_of
-from curation.teams.record_export import export_record
 from lexicon.models import Job, Membership, Role, User
 from lexicon.views.access import ProjectRequest, project_view
 

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django_htmx.http import replace_url
 
-from curation.judging import last_undoable
+from curation.judgments.recording import last_undoable
 from curation.models import Answer, CurrentAnswer, Item, Judgment
 from curation.models.judgments import new_key
 from curation.word_pairs.answers import answer_word_pair, judgment_from_fields, start_set_from_word_pair, undo_word_pair

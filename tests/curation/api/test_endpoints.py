@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from rest_framework.test import APIClient
 
-from curation.policies import change_review_policy
+from curation.judgments.policy import change_review_policy
 from lexicon.jobs.running import run_job
 from lexicon.tokens import issue_token
 from tests.fixtures.projects import client_of, judge, member

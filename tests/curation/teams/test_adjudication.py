@@ -5,16 +5,16 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from curation.answering import Reply, answer_question
-from curation.exporting import export_lexicon
-from curation.judging import undo
-from curation.merging import merge_sets
+from curation.judgments.policy import change_team_policy, set_aside
+from curation.judgments.recording import undo
 from curation.models import Judgment, Referral
-from curation.seeds import discard_set
+from curation.synonyms.answers import Reply, answer_question
+from curation.synonyms.handing_out import assignment_for
+from curation.synonyms.merging import merge_sets
+from curation.synonyms.seeds import discard_set
 from curation.teams.adjudication import referral_counts, rule
 from curation.teams.history import history_of
-from curation.teams.policy import change_team_policy, set_aside
-from curation.work import assignment_for
+from curation.termbase.exporting import export_lexicon
 from tests.fixtures.browsers import accessibility_violations, press
 from tests.fixtures.projects import add_person, client_of, judge, member
 from tests.fixtures.teams import address, make_set, validate

@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from curation.answering import Reply, answer_in_bulk, answer_question
+from curation.judgments.policy import set_aside
 from curation.models import Judgment
+from curation.synonyms.answers import Reply, answer_in_bulk, answer_question
+from curation.synonyms.handing_out import assignment_for
 from curation.teams.adjudication import rule
 from curation.teams.agreement import project_agreement
-from curation.teams.policy import set_aside
-from curation.work import assignment_for
 from lexicon.jobs.running import follow_job
 from lexicon.models import Job
 from termloom.cli import main

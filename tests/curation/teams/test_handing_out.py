@@ -3,14 +3,13 @@ import random
 import pytest
 from django.utils import timezone
 
-from curation.answering import Reply, add_synonym, answer_in_bulk, answer_question
+from curation.judgments.overlap import judges_wanted, judges_wanted_in_query
+from curation.judgments.policy import change_review_policy, change_team_policy, set_aside
 from curation.models import Assignment, CandidateSet, Item, Referral, ReviewPolicy
 from curation.models.work import ABANDONED_AFTER
-from curation.policies import change_review_policy
-from curation.teams.overlap import judges_wanted, judges_wanted_in_query
+from curation.synonyms.answers import Reply, add_synonym, answer_in_bulk, answer_question
+from curation.synonyms.handing_out import assignment_for, has_work, next_turn, split_group, take_turn
 from curation.teams.people import remove_member
-from curation.teams.policy import change_team_policy, set_aside
-from curation.work import assignment_for, has_work, next_turn, split_group, take_turn
 from tests.fixtures.projects import add_person, member
 from tests.fixtures.teams import make_set, truthful, work_through
 

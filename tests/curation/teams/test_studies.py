@@ -6,16 +6,15 @@ import pytest
 from django.template.loader import render_to_string
 from python_calamine import CalamineWorkbook
 
+from curation.judgments.policy import change_review_policy, set_aside
 from curation.models import Judgment, Study
-from curation.policies import change_review_policy
-from curation.standing import verdict_standing
 from curation.studies.asking import answer_step, next_step
 from curation.studies.drawing import Design, close_study, delete_study, draw_study
 from curation.studies.reports import study_report
+from curation.synonyms.handing_out import assignment_for, update_assignment
+from curation.synonyms.inference import verdict_standing
 from curation.teams.adjudication import rule
-from curation.teams.policy import set_aside
 from curation.word_pairs.variants import lexicon_variant
-from curation.work import assignment_for, update_assignment
 from lexicon.jobs.queue import create_job
 from lexicon.jobs.running import follow_job
 from mlcore.errors import InputError

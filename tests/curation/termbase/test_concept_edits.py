@@ -1,12 +1,12 @@
 import pytest
 
-from curation.answering import add_synonym
-from curation.judging import undo
-from curation.members import add_member
-from curation.merging import merge_sets, unmerge_set
+from curation.judgments.recording import undo
 from curation.models import CandidateSet
-from curation.seeds import keep_set, proposals, start_set_from_pair
-from curation.work import assignment_for
+from curation.synonyms.answers import add_synonym
+from curation.synonyms.handing_out import assignment_for
+from curation.synonyms.members import add_member
+from curation.synonyms.merging import merge_sets, unmerge_set
+from curation.synonyms.seeds import keep_set, proposals, start_set_from_pair
 from lexicon.exporting import concept_record, concept_records
 from lexicon.jobs.running import follow_job
 from lexicon.termbase import editing

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from curation.seeds import start_set_from_pair
+from curation.synonyms.seeds import start_set_from_pair
 from lexicon.termbase import editing
 from lexicon.termbase.search import find_concepts
 from lexicon.termbase.snapshots import compare, take_snapshot

@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from curation.seeds import proposals
+from curation.synonyms.seeds import proposals
 from lexicon.consistency.jobs import reports
 from lexicon.jobs.running import follow_job, run_job
 from lexicon.termbase import editing

@@ -1,7 +1,7 @@
 from django.utils import timezone
 
+from curation.judgments.policy import change_review_policy
 from curation.models import WordPairClaim
-from curation.policies import change_review_policy
 from curation.word_pairs import handing_out
 from curation.word_pairs.answers import undo_word_pair
 from curation.word_pairs.handing_out import CLAIM_LASTS, has_word_pairs_waiting, next_word_pair

@@ -2,13 +2,13 @@
 
 import re
 
-from curation.answering import Reply, answer_question
-from curation.judging import record
+from curation.judgments.policy import change_team_policy
+from curation.judgments.recording import record
 from curation.models import Judgment
-from curation.standing import verdict_standing
 from curation.studies.asking import Step, answer_step
-from curation.teams.policy import change_team_policy
-from curation.work import assignment_for
+from curation.synonyms.answers import Reply, answer_question
+from curation.synonyms.handing_out import assignment_for
+from curation.synonyms.inference import verdict_standing
 from lexicon.jobs.queue import create_job
 from lexicon.jobs.running import follow_job
 from tests.termloom.routes.table import ANNOTATOR, PEOPLE, all_rows

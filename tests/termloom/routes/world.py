@@ -6,15 +6,15 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
-from curation.judging import record
+from curation.judgments.recording import record
 from curation.models import Judgment
-from curation.seeds import keep_set, proposals, start_set_from_pair
 from curation.studies import asking
 from curation.studies.drawing import Design, draw_study
+from curation.synonyms.handing_out import assignment_for, take_turn, update_assignment
+from curation.synonyms.seeds import keep_set, proposals, start_set_from_pair
 from curation.teams.adjudication import rule
 from curation.teams.people import invite, open_invitations
 from curation.word_pairs.variants import item_for
-from curation.work import assignment_for, take_turn, update_assignment
 from lexicon.jobs.queue import create_job
 from lexicon.models import Role, User
 from lexicon.projects import create_project

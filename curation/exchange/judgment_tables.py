@@ -1,0 +1,148 @@
+"""Judgments CSV files: importing one, scoring its rows, and replaying guided review on it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from curation.judgments.recording import append
+from curation.judgments.verdicts import lock_set
+from curation.models import Answer, Assignment, CandidateSet, CurrentAnswer, JudgedItem, Judgment, ReviewPolicy
+from curation.synonyms.members import PairKey, add_members, create_set, with_build_figures
+from curation.synonyms.scores import current_model, evidence_for
+from curation.synonyms.seeds import place, sets_seeded_by
+from lexicon.formats.judgments import JudgmentRow
+from lexicon.models import Project, User
+from lexicon.terms import checked_term
+from mlcore.errors import InputError
+from mlcore.progress import Progress, silent
+from mlcore.records import Candidate
+from mlcore.synonyms import sets as core
+from mlcore.synonyms.review import simulate
+from mlcore.synonyms.scoring import SetScores, score_set
+
+UNNAMED_ANNOTATOR = "imported"
+
+
+class Imported(NamedTuple):
+    sets: int
+    judgments: int
+    unchanged: int
+    """Rows that repeat an answer already on record, or that a later row supersedes."""
+
+
+def _by_seed(project: Project, rows: Sequence[JudgmentRow]) -> list[list[JudgmentRow]]:
+    groups: dict[PairKey, list[JudgmentRow]] = defaultdict(list)
+    for row in rows:
+        try:
+            for term in (row.seed_source, row.seed_target, row.source, row.target):
+                checked_term(term)
+        except InputError as error:
+            raise InputError(f"Line {row.line}: {error}") from error
+        groups[project.pair_key(row.seed_source, row.seed_target)].append(row)
+    return list(groups.values())
+
+
+def imported_account(name: str) -> User:
+    """The account of that name or, if there is none, a new one that cannot sign in."""
+    user = User.objects.filter(username=name).first()
+    if not user:
+        user = User(username=name, is_active=False)
+        user.set_unusable_password()
+        try:
+            User._meta.get_field("username").run_validators(name.replace(" ", "_"))
+        except ValidationError as error:
+            raise InputError(f"“{name[:40]}” cannot be an annotator's name. {' '.join(error.messages)}") from error
+        user.save()
+    return user
+
+
+def _set_to_import_into(project: Project, row: JudgmentRow) -> CandidateSet:
+    existing = sets_seeded_by(project, row.seed_source, row.seed_target)
+    if decided := existing.exclude(state=CandidateSet.State.PROPOSED).first():
+        return lock_set(decided)
+    seed = with_build_figures(project, row.seed_source, row.seed_target)
+    candidate_set = create_set(project, seed, [], origin=CandidateSet.Origin.IMPORTED)
+    place(project, candidate_set, CandidateSet.State.ACTIVE, candidate_set.seed_item)
+    return candidate_set
+
+
+def _import_set(project: Project, rows: Sequence[JudgmentRow], users: dict[str, User]) -> int:
+    candidate_set = _set_to_import_into(project, rows[0])
+    members = add_members(project, candidate_set, [with_build_figures(project, r.source, r.target) for r in rows])
+    given = {
+        (users[row.annotator], members[project.pair_key(row.source, row.target)].pk): Answer.YES
+        if row.synonym
+        else Answer.NO
+        for row in rows
+    }
+    on_record = CurrentAnswer.objects.filter(item__candidate_set=candidate_set)
+    known = set(on_record.values_list("user", "item", "answer"))
+    where = {"project": project, "candidate_set": candidate_set, "seed_id": candidate_set.seed_id}
+    entries = [
+        (Judgment(**where, user=user, answer=answer, how=Judgment.How.IMPORT), [JudgedItem(item_id=pk, answer=answer)])
+        for (user, pk), answer in given.items()
+        if (user.pk, pk, answer) not in known
+    ]
+    append(project, entries)
+    for user in {user for user, _ in given}:
+        Assignment.objects.get_or_create(
+            candidate_set=candidate_set, user=user, defaults={"finished_at": timezone.now()}
+        )
+    return len(entries)
+
+
+@transaction.atomic
+def import_judgments(project: Project, rows: Sequence[JudgmentRow], progress: Progress = silent) -> Imported:
+    """All or nothing. Importing a file again adds nothing."""
+    groups = _by_seed(project, rows)
+    users = {name: imported_account(name or UNNAMED_ANNOTATOR) for name in sorted({row.annotator for row in rows})}
+    added = 0
+    for done, group in enumerate(groups):
+        progress("Importing judgments", done / len(groups))
+        added += _import_set(project, group, users)
+    return Imported(len(groups), added, len(rows) - added)
+
+
+def _scored(
+    project: Project, rows: Sequence[JudgmentRow], progress: Progress
+) -> Iterator[tuple[SetScores, list[tuple[JudgmentRow, int]]]]:
+    """Each seed's scores, and its rows with their positions. Rows whose terms have the same keys share one."""
+    model, evidence, groups = current_model(project)[1], evidence_for(project), _by_seed(project, rows)
+    for done, group in enumerate(groups):
+        progress("Scoring", done / len(groups))
+        seed = Candidate(group[0].seed_source, group[0].seed_target)
+        position, members, placed = {project.pair_key(seed.source, seed.target): 0}, [seed], []
+        for row in group:
+            index = position.setdefault(project.pair_key(row.source, row.target), len(members))
+            if index == len(members):
+                members.append(Candidate(row.source, row.target))
+            placed.append((row, index))
+        yield SetScores.from_bytes(score_set(model, core.CandidateSet(members, 0), evidence).to_bytes()), placed
+
+
+def score_rows(project: Project, rows: Sequence[JudgmentRow], progress: Progress = silent) -> list[float]:
+    """For each row, the probability that its pair is a synonym of its seed."""
+    found: dict[int, float] = {}
+    for scores, placed in _scored(project, rows, progress):
+        probability = scores.probability
+        found |= {row.line: float(probability[index]) for row, index in placed}
+    return [found[row.line] for row in rows]
+
+
+def simulate_rows(
+    project: Project, rows: Sequence[JudgmentRow], progress: Progress = silent
+) -> list[tuple[bool, bool]]:
+    """For each row, whether guided review asks about it and whether it ends up accepted. Nothing is stored."""
+    found, precision = {}, ReviewPolicy.of(project).inferred_precision
+    for scores, placed in _scored(project, rows, progress):
+        first_row = {index: row for row, index in reversed(placed)}
+        answers = {index: bool(row.synonym) for index, row in first_row.items()}
+        outcome = simulate(scores, answers.__getitem__, precision=precision)
+        for row, index in placed:
+            asked = index in outcome.asked and row is first_row[index]
+            found[row.line] = (asked, index in outcome.accepted or index == scores.seed)
+    return [found[row.line] for row in rows]

@@ -1,0 +1,107 @@
+"""Proposing, as sets, the synonyms that imported concepts lack."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, Max, OuterRef
+
+from curation.judgments.verdicts import lock_set
+from curation.models import CandidateSet
+from curation.synonyms.members import create_set, walk_from, with_build_figures
+from curation.synonyms.scores import rescore
+from curation.synonyms.seeds import sets_seeded_by
+from lexicon.batches import batches
+from lexicon.builds import require_build
+from lexicon.exporting import records_of
+from lexicon.formats.concepts import by_preference
+from lexicon.formats.records import ConceptRecord
+from lexicon.models import Concept, ConceptTerm, Job, Origin, Project
+from lexicon.termbase.glossary_entries import texts_of
+from mlcore.build import Build
+from mlcore.progress import Progress, part_of
+from mlcore.records import Candidate
+
+State = CandidateSet.State
+TERMS_TRIED = 8
+
+
+def _seed_of(build: Build, record: ConceptRecord) -> tuple[int, str, str] | None:
+    """How often the corpus uses the source term, and the concept's pair that it has most often."""
+    sources, targets = (by_preference(terms)[:TERMS_TRIED] for terms in (record.source_terms, record.target_terms))
+    known = [term.text for term in sources if build.graph.translations(term.text, limit=1)]
+    if not known or not targets:
+        return None
+
+    def frequency(pair: tuple[str, str]) -> int:
+        found = build.graph.pair(*pair)
+        return found.frequency + 1 if found else 0
+
+    source, target = max(((source, target.text) for source in known for target in targets), key=frequency)
+    return build.graph.term_frequency(source), source, target
+
+
+def _candidates(project: Project, progress: Progress) -> Iterator[tuple[int, str, str, Concept, ConceptRecord]]:
+    imported = ConceptTerm.objects.filter(concept=OuterRef("pk"), origin=Origin.IMPORTED, removed=False)
+    waiting = project.concepts.listed().filter(Exists(imported), sets=None, merged__sets=None).distinct()
+    build, ids, done = require_build(project), list(waiting.order_by("pk").values_list("pk", flat=True)), 0
+    for batch in batches(ids):
+        progress("Looking for the glossary's terms", done / len(ids))
+        done += len(batch)
+        concepts = list(Concept.objects.filter(pk__in=batch).order_by("pk"))
+        for concept, record in zip(concepts, records_of(concepts), strict=True):
+            if seed := _seed_of(build, record):
+                yield *seed, concept, record
+
+
+def _adds_a_term(project: Project, record: ConceptRecord, walked: list[Candidate]) -> bool:
+    sources = set(map(project.language("source").key, texts_of(record.source_terms)))
+    targets = set(map(project.language("target").key, texts_of(record.target_terms)))
+    keys = (project.pair_key(member.source, member.target) for member in walked)
+    return any(source not in sources or target not in targets for source, target in keys)
+
+
+@transaction.atomic
+def _propose(project: Project, concept: Concept, seed: Candidate, walked: list[Candidate], usefulness: float) -> bool:
+    """An open proposal of the same seed is taken over. A seed that people have decided on is not asked again."""
+    # The lock keeps two runs from both proposing a set.
+    Concept.objects.select_for_update(no_key=True).get(pk=concept.pk)
+    if concept.sets.exists():
+        return False
+    origin = CandidateSet.Origin.GLOSSARY
+    candidate_set = sets_seeded_by(project, seed.source, seed.target).first()
+    if candidate_set:
+        lock_set(candidate_set)
+        if candidate_set.state != State.PROPOSED or candidate_set.concept_id:
+            return False
+    else:
+        candidate_set = create_set(project, seed, walked, origin=origin)
+    project.sets.filter(pk=candidate_set.pk).update(origin=origin, concept=concept, usefulness=usefulness)
+    return True
+
+
+def propose_for_glossaries(project: Project, progress: Progress) -> int:
+    """The most used terms first, ahead of other proposals, and no more open at once than a build proposes."""
+    open_sets = project.sets.filter(state=State.PROPOSED)
+    room = require_build(project).settings.max_proposals - open_sets.filter(origin=CandidateSet.Origin.GLOSSARY).count()
+    if room <= 0:
+        return 0
+    top = open_sets.filter(origin=CandidateSet.Origin.PROPOSED).aggregate(top=Max("usefulness"))["top"] or 0
+    ranked = sorted(_candidates(project, part_of(progress, 0, 0.3)), key=lambda candidate: -candidate[0])
+    proposed = 0
+    for done, (uses, source, target, concept, record) in enumerate(ranked):
+        if proposed == room:
+            break
+        progress("Proposing synonyms for the glossary", 0.3 + 0.7 * max(proposed / room, done / len(ranked)))
+        walked = walk_from(project, source)
+        if _adds_a_term(project, record, walked):
+            seed = with_build_figures(project, source, target)
+            proposed += _propose(project, concept, seed, walked, top + 1 - 1 / (uses + 2))
+    return proposed
+
+
+def run_proposals(job: Job, progress: Progress) -> dict[str, Any]:
+    proposed = propose_for_glossaries(job.project, part_of(progress, 0, 0.6))
+    own = job.project.sets.filter(state=State.PROPOSED, origin=CandidateSet.Origin.GLOSSARY)
+    rescore(job.project, part_of(progress, 0.6, 1), list(own.values_list("pk", flat=True)))
+    return {"proposals": proposed}

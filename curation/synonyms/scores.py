@@ -1,0 +1,102 @@
+"""The project's current classifier, and each set's scores under it."""
+
+import hashlib
+import json
+from functools import cache, lru_cache
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import F, QuerySet
+
+from curation.models import CandidateSet, Classifier, ReviewPolicy, StoredScores
+from curation.synonyms.members import as_candidates
+from lexicon.builds import open_build
+from lexicon.models import Job, Project
+from lexicon.prepared import fetch_one
+from mlcore.progress import Progress
+from mlcore.synonyms.model import Model, starter_model
+from mlcore.synonyms.scoring import SCORES_VERSION, SetScores, score_set
+from mlcore.synonyms.sets import Evidence
+
+STAGE = "Ranking the members of each set"
+
+
+class Scored(NamedTuple):
+    member_ids: list[int]
+    scores: SetScores
+    model: str
+
+
+@cache
+def _starter() -> tuple[str, Model]:
+    model = starter_model()
+    return "starter-" + hashlib.sha256(json.dumps(model.to_json()).encode()).hexdigest()[:8], model
+
+
+@lru_cache(maxsize=16)
+def _trained(project_uid: UUID, classifier_id: int) -> tuple[str, Model]:
+    classifier = Classifier.objects.get(project__uid=project_uid, pk=classifier_id)
+    return str(classifier), Model.from_json(classifier.numbers)
+
+
+def current_model(project: Project) -> tuple[str, Model]:
+    """The model in use, with the name that judgments record."""
+    classifier_id = ReviewPolicy.of(project).classifier_id
+    return _trained(project.uid, classifier_id) if classifier_id else _starter()
+
+
+def evidence_for(project: Project) -> Evidence:
+    return Evidence(project.language("source"), project.language("target"), open_build(project))
+
+
+def compute_scores(project: Project, candidate_set: CandidateSet, evidence: Evidence) -> Scored:
+    name, model = current_model(project)
+    # Read before the members: if they change meanwhile, the stored scores look old and are computed again.
+    candidate_set.refresh_from_db(fields=["revision", "seed"])
+    member_ids, candidates = as_candidates(candidate_set)
+    data = score_set(model, candidates, evidence).to_bytes()
+    values = {"revision": candidate_set.revision, "version": SCORES_VERSION, "model": name, "data": data}
+    values |= {"build": project.current_build_id, "member_ids": member_ids}
+    StoredScores.objects.bulk_create(
+        [StoredScores(candidate_set=candidate_set, **values)],
+        update_conflicts=True,
+        unique_fields=["candidate_set"],
+        update_fields=list(values),
+    )
+    # Stored scores are rounded; using them from the start keeps the order of questions the same on a reload.
+    return Scored(member_ids, SetScores.from_bytes(data), name)
+
+
+def scores_for(project: Project, candidate_set: CandidateSet) -> Scored:
+    """Scores under an earlier model or build serve until a worker replaces them; those of other members cannot."""
+    stored = fetch_one(lambda pk: StoredScores.objects.filter(pk=pk), candidate_set.pk)
+    if stored and (stored.revision, stored.version) == (candidate_set.revision, SCORES_VERSION):
+        return Scored(stored.member_ids, SetScores.from_bytes(bytes(stored.data)), stored.model)
+    return compute_scores(project, candidate_set, evidence_for(project))
+
+
+def stale_sets(project: Project) -> QuerySet[CandidateSet]:
+    """The sets whose stored scores are out of date, those that people will see soonest first."""
+    fresh = StoredScores.objects.filter(
+        candidate_set__project=project,
+        revision=F("candidate_set__revision"),
+        version=SCORES_VERSION,
+        model=current_model(project)[0],
+        build=project.current_build_id,
+    )
+    wanted = project.sets.filter(state__in=[CandidateSet.State.ACTIVE, CandidateSet.State.PROPOSED])
+    return wanted.exclude(pk__in=fresh.values("pk")).order_by("state", "-usefulness")
+
+
+def rescore(project: Project, progress: Progress, among: list[int] | None = None) -> None:
+    sets = stale_sets(project) if among is None else stale_sets(project).filter(pk__in=among)
+    stale, evidence = list(sets.values_list("pk", flat=True)), evidence_for(project)
+    for done, set_id in enumerate(stale):
+        progress(STAGE, done / len(stale))
+        # A build running beside this job may have withdrawn the proposal.
+        if candidate_set := project.sets.filter(pk=set_id).first():
+            compute_scores(project, candidate_set, evidence)
+
+
+def run_rescoring(job: Job, progress: Progress) -> None:
+    rescore(job.project, progress, job.arguments.get("sets"))

@@ -1,0 +1,166 @@
+"""Deciding which sets are worth reviewing, and which pair stands for each."""
+
+from django.db import transaction
+from django.db.models import Exists, Max, OuterRef, Q
+
+from curation.judgments.publishing import publish
+from curation.judgments.recording import record
+from curation.judgments.sharing import without_judges_to_come
+from curation.judgments.verdicts import lock_set, settle
+from curation.models import Answer, CandidateSet, Item, Judgment, SeedDecision, Verdict
+from curation.models.sets import CandidateSetQuerySet
+from curation.synonyms.members import add_members, create_set, drop_unwalked, note_change, walk_from, with_build_figures
+from lexicon.builds import require_build
+from lexicon.models import Project, User
+from lexicon.terms import checked_term
+from mlcore.errors import InputError
+from mlcore.records import Side
+from mlcore.synonyms.seeds import best_seed
+
+Action = SeedDecision.Action
+State = CandidateSet.State
+
+
+def proposals(project: Project) -> CandidateSetQuerySet:
+    """Most useful first, without those whose seed has since been confirmed in another set."""
+    confirmed = Item.objects.filter(
+        source=OuterRef("seed__source"),
+        target=OuterRef("seed__target"),
+        verdict=Verdict.YES,
+        candidate_set__state=State.ACTIVE,
+    )
+    # While a second judge is still to answer, a proposal that vanished would tell them what the first said.
+    settled = without_judges_to_come(project, confirmed)
+    return project.sets.filter(~Exists(settled), state=State.PROPOSED).with_seed().order_by("-usefulness", "pk")
+
+
+def find_sets(project: Project, state: str = "", text: str = "") -> CandidateSetQuerySet:
+    """Most useful first. `text` is part of the seed, in either language."""
+    sets = project.sets.filter(state=state) if state else project.sets.all()
+    if text:
+        source, target = project.pair_key(text, text)
+        sets = sets.filter(Q(seed__source__key__contains=source) | Q(seed__target__key__contains=target))
+    return sets.with_seed().order_by("-usefulness", "pk")
+
+
+def sets_seeded_by(project: Project, source: str, target: str) -> CandidateSetQuerySet:
+    return project.sets.filter(seed__in=Item.objects.matching(project, source, target)).order_by("pk")
+
+
+def log_decision(
+    candidate_set: CandidateSet, user: User, action: str, undoes: SeedDecision | None = None
+) -> SeedDecision:
+    """Call before the change, so that the row holds what to go back to."""
+    return SeedDecision.objects.create(
+        candidate_set=candidate_set,
+        user=user,
+        action=action,
+        previous_state=candidate_set.state,
+        previous_seed=candidate_set.seed_item,
+        undoes=undoes,
+    )
+
+
+def place(project: Project, candidate_set: CandidateSet, state: str, seed: Item) -> None:
+    """Give a locked set its state and seed. A new seed starts a new walk."""
+    former = candidate_set.seed_item
+    candidate_set.state, candidate_set.seed = state, seed
+    candidate_set.save(update_fields=["state", "seed"])
+    if seed != former:
+        note_change(candidate_set)
+        if candidate_set.origin != CandidateSet.Origin.IMPORTED:
+            add_members(project, candidate_set, walk_from(project, seed.source.text), walked=True)
+            if not candidate_set.assignments.exists():
+                drop_unwalked(candidate_set)
+    settle(project, {former.pk, seed.pk})
+    candidate_set.refresh_from_db(fields=["concept"])
+    publish(project, candidate_set)
+
+
+def _has_answers(candidate_set: CandidateSet) -> bool:
+    return candidate_set.members.filter(answers__isnull=False).exists()
+
+
+def _lock_unmerged(candidate_set: CandidateSet) -> None:
+    if lock_set(candidate_set) != candidate_set:
+        raise InputError(f"“{candidate_set}” has been merged into another set.")
+
+
+@transaction.atomic
+def keep_set(project: Project, candidate_set: CandidateSet, user: User, seed: Item | None = None) -> None:
+    """Put a set up for review, under its present seed or under another of its members."""
+    _lock_unmerged(candidate_set)
+    former = candidate_set.seed_item
+    seed = seed or former
+    if candidate_set.state == State.ACTIVE and seed == former:
+        return
+    if seed != former and _has_answers(candidate_set):
+        if seed.verdict != Verdict.YES:
+            raise InputError("People have answered against this set's seed, so only a confirmed member can replace it.")
+        # The answers given so far hold only if the old seed stays in the concept.
+        confirmation = Judgment(project=project, user=user, candidate_set=candidate_set, answer=Answer.YES)
+        confirmation.is_ruling = True
+        record(confirmation, {former.pk: Answer.YES})
+    log_decision(candidate_set, user, Action.KEEP)
+    place(project, candidate_set, State.ACTIVE, seed)
+
+
+@transaction.atomic
+def discard_set(project: Project, candidate_set: CandidateSet, user: User) -> None:
+    """Its seed is not proposed again. Any judgments stay on record, and return if the set is kept later."""
+    _lock_unmerged(candidate_set)
+    if candidate_set.state != State.DISCARDED:
+        log_decision(candidate_set, user, Action.DISCARD)
+        place(project, candidate_set, State.DISCARDED, candidate_set.seed_item)
+
+
+def last_decision(project: Project, user: User) -> SeedDecision | None:
+    own = SeedDecision.objects.filter(candidate_set__project=project, user=user, undone_by=None)
+    return own.filter(action__in=[Action.KEEP, Action.DISCARD], previous_state=State.PROPOSED).order_by("-pk").first()
+
+
+@transaction.atomic
+def undo_decision(project: Project, decision: SeedDecision) -> None:
+    candidate_set = decision.candidate_set
+    _lock_unmerged(candidate_set)
+    if SeedDecision.objects.filter(undoes=decision).exists():
+        return
+    if decision.action == Action.KEEP and _has_answers(candidate_set):
+        raise InputError(f"“{candidate_set}” already has answers. A reviewer can discard it from its overview.")
+    log_decision(candidate_set, decision.user, Action.UNDO, undoes=decision)
+    place(project, candidate_set, decision.previous_state, decision.previous_seed)
+
+
+def _top_usefulness(project: Project) -> float:
+    return (project.sets.aggregate(top=Max("usefulness"))["top"] or 0) + 1
+
+
+def set_for_pair(project: Project, source: str, target: str, *, origin: str) -> CandidateSet:
+    """The set with this seed or, if there is none, a new proposal at the head of the list."""
+    source, target = checked_term(source), checked_term(target)
+    if existing := sets_seeded_by(project, source, target).first():
+        while existing.merged_into:
+            existing = existing.merged_into
+        return existing
+    seed = with_build_figures(project, source, target)
+    return create_set(project, seed, walk_from(project, source), origin=origin, usefulness=_top_usefulness(project))
+
+
+@transaction.atomic
+def start_set_from_pair(project: Project, user: User, source: str, target: str) -> CandidateSet:
+    candidate_set = set_for_pair(project, source, target, origin=CandidateSet.Origin.TYPED)
+    keep_set(project, candidate_set, user)
+    return candidate_set
+
+
+def start_set(project: Project, user: User, term: str, side: Side | None = None) -> CandidateSet:
+    """Start from a term in either language, with its best translation as the seed."""
+    term, build = checked_term(term), require_build(project)
+    sides: list[Side] = [side] if side else ["source", "target"]
+    sides.sort(key=lambda each: -build.graph.term_frequency(term, each))
+    for each in sides:
+        if seed := best_seed(build, term, each):
+            return start_set_from_pair(project, user, seed.source, seed.target)
+    similar = [found for each in sides for found in build.graph.suggest(term[: max(2, len(term) // 2)], each, 5)]
+    hint = f" Similar terms: {', '.join(similar)}." if similar else " Check the spelling, or try a shorter form."
+    raise InputError(f"No translation of “{term}” was found in this project's data.{hint}")

@@ -1,0 +1,177 @@
+"""The Review screen. Every action answers with the next question, so that the page never reloads."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django_htmx.http import replace_url
+
+from curation.judgments.recording import last_undoable
+from curation.models import Answer, Assignment, CandidateSet, JudgedItem, Judgment, ReviewPolicy
+from curation.models.judgments import new_key
+from curation.synonyms import handing_out
+from curation.synonyms.answers import Reply, add_synonym, answer_question, undo_answer
+from curation.synonyms.handing_out import Turn
+from curation.synonyms.members import members_by_id
+from curation.synonyms.merging import tied_sets
+from curation.synonyms.questions import Question, own_standing, question_on, show
+from curation.synonyms.seeds import proposals
+from curation.synonyms.views.lookups import assignment_of, posted_items
+from lexicon.concordances import lines_for
+from lexicon.models import Role
+from lexicon.prepared import fetch_one
+from lexicon.views.access import ProjectRequest, project_view, whole_number
+
+
+def _question_context(request: ProjectRequest, turn: Turn, question: Question) -> dict[str, Any]:
+    project, standing, candidate_set = request.project, turn.standing, turn.assignment.candidate_set
+    confirmed, inferred = standing.with_answer(Answer.YES), standing.inferred()
+    items = members_by_id(candidate_set, [*question.items, *confirmed, *inferred])
+    seed, first = items[standing.seed_id], items[question.items[0]]
+    context = {
+        "question": question,
+        "set": candidate_set,
+        "assignment": turn.assignment,
+        "seed": seed,
+        "item": first,
+        "group": [items[pk] for pk in question.items],
+        "confirmed": [items[pk] for pk in confirmed if pk != seed.pk],
+        "earlier_answer": standing.answers.get(first.pk),
+        "answered": len(standing.answers) - 1,
+        "unasked": standing.review.unasked,
+        "lines": lines_for(project, first.source.text, first.target.text),
+        "seed_lines": lines_for(project, seed.source.text, seed.target.text),
+        "key": new_key(),
+    }
+    if question.shows_hints:
+        context |= {"reason": standing.reason(first.pk), "probability": question.scores[0]}
+    if not question.blind:
+        context["inferred"] = [items[pk] for pk in inferred if pk not in question.items]
+    return context
+
+
+def _ending(request: ProjectRequest, turn: Turn) -> dict[str, Any]:
+    """What to say of a set that has no more questions."""
+    standing, candidate_set = turn.standing, turn.assignment.candidate_set
+    is_blind = ReviewPolicy.of(request.project).blind
+    inferred = [] if is_blind else list(standing.inferred())
+    items = members_by_id(candidate_set, inferred) if inferred else {}
+    return {
+        "inferred": [items[pk] for pk in inferred],
+        "key": new_key(),
+        "set": candidate_set,
+        "confirmed": len(standing.with_answer(Answer.YES)) - 1,
+        "unasked": standing.review.unasked,
+        "expected": None if is_blind else round(standing.review.expected_remaining),
+        # Ties come from verdicts, which would tell an annotator what colleagues have answered.
+        "ties": tied_sets(request.project, candidate_set) if request.role.includes(Role.REVIEWER) else [],
+    }
+
+
+def _first_row(judgment_id: int) -> QuerySet[JudgedItem]:
+    rows = JudgedItem.objects.filter(judgment=judgment_id)
+    return rows.select_related("item__source", "item__target").order_by("pk")[:1]
+
+
+def _screen(request: ProjectRequest, turn: Turn | None) -> HttpResponse:
+    """Ask the turn's question or, if its set has none left, say so and go straight on to the next set."""
+    project, context = request.project, dict[str, Any]()
+    turns = [turn] if turn else []
+    if not turn or not turn.question:
+        turns += handing_out.turns_until_a_question(project, request.user)
+    if finished := [each for each in turns if not each.question]:
+        context["ended"] = _ending(request, finished[0])
+        context["passed_over"] = [each.assignment.candidate_set for each in finished[1:]]
+    if turns and (question := turns[-1].question):
+        context |= _question_context(request, turns[-1], question)
+    else:
+        context["has_proposals"] = proposals(project).exists()
+        context["has_unsure"] = request.user.answers.filter(answer=Answer.UNSURE, item__project=project).exists()
+    if last := last_undoable(project, request.user):
+        context |= {"last": last, "last_row": fetch_one(_first_row, last.pk)}
+    if not request.htmx:
+        return render(request, "review/review.html", context)
+    return replace_url(render(request, "review/screen.html", context), reverse("review", args=[project.slug]))
+
+
+def _carry_on(request: ProjectRequest, assignment: Assignment) -> HttpResponse:
+    if not request.htmx and request.method == "POST":
+        return redirect("review-set", request.project.slug, assignment.candidate_set_id)
+    is_active = assignment.candidate_set.state == CandidateSet.State.ACTIVE
+    return _screen(request, handing_out.take_turn(request.project, assignment) if is_active else None)
+
+
+def _ask_about(request: ProjectRequest, assignment: Assignment, items: list[int]) -> HttpResponse:
+    standing = own_standing(request.project, assignment)
+    return _screen(request, Turn(assignment, standing, show(assignment, question_on(standing, items))))
+
+
+@project_view(Role.ANNOTATOR)
+def review(request: ProjectRequest) -> HttpResponse:
+    return _screen(request, None)
+
+
+@project_view(Role.ANNOTATOR)
+def review_set(request: ProjectRequest, set_id: int) -> HttpResponse:
+    """Carry on with one set or, given `item`, ask about that member."""
+    assignment = assignment_of(request, set_id)
+    if not (item_id := whole_number(request.GET.get("item"))):
+        return _carry_on(request, assignment)
+    return _ask_about(request, assignment, [get_object_or_404(assignment.candidate_set.members, pk=item_id).pk])
+
+
+@project_view(Role.ANNOTATOR, "POST")
+def answer(request: ProjectRequest, set_id: int) -> HttpResponse:
+    assignment = assignment_of(request, set_id)
+    texts = {name: request.POST.get(name, "") for name in ("answer", "key", "comment", "source", "target")}
+    answer_question(request.project, assignment, Reply(posted_items(request), **texts))
+    following = handing_out.next_unsure(request.project, request.user) if request.POST.get("then") == "unsure" else None
+    if following and following.pk not in posted_items(request):
+        onward = reverse("review-set", args=[request.project.slug, following.candidate_set_id])
+        return redirect(f"{onward}?item={following.pk}&then=unsure")
+    return _carry_on(request, assignment)
+
+
+@project_view(Role.ANNOTATOR, "POST")
+def undo(request: ProjectRequest, judgment_id: int) -> HttpResponse:
+    own = request.project.judgments.filter(user=request.user, candidate_set__isnull=False).exclude(answer=Answer.UNDO)
+    judgment = get_object_or_404(own, pk=judgment_id)
+    undo_answer(request.project, judgment)
+    assignment = assignment_of(request, judgment.candidate_set_id or 0)
+    is_active = assignment.candidate_set.state == CandidateSet.State.ACTIVE
+    if not request.htmx or not is_active or judgment.how == Judgment.How.BULK:
+        return _carry_on(request, assignment)
+    turn = handing_out.take_turn(request.project, assignment)
+    if turn.question:
+        return _screen(request, turn)
+    # The next key is meant for the withdrawn question, so it must not land on another set's.
+    items = list(judgment.rows.order_by("pk").values_list("item", flat=True))
+    items = items if judgment.how == Judgment.How.GROUP else items[:1]
+    return _ask_about(request, assignment, items) if items[0] in turn.standing.position else _screen(request, turn)
+
+
+@project_view(Role.ANNOTATOR, "POST")
+def split(request: ProjectRequest, set_id: int) -> HttpResponse:
+    assignment = assignment_of(request, set_id)
+    handing_out.split_group(assignment, posted_items(request))
+    return _carry_on(request, assignment)
+
+
+@project_view(Role.ANNOTATOR, "POST")
+def go_on(request: ProjectRequest, set_id: int) -> HttpResponse:
+    assignment = assignment_of(request, set_id)
+    handing_out.go_on(assignment, "stop" not in request.POST)
+    return _carry_on(request, assignment)
+
+
+@project_view(Role.ANNOTATOR, "POST")
+def add_pair(request: ProjectRequest, set_id: int) -> HttpResponse:
+    assignment, given = assignment_of(request, set_id), request.POST
+    add_synonym(request.project, assignment, given.get("source", ""), given.get("target", ""), key=given.get("key", ""))
+    if request.htmx:
+        return _carry_on(request, assignment)
+    messages.success(request, f"Added “{given['source'].strip()} / {given['target'].strip()}”.")
+    return redirect("set", request.project.slug, assignment.candidate_set_id)

@@ -1,0 +1,43 @@
+import pytest
+
+from curation.models import Verdict
+from curation.synonyms.inference import own_answers
+from curation.synonyms.merging import merge_sets, tied_sets, unmerge_set
+from curation.synonyms.seeds import start_set_from_pair
+from lexicon.exporting import concept_records
+from tests.fixtures.projects import judge, member
+
+
+@pytest.fixture
+def other(project, candidate_set, admin):
+    other = start_set_from_pair(project, admin, "répertoire", "directory")
+    for each in (candidate_set, other):
+        judge(each, admin, "répertoire", "folder", "yes")
+    return other
+
+
+def test_a_pair_confirmed_in_two_sets_ties_them(project, candidate_set, other):
+    assert [tie.candidate_set for tie in tied_sets(project, candidate_set)] == [other]
+
+
+def test_answers_carry_across_a_merge_and_are_not_asked_again(project, candidate_set, other, admin):
+    judge(other, admin, "annuaire", "directory", "no")
+    merge_sets(project, other, candidate_set, admin)
+    answers = own_answers(candidate_set, admin)
+    assert answers[member(candidate_set, "annuaire", "directory").pk] == "no"
+    assert answers[member(candidate_set, "répertoire", "directory").pk] == "yes"
+    assert [len(concept.pairs) for concept in concept_records(project)] == [3]
+
+
+def test_opposite_answers_are_disputed_after_a_merge(project, candidate_set, other, admin):
+    judge(other, admin, "annuaire", "directory", "yes")
+    judge(candidate_set, admin, "annuaire", "directory", "no")
+    merge_sets(project, other, candidate_set, admin)
+    assert member(candidate_set, "annuaire", "directory").verdict == Verdict.DISPUTED
+
+
+def test_a_merge_can_be_undone(project, candidate_set, other, admin):
+    before = list(concept_records(project))
+    merge_sets(project, other, candidate_set, admin)
+    unmerge_set(project, other, admin)
+    assert list(concept_records(project)) == before

@@ -1,0 +1,155 @@
+import pytest
+from django.urls import reverse
+
+from curation.judgments.policy import change_review_policy
+from curation.models import Judgment
+from curation.synonyms.members import add_member
+from curation.synonyms.seeds import start_set_from_pair
+from tests.fixtures.projects import client_of, judge, member
+
+
+class Screen:
+    """The Review screen, as htmx drives it."""
+
+    def __init__(self, project, user):
+        self.project, self.client = project, client_of(user)
+        self.response = self.client.get(reverse("review", args=[project.slug]))
+
+    def __getitem__(self, name):
+        return self.response.context.get(name)
+
+    def post(self, name, number, **fields):
+        address = reverse(name, args=[self.project.slug, number])
+        self.response = self.client.post(address, fields, headers={"HX-Request": "true"}, follow=True)
+
+    def answer(self, answer, **fields):
+        self.post("answer", self["set"].pk, item=self["question"].items, key=self["key"], answer=answer, **fields)
+
+
+@pytest.fixture
+def screen(project, candidate_set, admin):
+    change_review_policy(project, audit_share=0, inferred_precision=1)
+    return Screen(project, admin)
+
+
+def test_a_question_comes_with_highlighted_lines(screen):
+    assert 0 < len(screen["lines"]) <= 10
+    assert f"<mark>{screen['item'].source}</mark>" in screen.response.text
+    assert '<bdi class="term" lang="fr" dir="ltr">dossier</bdi>' in screen.response.text
+
+
+def test_an_answer_is_recorded_as_guided_and_undo_asks_again(screen):
+    first = screen["item"]
+    screen.answer("yes")
+    assert screen["last"].why == Judgment.Why.GUIDED
+    assert screen["item"] != first
+    screen.post("undo-answer", screen["last"].pk)
+    assert (screen["item"], screen["last"]) == (first, None)
+
+
+def test_a_finished_set_is_reported_and_the_next_one_follows(screen, project, candidate_set, admin):
+    following = start_set_from_pair(project, admin, "imprimante", "printer")
+    while screen["set"] == candidate_set:
+        screen.answer("no")
+    assert (screen["ended"]["set"], screen["set"]) == (candidate_set, following)
+    assert "probably none left" in screen.response.text
+    screen.post("go-on", candidate_set.pk)
+    assert screen["set"] == candidate_set
+    screen.post("go-on", candidate_set.pk, stop="")
+    assert screen["set"] == following
+
+
+def test_a_finished_sets_inferred_members_are_confirmed_with_one_key(project, admin):
+    change_review_policy(project, audit_share=0, inferred_precision=0.8)
+    started = start_set_from_pair(project, admin, "courriel", "email")
+    screen = Screen(project, admin)
+    while screen["question"]:
+        screen.answer("yes")
+    offered = [item.pk for item in screen["ended"]["inferred"]]
+    assert member(started, "courriel", "e-mail").pk in offered
+    screen.post("bulk", started.pk, item=offered, answer="yes")
+    assert not screen["ended"]["inferred"]
+    assert member(started, "courriel", "e-mail").verdict == "yes"
+
+
+def test_sets_with_nothing_to_ask_are_named_as_they_are_passed(project, admin):
+    change_review_policy(project, audit_share=0, inferred_precision=0.8)
+    quiet = start_set_from_pair(project, admin, "courriel", "email")
+    asked = start_set_from_pair(project, admin, "imprimante", "printer")
+    screen = Screen(project, admin)
+    while screen["question"]:
+        screen.answer("no")
+    assert (screen["ended"]["set"], screen["passed_over"]) == (asked, [quiet])
+    assert "Nothing to ask in" in screen.response.text
+
+
+def test_judging_every_member_leaves_none_unasked(screen, project, candidate_set):
+    change_review_policy(project, procedure="all")
+    while screen["question"]:
+        screen.answer("no")
+    assert not candidate_set.members.filter(verdict="pending").exists()
+
+
+def test_a_group_is_split_into_single_questions(project, admin):
+    change_review_policy(project, audit_share=0, inferred_precision=1)
+    started = start_set_from_pair(project, admin, "message électronique", "email")
+    add_member(project, started, "courriels", "emails")
+    screen = Screen(project, admin)
+    while len(screen["group"]) == 1:
+        screen.answer("yes")
+    group = screen["question"].items
+    screen.post("split", screen["set"].pk, item=group)
+    for _ in group:
+        assert len(screen["group"]) == 1
+        assert screen["item"].pk in group
+        screen.answer("yes")
+
+
+def test_unsure_members_wait_in_a_list_that_can_be_gone_through(screen, project, candidate_set, admin):
+    for pair in (("annuaire", "directory"), ("répertoire", "folder")):
+        judge(candidate_set, admin, *pair, "unsure")
+    listing = screen.client.get(reverse("answers", args=[project.slug]), {"answer": "unsure"})
+    assert len(listing.context["page"]) == 2
+    screen.post("answer", candidate_set.pk, item=listing.context["first_unsure"].pk, answer="no", then="unsure")
+    assert screen["item"] == member(candidate_set, "répertoire", "folder")
+
+
+def test_a_refusal_is_plain_text_and_stores_nothing(screen, project):
+    screen.answer("corrected", source=" ", target="folder")
+    assert (screen.response.status_code, screen.response.text) == (422, "A term cannot be empty.")
+    assert not project.judgments.exists()
+
+
+def test_typed_terms_stay_text(screen, candidate_set):
+    screen.post("add-pair", candidate_set.pk, source="<script>x</script>", target='"><b>')
+    assert "&lt;script&gt;x&lt;/script&gt;" in screen.response.text
+    assert "<b>" not in screen.response.text
+
+
+def test_undo_shows_the_withdrawn_question_even_in_a_finished_set(screen, candidate_set):
+    while screen["question"]:
+        screen.answer("no")
+    screen.post("go-on", candidate_set.pk)
+    asked = screen["question"].items
+    screen.answer("no")
+    screen.post("go-on", candidate_set.pk, stop="")
+    screen.post("undo-answer", screen["last"].pk)
+    assert screen["question"].items == asked
+
+
+def test_staying_unsure_of_the_last_unsure_member_moves_on(screen, candidate_set):
+    item = screen["item"]
+    screen.post("answer", candidate_set.pk, item=item.pk, answer="unsure", then="unsure")
+    assert screen["item"] != item
+
+
+def test_the_seed_cannot_be_added_as_its_own_synonym(screen, project, candidate_set):
+    screen.post("add-pair", candidate_set.pk, source=screen["seed"].source.text, target=screen["seed"].target.text)
+    assert screen.response.status_code == 422
+    assert not project.judgments.exists()
+
+
+def test_a_pair_added_in_the_overview_leads_back_to_it(screen, project, candidate_set):
+    pair = {"source": "classeur", "target": "binder"}
+    response = screen.client.post(reverse("add-pair", args=[project.slug, candidate_set.pk]), pair)
+    assert response.url == reverse("set", args=[project.slug, candidate_set.pk])

@@ -3,11 +3,15 @@
 import atexit
 import os
 import shutil
+import sys
 import tempfile
 
 os.environ["TERMLOOM_HOME"] = tempfile.mkdtemp(prefix="termloom-test-")
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop running
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Without stored bytecode, every process that a test starts would compile the product again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 atexit.register(shutil.rmtree, os.environ["TERMLOOM_HOME"], ignore_errors=True)
 
 from termloom.settings import *  # noqa: E402, F403

@@ -30,7 +30,12 @@ def test_schemathesis_finds_no_server_error(project, candidate_set, admin):
     admin.is_superuser = True
     admin.save()
     judgment = judge(candidate_set, admin, "répertoire", "folder", "yes")
-    real_ids = {"sets": candidate_set.pk, "judgments": judgment.pk, "jobs": project.jobs.first().pk, "resources": 10**9}
+    real_ids = {
+        "sets": candidate_set.pk,
+        "judgments": judgment.pk,
+        "jobs": project.jobs.first().pk,
+        "resources": project.resources.get().pk,
+    }
     members = list(candidate_set.members.values_list("pk", flat=True))
     headers = {"Authorization": f"Bearer {issue_token(admin, 'fuzz')}", "Host": "localhost"}
     schema = schemathesis.openapi.from_wsgi("/api/v1/schema/", get_wsgi_application(), headers={"Host": "localhost"})

@@ -31,7 +31,7 @@ from mlcore.synonyms.matrices import Floats
 from mlcore.synonyms.metrics import Curve, average_precision, curve
 from mlcore.synonyms.model import PRECISIONS, Ranker
 from mlcore.synonyms.reranking import STEPS_PER_LOG_ODDS
-from mlcore.synonyms.review import Review, simulate
+from mlcore.synonyms.review import Review, transcribe
 from mlcore.synonyms.scoring import SetScores, score_features
 from mlcore.synonyms.sets import Evidence, JudgedSet
 
@@ -42,21 +42,23 @@ REQUIREMENTS = (0.8, 0.85, 0.9, 0.95)
 LEAST_RECALL = 0.25
 """When tuning for precision: one sure member alone would always win."""
 CURVE_POINTS = 100
-EFFORT_QUESTIONS = 100
-"""Past this many questions in a set, the effort curve reads on without re-ranking."""
+EFFORT_QUESTIONS, EFFORT_PROBABILITY = 100, 0.005
+"""Past this many questions in a set, or below this probability, the effort curve reads on without re-ranking."""
 
 
 class Tally:
     """One method's decisions, pooled over the test folds."""
 
     def __init__(self) -> None:
-        self.hits = self.accepted = self.asked = 0
+        self.hits = self.accepted = self.asked = self.shown = 0
 
-    def add(self, example: Example, accepted: np.ndarray, asked: int = 0) -> None:
+    def add(self, example: Example, accepted: np.ndarray, asked: int = 0, shown: int | None = None) -> None:
+        """`asked` counts questions and `shown` the pairs in them, which is one each unless given."""
         accepted = accepted & (example.weights > 0)
         self.hits += int(example.labels[accepted].sum())
         self.accepted += int(accepted.sum())
         self.asked += asked
+        self.shown += asked if shown is None else shown
 
     def figures(self, members: int, synonyms: int) -> dict[str, float | None]:
         return {
@@ -64,6 +66,9 @@ class Tally:
             "recall": self.hits / synonyms,
             "f": 2 * self.hits / (self.accepted + synonyms),
             "asked": self.asked / members,
+            "shown": self.shown / members,
+            "questions": self.asked,
+            "pairs_shown": self.shown,
         }
 
 
@@ -119,9 +124,9 @@ def _protocol(
         )
         for example, scores in tested[fold]:
             guided = replace(scores, policy=policy)
-            outcome = simulate(guided, example.judged.labels.__getitem__)
+            outcome = transcribe(guided, example.judged.labels.__getitem__)
             accepted = np.isin(np.arange(len(scores)), list(outcome.accepted))
-            tallies["Guided review"].add(example, accepted, len(outcome.asked))
+            tallies["Guided review"].add(example, accepted, len(outcome.questions), outcome.pairs_shown)
             efforts.append(_effort(example, guided))
 
     ranking = _pooled([(example, scores.log_odds) for fold in tested for example, scores in fold])
@@ -180,7 +185,7 @@ def _effort(example: Example, scores: SetScores) -> Floats:
     steps: list[tuple[float, int, float]] = []
     priority = 1.0
     review = Review(scores, answers, precision=1, go_on=True)
-    while len(steps) < EFFORT_QUESTIONS and priority > 0.005 and (question := review.next_question()):
+    while len(steps) < EFFORT_QUESTIONS and priority > EFFORT_PROBABILITY and (question := review.next_question()):
         priority = min(priority, question.probability)
         answer = bool(example.labels[question.members[0]])
         steps.append((priority, 1, answer * example.labels[list(question.members)].sum()))
@@ -192,8 +197,9 @@ def _effort(example: Example, scores: SetScores) -> Floats:
 
 
 def _effort_curve(efforts: Sequence[Floats], members: int, synonyms: int) -> list[list[float]]:
-    steps = np.vstack([[2, 0, 0], *efforts])
-    _, asked, found = np.cumsum(steps[np.argsort(-steps[:, 0], kind="stable")], axis=0).T
+    before_any_question = [np.inf, 0, 0]
+    priority, *steps = np.vstack([before_any_question, *efforts]).T
+    asked, found = (np.cumsum(step[np.argsort(-priority, kind="stable")]) for step in steps)
     return _thinned(asked / members, found / synonyms)
 
 

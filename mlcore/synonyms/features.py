@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -49,7 +50,7 @@ class SetFeatures:
     """Holds what is per term. What is per pair is computed for a few anchors at a time, which bounds memory."""
 
     def __init__(self, candidates: CandidateSet, evidence: Evidence, level: Level) -> None:
-        self.candidates, self.sources = candidates, LEVELS[level]
+        self.candidates, self.evidence, self.level, self.sources = candidates, evidence, level, LEVELS[level]
         self.source, self.target = (
             SetSide(facts, [facts.key(getattr(member, facts.side)) for member in candidates.members])
             for facts in term_facts(evidence, with_build="graph" in self.sources)
@@ -58,6 +59,12 @@ class SetFeatures:
 
     def __len__(self) -> int:
         return len(self.candidates.members)
+
+    def among(self, positions: Positions) -> Self:
+        """The features of a part of the set, which must hold the seed."""
+        kept = positions.tolist()
+        part = CandidateSet([self.candidates.members[at] for at in kept], kept.index(self.candidates.seed))
+        return type(self)(part, self.evidence, self.level)
 
     def _add_members(self) -> list[float]:
         """Each member's frequency. One that is not among its terms' main translations is counted in here."""

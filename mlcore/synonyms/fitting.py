@@ -13,9 +13,9 @@ from mlcore.synonyms.learners import SvmSettings, blend, fit_logistic, fit_svm
 from mlcore.synonyms.matrices import Floats
 from mlcore.synonyms.metrics import curve
 from mlcore.synonyms.model import KNEE, PRECISIONS, Policy, Ranker, Svm
-from mlcore.synonyms.reranking import FLOOR, STEPS_PER_LOG_ODDS, UNTRAINED
+from mlcore.synonyms.reranking import BEST_CONFIRMED, FLOOR, STEPS_PER_LOG_ODDS, UNTRAINED
 from mlcore.synonyms.review import Review
-from mlcore.synonyms.scoring import SetScores, score_features
+from mlcore.synonyms.scoring import SHORTLIST, SetScores, score_features
 
 FOLDS = 5
 SETTINGS = SvmSettings()
@@ -27,6 +27,11 @@ HEAVIEST_ANSWER = 10.0
 PAIR_BUDGET = 8_000_000
 """The pairs of members that are scored to fit a policy."""
 REPLAYED_QUESTIONS = 25
+LEAST_REPLAYED = 0.02
+SECOND_HAND = 0.25
+"""What likeness to a confirmed member is worth in a replay, beside likeness to the seed."""
+ALWAYS_NOTED, LEAST_NOTED = 0.01, 0.1
+"""A replay notes every member that is this likely, and at least this share of the plain noes."""
 SUREST = 0.9999
 
 Scored = tuple[Example, SetScores]
@@ -77,7 +82,8 @@ def fit_calibration(margins: Floats, labels: Floats, weights: Floats, prior: Flo
     """Platt scaling with two slopes. It is never let to turn the ranking over."""
     rows = np.column_stack([np.maximum(margins - KNEE, 0), np.minimum(margins - KNEE, 0), np.ones(len(margins))])
     fitted = fit_logistic(rows, labels, weights, prior, pull=2)
-    return fitted if fitted[:2].min() > 0 else prior
+    slope_above, slope_below, _ = fitted
+    return fitted if min(slope_above, slope_below) > 0 else prior
 
 
 def fit_ranker(
@@ -118,7 +124,7 @@ def fit_ranker(
 def affordable(examples: Sequence[Example]) -> list[Example]:
     """As many sets as the budget of pairs allows, leaving out the largest."""
     by_size = sorted(examples, key=lambda example: len(example.labels))
-    spent = np.cumsum([len(example.labels) ** 2 for example in by_size])
+    spent = np.cumsum([min(len(example.labels), SHORTLIST) ** 2 for example in by_size])
     return by_size[: int((spent <= PAIR_BUDGET).sum())]
 
 
@@ -132,12 +138,13 @@ def replay(example: Example, scores: SetScores) -> States:
     for _ in range(REPLAYED_QUESTIONS):
         review = Review(scores, answers)
         left = ~(review.yes | review.no)
-        promise = np.maximum(review.probability, expit(review.features[:, 2]) / 4)
-        chance = np.clip(100 * promise + example.labels, 0.1, 1)
+        like_a_confirmed = expit(review.features[:, BEST_CONFIRMED])
+        promise = np.maximum(review.probability, SECOND_HAND * like_a_confirmed)
+        chance = np.clip(promise / ALWAYS_NOTED + example.labels, LEAST_NOTED, 1)
         kept = known & left & (rng.random(len(known)) < chance)
         parts.append((review.features[kept], example.labels[kept], (example.weights / chance)[kept]))
         first = int(np.argmax(promise * (askable & left)))
-        if not (askable & left)[first] or promise[first] < 0.02:
+        if not (askable & left)[first] or promise[first] < LEAST_REPLAYED:
             break
         group = np.flatnonzero(left & (scores.groups == scores.groups[first]))
         answers |= dict.fromkeys(group.tolist(), bool(example.labels[first]))
@@ -158,7 +165,7 @@ def expansion_scores(example: Example, scores: SetScores) -> Floats:
     synonym, or as a synonym that is asked about because it has a neighbour. As in the paper, a no does not undo it.
     """
     yes = example.labels > 0
-    reached = np.maximum(scores.pairs[yes].max(axis=0, initial=-128), scores.pairs[scores.seed])
+    reached = scores.best_tie(yes | (np.arange(len(yes)) == scores.seed))
     return np.where(yes, np.maximum(reached, scores.strongest_tie), reached) / STEPS_PER_LOG_ODDS
 
 

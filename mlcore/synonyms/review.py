@@ -21,6 +21,7 @@ FEW_LEFT = 1.0
 """...and fewer than this many are expected in all that is left..."""
 HOPELESS = 0.01
 """...or they are spread so thin that no question is expected to find even this many."""
+LEAST_AUDIT_WEIGHT = 0.02
 
 
 class Random(Protocol):
@@ -43,6 +44,17 @@ class Outcome(NamedTuple):
     """The member that each question showed first."""
     accepted: set[int]
     """Confirmed and inferred members, without the seed."""
+
+
+class Transcript(NamedTuple):
+    questions: list[tuple[int, ...]]
+    """The members that each question showed."""
+    accepted: set[int]
+    """Confirmed and inferred members, without the seed."""
+
+    @property
+    def pairs_shown(self) -> int:
+        return sum(map(len, self.questions))
 
 
 class Review:
@@ -97,19 +109,19 @@ class Review:
         if self.precision == 1:
             return np.zeros_like(self._open)
         if self.procedure == "paper":
-            return self._open & (self.scores.pairs[self.yes].max(axis=0) >= self._neighbour_bound)
+            return self._open & (self.scores.best_tie(self.yes) >= self._neighbour_bound)
         bound = max(self.precision, float(np.interp(self.precision, PRECISIONS, self.scores.policy.inference_bounds)))
         return self._open & ~self._split & (self.probability >= bound)
 
     def inferred(self) -> dict[int, int]:
         """Each unjudged member that is taken for a synonym, with the confirmed member that brought it in."""
-        confirmed, members = np.flatnonzero(self.yes), np.flatnonzero(self._inferred)
-        closest = self.scores.pairs[np.ix_(confirmed, members)].argmax(axis=0)
+        compared, members = self.scores.compared, np.flatnonzero(self._inferred)
+        confirmed, closest = compared[self.yes[compared]], self.scores.ties_of(self.yes)[:, members].argmax(axis=0)
         return dict(zip(members.tolist(), confirmed[closest].tolist(), strict=True))
 
     def neighbours(self, member: int) -> list[int]:
         """The paper's X(u): the member, then those that the classifier takes for its synonyms."""
-        return [member, *np.flatnonzero(self.scores.pairs[member] >= self._neighbour_bound).tolist()]
+        return [member, *np.flatnonzero(self.scores.best_tie(self._mask([member])) >= self._neighbour_bound).tolist()]
 
     @property
     def unasked(self) -> int:
@@ -162,7 +174,7 @@ class Review:
         pool = np.flatnonzero(self._open & ~self._due)
         if not len(pool):
             return None
-        chances = np.sqrt(self.probability[pool]) + 0.02
+        chances = np.sqrt(self.probability[pool]) + LEAST_AUDIT_WEIGHT
         chances /= chances.sum()
         drawn = min(int(np.searchsorted(np.cumsum(chances), rng.random(), side="right")), len(pool) - 1)
         member = int(pool[drawn])
@@ -174,11 +186,17 @@ class Review:
         return reasons.reason(member, scores.seed, scores.terms, scores.variants, int(scores.clues[member]), self.yes)
 
 
-def simulate(scores: SetScores, answer: Callable[[int], bool], **policy: Any) -> Outcome:
+def transcribe(scores: SetScores, answer: Callable[[int], bool], **policy: Any) -> Transcript:
     """Review a set to its end. Each question reveals one answer, which stands for its whole group; no audits."""
     answers: dict[int, bool] = {}
-    asked = set()
+    questions = []
     while question := (review := Review(scores, answers, **policy)).next_question():
-        asked.add(question.members[0])
+        questions.append(question.members)
         answers |= dict.fromkeys(question.members, bool(answer(question.members[0])))
-    return Outcome(asked, {member for member, yes in answers.items() if yes} | set(review.inferred()))
+    return Transcript(questions, {member for member, yes in answers.items() if yes} | set(review.inferred()))
+
+
+def simulate(scores: SetScores, answer: Callable[[int], bool], **policy: Any) -> Outcome:
+    """The same review, with each question known by the member that it showed first."""
+    questions, accepted = transcribe(scores, answer, **policy)
+    return Outcome({members[0] for members in questions}, accepted)

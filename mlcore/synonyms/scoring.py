@@ -17,14 +17,27 @@ from mlcore.synonyms.levels import level_of
 from mlcore.synonyms.matrices import Floats, Positions, number
 from mlcore.synonyms.model import PRECISIONS, Model, Policy, Ranker
 from mlcore.synonyms.reasons import clues
-from mlcore.synonyms.reranking import ANSWER_FEATURES, FLOOR, STEPS_PER_LOG_ODDS, Mask, answer_features
+from mlcore.synonyms.reranking import (
+    ANSWER_FEATURES,
+    FLOOR,
+    STEPS_PER_LOG_ODDS,
+    UNRELATED,
+    Mask,
+    answer_features,
+    ties_of,
+)
 from mlcore.synonyms.sets import CandidateSet, Evidence
 
-SCORES_VERSION = 3
+SCORES_VERSION = 4
 """Raise it when the layout, the features or the starter model change: stored scores are then computed again."""
 MOST_MEMBERS = 10_000
+SHORTLIST = 500
+"""Only so many members, the likeliest, are scored against each other, so a set's cost is linear in its size."""
+HIGHEST_TIE = 15
+"""The log odds that still fit a byte."""
 PAIRS_AT_ONCE = 40_000
 HEADER = struct.Struct("<III")
+ID_ROWS = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +56,8 @@ class SetScores:
     clues: Positions
     """Flags for the reasons that each member resembles the seed."""
     policy: Policy
+    shortlist: Positions | None = None
+    """The members that `pairs` has rows and columns for, in order, unless it has them all."""
 
     def __len__(self) -> int:
         return len(self.log_odds)
@@ -57,15 +72,31 @@ class SetScores:
     @cached_property
     def strongest_tie(self) -> NDArray[np.int8]:
         """Each member's best score for another member."""
-        return self.pairs.max(axis=1)
+        strongest = np.full(len(self), UNRELATED, np.int8)
+        strongest[self.compared] = self.pairs.max(axis=1)
+        return strongest
+
+    @property
+    def compared(self) -> Positions:
+        return np.arange(len(self)) if self.shortlist is None else self.shortlist
+
+    def ties_of(self, chosen: Mask) -> NDArray[np.int8]:
+        """The rows of `pairs` for those chosen members that have one, with a column for every member."""
+        return ties_of(chosen, self.pairs, self.shortlist)
+
+    def best_tie(self, chosen: Mask) -> NDArray[np.int8]:
+        """Each member's best score as the synonym of a chosen one."""
+        return self.ties_of(chosen).max(axis=0, initial=UNRELATED)
 
     def answer_features(self, yes: Mask, no: Mask) -> Floats:
-        return answer_features(self.log_odds, self.pairs, self.terms, self.variants, self.groups, yes, no)
+        ids = self.terms, self.variants, self.groups
+        return answer_features(self.log_odds, self.pairs, *ids, yes, no, self.shortlist)
 
     def to_bytes(self) -> bytes:
         policy = self.policy
         numbers = np.concatenate([policy.reranking, policy.inference_bounds, policy.expansion_bounds, self.log_odds])
-        ids = np.vstack([self.terms, self.variants, self.groups, self.clues])
+        is_compared = np.isin(np.arange(len(self)), self.compared)
+        ids = np.vstack([self.terms, self.variants, self.groups, self.clues, is_compared])
         body = numbers.astype("<f8").tobytes() + ids.astype("<u2").tobytes() + self.pairs.tobytes()
         return HEADER.pack(SCORES_VERSION, len(self), self.seed) + zlib.compress(body, 3)
 
@@ -81,17 +112,17 @@ class SetScores:
             raise ValueError("These scores are of another version.")
         ends = np.cumsum([len(ANSWER_FEATURES), len(PRECISIONS), len(PRECISIONS), size])
         numbers = np.frombuffer(body, "<f8", ends[-1])
-        ids = np.frombuffer(body, "<u2", 6 * size, numbers.nbytes).reshape(6, size)
-        pairs = np.frombuffer(body, np.int8, offset=numbers.nbytes + ids.nbytes).reshape(size, size)
+        ids = np.frombuffer(body, "<u2", ID_ROWS * size, numbers.nbytes).reshape(ID_ROWS, size)
+        terms, variants, (groups, flags, is_compared) = np.split(ids.astype(np.intp), [2, 4])
+        compared = np.flatnonzero(is_compared)
+        pairs = np.frombuffer(body, np.int8, offset=numbers.nbytes + ids.nbytes).reshape(len(compared), -1)
         reranking, inference, expansion, log_odds = np.split(numbers, ends[:-1])
-        wide = ids.astype(np.intp)
-        return cls(
-            seed, log_odds, pairs, wide[:2], wide[2:4], wide[4], wide[5], Policy(reranking, inference, expansion)
-        )
+        policy, shortlist = Policy(reranking, inference, expansion), compared if len(compared) < size else None
+        return cls(seed, log_odds, pairs, terms, variants, groups, flags, policy, shortlist)
 
 
 def score_set(model: Model, candidates: CandidateSet, evidence: Evidence) -> SetScores:
-    """Score every member against the seed and against every other member."""
+    """Score every member against the seed, and the likeliest against each other."""
     if len(candidates.members) > MOST_MEMBERS:
         raise InputError(
             f"A set of {len(candidates.members):,} members is too large to review; the limit is {MOST_MEMBERS:,}. "
@@ -102,12 +133,21 @@ def score_set(model: Model, candidates: CandidateSet, evidence: Evidence) -> Set
 
 
 def score_features(ranker: Ranker, features: SetFeatures) -> SetScores:
-    size, seed = len(features), features.candidates.seed
-    log_odds, pairs = score_pairs(lambda rows: ranker.log_odds(features.matrix(rows, ranker.svm.features)), size, seed)
+    def all_pairs(among: SetFeatures) -> tuple[Floats, NDArray[np.int8]]:
+        return score_pairs(lambda rows: ranker.log_odds(among.matrix(rows, names)), len(among), among.candidates.seed)
+
+    seed, names, shortlist = features.candidates.seed, ranker.svm.features, None
+    if len(features) <= SHORTLIST:
+        log_odds, pairs = all_pairs(features)
+    else:
+        log_odds = ranker.log_odds(features.matrix(np.array([seed]), names)).astype(float)
+        seed_then_likeliest = np.lexsort((-log_odds, np.arange(len(features)) != seed))
+        shortlist = np.sort(seed_then_likeliest[:SHORTLIST])
+        _, pairs = all_pairs(features.among(shortlist))
     sides = features.source, features.target
     terms, variants = np.array([side.of_member for side in sides]), np.array([side.member_variant for side in sides])
     groups = number(zip(*variants.tolist(), *(map(side.facts.ending, side.member_keys) for side in sides), strict=True))
-    return SetScores(seed, log_odds, pairs, terms, variants, groups, clues(features), ranker.policy)
+    return SetScores(seed, log_odds, pairs, terms, variants, groups, clues(features), ranker.policy, shortlist)
 
 
 def score_pairs(score: Callable[[Positions], Floats], size: int, seed: int) -> tuple[Floats, NDArray[np.int8]]:
@@ -115,8 +155,8 @@ def score_pairs(score: Callable[[Positions], Floats], size: int, seed: int) -> t
     pairs = np.empty((size, size), np.int8)
     for anchors in np.array_split(np.arange(size), min(size, 1 + size * size // PAIRS_AT_ONCE)):
         block = score(anchors).reshape(len(anchors), size)
-        pairs[anchors] = np.rint(np.clip(block, FLOOR, 15) * STEPS_PER_LOG_ODDS)
+        pairs[anchors] = np.rint(np.clip(block, FLOOR, HIGHEST_TIE) * STEPS_PER_LOG_ODDS)
         if anchors[0] <= seed <= anchors[-1]:
             log_odds = block[seed - anchors[0]].astype(float)
-    np.fill_diagonal(pairs, FLOOR * STEPS_PER_LOG_ODDS)
+    np.fill_diagonal(pairs, UNRELATED)
     return log_odds, pairs

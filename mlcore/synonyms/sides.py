@@ -10,7 +10,7 @@ from rapidfuzz.process import cdist
 from scipy.sparse import csr_array
 
 from mlcore.synonyms.matrices import Floats, Positions, Vocabulary, number, overlap, shares, table
-from mlcore.synonyms.terms import TermFacts
+from mlcore.synonyms.terms import ANY_CONTENT_WORD, EDGE, TermFacts
 
 MOST_WORDS = 8
 
@@ -85,7 +85,8 @@ class SetSide:
         weights = weights / np.bincount(variants, weights)[variants]
         found = {}
         for name, words in zip(("before", "after"), np.hstack(samples), strict=True):
-            for kind, items in (name, words), (f"grammar_{name}", np.where(words % 2, words, 2 * (words > 0))):
+            is_content = (words != EDGE) & (words % 2 == 0)
+            for kind, items in (name, words), (f"grammar_{name}", np.where(is_content, ANY_CONTENT_WORD, words)):
                 columns = np.unique(items, return_inverse=True)[1]
                 shape = len(self.variants), columns.max(initial=0) + 1
                 found[kind] = csr_array((weights.astype(np.float32), (variants, columns)), shape=shape).sqrt()

@@ -19,6 +19,8 @@ LONGEST_PIECE = 3
 SAMPLED_OCCURRENCES = 200
 NOMINAL_COUNT = 30
 """A table without counts is read as if each term had been seen this often."""
+EDGE, ANY_CONTENT_WORD = 0, 2
+ENDING_LETTERS = 2
 NONE = np.zeros(0, np.intp)
 
 
@@ -53,7 +55,7 @@ class Surroundings(NamedTuple):
     """The words beside a sample of a term's occurrences."""
 
     neighbours: Positions = np.zeros((2, 0), np.intp)
-    """Rows for before and after. 0 is the segment's edge; function words and marks are odd, content words even."""
+    """Rows for before and after. EDGE is the segment's; function words and marks are odd, content words even."""
     stuck: float = 0.0
     """The share with one and the same content word on one side, which is high for a fragment of a longer term."""
     free: float = 0.5
@@ -84,7 +86,7 @@ class TermFacts:
 
     def ending(self, key: str) -> str:
         """Equal for variants that are inflections, and seldom for those derived from one stem: handler, handling."""
-        return self.base(self.form(key).words[-1])[-2:] if self.language.spaced else ""
+        return self.base(self.form(key).words[-1])[-ENDING_LETTERS:] if self.language.spaced else ""
 
     def _pieces(self, key: str) -> tuple[str, ...]:
         """The variant keys of the term and of its short runs of words."""

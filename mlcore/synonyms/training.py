@@ -151,13 +151,11 @@ def _compare(tested: Sequence[Example], ours: Sequence[Floats], theirs: Sequence
         return [average_precision(scores, labels, weights[known] * times[family]) or 0.0 for scores in rankings]
 
     count = family.max() + 1
-    resampled = np.array(
-        [both(times) for times in np.random.default_rng(0).multinomial(count, [1 / count] * count, RESAMPLES)]
-    )
+    resampled = map(both, np.random.default_rng(0).multinomial(count, [1 / count] * count, RESAMPLES))
     challenger, current = both(np.ones(count))
     return {
         "held_out_sets": len(tested),
         "challenger_average_precision": challenger,
         "current_average_precision": current,
-        "confidence": float(np.mean(resampled[:, 0] > resampled[:, 1])),
+        "confidence": float(np.mean([new > old for new, old in resampled])),
     }

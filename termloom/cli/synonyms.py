@@ -68,9 +68,10 @@ def evaluate(slug: Slug, as_json: AsJson = False) -> None:
     print(f"{result['sets']:,} sets, {result['members']:,} members, {result['synonyms']:,} synonyms")
     for name, figures in result["feature_sets"].items():
         title = f"Features: {name} (average precision {_percent(figures['average_precision'])})"
-        table = Table("Method", "Precision", "Recall", "F", "Asked", title=title)
+        table = Table("Method", "Precision", "Recall", "F", "Questions", "Pairs shown", title=title)
         for row in figures["rows"]:
-            table.add_row(row["method"], *(_percent(row[column]) for column in ("precision", "recall", "f", "asked")))
+            effort = f"{row['questions']:,} ({row['asked']:.1%})", f"{row['pairs_shown']:,} ({row['shown']:.1%})"
+            table.add_row(row["method"], *(_percent(row[column]) for column in ("precision", "recall", "f")), *effort)
         Console().print(table)
 
 

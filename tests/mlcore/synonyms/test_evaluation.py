@@ -38,9 +38,10 @@ def test_every_method_is_reported_for_both_feature_sets(result, features):
         "Guided review",
     ]
     assert rows["Either term is identical"] == pytest.approx(
-        {"precision": 1 / 3, "recall": 1 / 4, "f": 2 / 7, "asked": 0}
+        {"precision": 1 / 3, "recall": 1 / 4, "f": 2 / 7, "asked": 0, "shown": 0, "questions": 0, "pairs_shown": 0}
     )
     assert rows["Guided review"]["recall"] > 0.9
+    assert all(row["questions"] == row["pairs_shown"] for method, row in rows.items() if "XX" in method)
 
 
 @pytest.mark.parametrize("curve", ["precision_recall", "effort"])

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from mlcore.synonyms.model import starter_model
-from mlcore.synonyms.review import Review, simulate
+from mlcore.synonyms.review import Review, simulate, transcribe
 from mlcore.synonyms.scoring import score_set
 from tests.mlcore.synonyms.made_up import EVIDENCE, given_scores, judged_set, scored
 
@@ -46,6 +46,11 @@ def test_the_required_precision_decides_what_is_inferred(precision, inferred):
 
 def test_a_question_covers_at_most_eight_variants():
     assert [len(members) for members in questions(given_scores([0.5] * 11, groups=[1] * 11))] == [8, 3]
+
+
+def test_questions_and_the_pairs_that_they_show_are_counted_apart():
+    transcript = transcribe(given_scores([0.5] * 4, groups=[1, 1, 1, 2]), lambda member: False)
+    assert (len(transcript.questions), transcript.pairs_shown) == (2, 4)
 
 
 def test_a_split_group_is_asked_one_by_one_before_anything_else():

@@ -11,7 +11,7 @@ from mlcore.synonyms import scoring
 from mlcore.synonyms.features import FEATURES
 from mlcore.synonyms.levels import level_of
 from mlcore.synonyms.model import Model, starter_model
-from mlcore.synonyms.review import Review
+from mlcore.synonyms.review import Review, transcribe
 from mlcore.synonyms.scoring import MOST_MEMBERS, SetScores, score_set
 from mlcore.synonyms.sets import CandidateSet, Evidence
 from tests.mlcore.build.samples import build_from, counted
@@ -81,6 +81,23 @@ def test_scoring_in_blocks_changes_nothing(monkeypatch):
     blocks = score_set(starter_model(), candidates, EVIDENCE)
     assert blocks.log_odds == pytest.approx(whole.log_odds, abs=1e-4)
     assert np.abs(blocks.pairs - whole.pairs).max() <= 1
+
+
+@pytest.mark.parametrize("procedure", ["guided", "paper"])
+def test_a_large_set_compares_only_its_likeliest_members_and_is_reviewed_alike(monkeypatch, procedure):
+    judged = judged_set(0, strangers=60)
+    candidates, labels = CandidateSet(judged.candidates.members[::-1], 67), [*judged.labels.values()][::-1]
+    whole = score_set(starter_model(), candidates, EVIDENCE)
+    monkeypatch.setattr(scoring, "SHORTLIST", 10)
+    short = SetScores.from_bytes(score_set(starter_model(), candidates, EVIDENCE).to_bytes())
+    assert short.pairs.shape == (10, 10)
+    assert short.log_odds == pytest.approx(whole.log_odds, abs=1e-4)
+    found, expected = (transcribe(each, labels.__getitem__, procedure=procedure).accepted for each in (short, whole))
+    assert found == expected >= {64, 65, 66}
+    outsider = min(set(range(67)) - set(short.compared))
+    review = Review(short, {outsider: True}, procedure=procedure, precision=0.8)
+    assert review.neighbours(outsider) == [outsider]
+    assert set(review.inferred().values()) == {67}
 
 
 @pytest.mark.parametrize("source", ["ja", "fr", "zh", "th", "ar"])

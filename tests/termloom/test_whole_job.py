@@ -73,7 +73,7 @@ def test_from_an_upload_to_a_curated_csv(set_up_link, page, tmp_path):
     expect(page.get_by_text("every member is judged").first).to_be_visible()
     assert page.evaluate("window.sameDocument")
 
-    page.get_by_role("link", name="Lexicon", exact=True).click()
+    page.get_by_role("link", name="Term base", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download CSV").click()
     content = download.value.path().read_text("utf-8")

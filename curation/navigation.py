@@ -1,0 +1,106 @@
+"""The path through a project: six sections, and the pages under each."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+from django.urls import reverse
+
+from curation.studies.asking import waiting_draws
+from curation.teams.adjudication import awaits_a_ruling, referrals
+from curation.teams.people import has_colleagues
+from lexicon.models import Project, Role, User
+
+
+class Visitor:
+    """What decides a person's navigation, each read at most once."""
+
+    def __init__(self, project: Project, user: User, role: Role) -> None:
+        self.project, self.user, self.role = project, user, role
+
+    @cached_property
+    def in_team(self) -> bool:
+        return has_colleagues(self.project, self.user)
+
+    @cached_property
+    def rulings(self) -> int:
+        adjudicates = self.role.includes(Role.REVIEWER) and self.in_team
+        return referrals(self.project).count() if adjudicates and awaits_a_ruling(self.project) else 0
+
+    @cached_property
+    def draws(self) -> int:
+        return waiting_draws(self.project, self.user).count()
+
+
+class Page(NamedTuple):
+    route: str
+    title: str
+    needs: Role = Role.ANNOTATOR
+    is_offered: Callable[[Visitor], bool] = lambda visitor: True
+    waiting: Callable[[Visitor], int] = lambda visitor: 0
+    also_under: str = ""
+    """Another path in the project that belongs to this page."""
+
+
+SECTIONS = {
+    "Data": [Page("data", "Data", Role.ADMIN)],
+    "Terms": [Page("seeds", "Seeds"), Page("word-pairs", "Word pairs")],
+    "Synonyms": [Page("review", "Review"), Page("sets", "Sets")],
+    "Term base": [Page("lexicon", "Term base", Role.REVIEWER)],
+    "Check": [Page("consistency", "Check", Role.REVIEWER)],
+    "Project": [
+        Page("team", "Team", Role.ADMIN, lambda visitor: visitor.in_team),
+        Page("team", "Invite", Role.ADMIN, lambda visitor: not visitor.in_team),
+        Page(
+            "adjudication",
+            "Adjudication",
+            Role.REVIEWER,
+            lambda visitor: visitor.in_team,
+            lambda visitor: visitor.rulings,
+            also_under="items/",
+        ),
+        Page("quality", "Quality", Role.REVIEWER),
+        Page(
+            "studies",
+            "Studies",
+            is_offered=lambda visitor: visitor.role.includes(Role.REVIEWER) or bool(visitor.draws),
+            waiting=lambda visitor: visitor.draws,
+        ),
+        Page("guidelines", "Guidelines"),
+        Page("settings", "Settings", Role.ADMIN),
+    ],
+}
+
+
+class Link(NamedTuple):
+    title: str
+    address: str
+    waiting: int
+    is_current: bool
+
+
+class Navigation(NamedTuple):
+    sections: list[Link]
+    pages: list[Link]
+    """Those of the current section, if it has several."""
+
+
+def navigation_for(visitor: Visitor, path: str) -> Navigation:
+    """A section opens on the page where work waits, or else on its first."""
+    slug = visitor.project.slug
+    home = reverse("home", args=[slug])
+
+    def link(page: Page) -> Link:
+        address = reverse(page.route, args=[slug])
+        is_current = path.startswith((address, home + page.also_under) if page.also_under else address)
+        return Link(page.title, address, page.waiting(visitor), is_current)
+
+    sections, pages = [], []
+    for title, listed in SECTIONS.items():
+        if links := [link(page) for page in listed if visitor.role.includes(page.needs) and page.is_offered(visitor)]:
+            first = next((each for each in links if each.waiting), links[0])
+            is_current = any(each.is_current for each in links)
+            sections.append(Link(title, first.address, sum(each.waiting for each in links), is_current))
+            if is_current and len(links) > 1:
+                pages = links
+    return Navigation(sections, pages)

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
 from django.urls import URLResolver, get_resolver
 
+from lexicon.models import Role
+
 # In rising order. The outsider is the admin of another project; the owner is the installation's admin.
-PEOPLE = ("stranger", "outsider", "annotator", "reviewer", "admin", "owner")
-ANYONE, SIGNED_IN, ANNOTATOR, REVIEWER, ADMIN, OWNER = PEOPLE
+PEOPLE = ("stranger", "outsider", *Role.values, "owner")
+ANYONE, SIGNED_IN, OWNER = "stranger", "outsider", "owner"
+ANNOTATOR, REVIEWER, ADMIN = "annotator", "reviewer", "admin"
 
 
 @dataclass(frozen=True)
@@ -17,18 +21,28 @@ class Row:
     name: str
     """As `reverse` takes it. A route whose methods need different roles has a row for each."""
     needs: str
-    methods: str = "GET"
-    """Separated by spaces. Any method that no row of the route names must be refused."""
+    replies: str = "GET 200"
+    """Each method with the status that those admitted get, such as "GET 200, POST 302".
+
+    "302 refused" is a redirect with an error message. A method that no row of the route names must get 405.
+    """
     arguments: tuple[str | int | Callable, ...] = ()
     """Those after the slug: a number, the name of something in the `World`, or a function of the world."""
     data: dict | Callable = field(default_factory=dict)
-    """The query or the form, or a function of the world. Those who may use the route must not get a 404."""
+    """The query or the form, or a function of the world. The API gets it as JSON, unless it holds a file."""
+    but: dict[str, str] = field(default_factory=dict)
+    """The status of those people for whom it differs."""
+
+    @property
+    def methods(self):
+        return dict(reply.split(" ", 1) for reply in self.replies.split(", "))
 
     @property
     def is_api(self):
         return self.name.startswith("api:")
 
 
+@cache
 def rows_by_topic():
     files = sorted(Path(__file__).with_name("rows").glob("*.py"))
     return {file.stem: import_module(f"tests.termloom.routes.rows.{file.stem}").ROWS for file in files}

@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
 from django.urls import reverse
@@ -89,6 +90,10 @@ class World:
         invite(self.project, self.admin, Role.ANNOTATOR)
         return open_invitations(self.project).get()
 
+    @property
+    def upload(self):
+        return SimpleUploadedFile("more.tsv", b"Ouvrez le dossier.\tOpen the folder.\n")
+
     def is_in_project(self, row):
         return "<slug:slug>" in self.patterns[row.name]
 
@@ -97,12 +102,23 @@ class World:
         value = value(self) if callable(value) else value
         return getattr(value, "pk", value)
 
-    def request(self, row, person, project=None):
-        """The address and the data, with whatever they name made for this person."""
-        self.user = self.people[person if person not in ("stranger", "outsider") else "admin"]
+    def member_for(self, person):
+        return self.people[person if person not in ("stranger", "outsider") else "admin"]
+
+    def arguments(self, row, user):
+        """Whatever the row's address names is made for this user."""
+        self.user = user
+        return [self._value(argument) for argument in row.arguments]
+
+    def address(self, row, arguments, project=None):
         slug = [(project or self.project).slug] if self.is_in_project(row) else []
-        address = reverse(row.name, args=[*slug, *map(self._value, row.arguments)])
-        return address, row.data(self) if callable(row.data) else row.data
+        return reverse(row.name, args=[*slug, *arguments])
+
+    def data(self, row):
+        return row.data(self) if callable(row.data) else row.data
+
+    def request(self, row, person):
+        return self.address(row, self.arguments(row, self.member_for(person))), self.data(row)
 
     def client(self, person, *, by_token=False):
         """One client for all, since making one loads the middleware."""

@@ -2,12 +2,12 @@ from lexicon.links import issue_link
 from tests.termloom.routes.table import ANYONE, OWNER, SIGNED_IN, Row
 
 ROWS = [
-    Row("health", ANYONE),
+    Row("health", ANYONE, data={"only": "database"}),
     Row("projects", SIGNED_IN),
-    Row("projects", OWNER, "POST"),
-    Row("sign-in", ANYONE, "GET POST PUT"),
-    Row("sign-in-link", ANYONE, "GET", (lambda world: issue_link("sign-in", user=world.colleague),)),
-    Row("sign-out", ANYONE, "POST"),
-    Row("set-up", ANYONE, "GET POST", (lambda world: issue_link("set-up"),)),
-    Row("api-tokens", SIGNED_IN, "GET POST"),
+    Row("projects", OWNER, "POST 200"),
+    Row("sign-in", ANYONE, "GET 200, POST 200, PUT 200"),
+    Row("sign-in-link", ANYONE, "GET 302", (lambda world: issue_link("sign-in", user=world.colleague),)),
+    Row("sign-out", ANYONE, "POST 302"),
+    Row("set-up", ANYONE, "GET 200, POST 200", (lambda world: issue_link("set-up"),)),
+    Row("api-tokens", SIGNED_IN, "GET 200, POST 200"),
 ]

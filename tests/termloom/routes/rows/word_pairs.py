@@ -14,11 +14,11 @@ def valid_pair(world):
 ROWS = [
     Row("document-map", ADMIN, arguments=(documents, 1)),
     Row("word-pairs", ANNOTATOR),
-    Row("induce", ADMIN, "POST"),
-    Row("choose-word-pairs", ADMIN, "POST", data={"cut_off": "2"}),
+    Row("induce", ADMIN, "POST 302"),
+    Row("choose-word-pairs", ADMIN, "POST 302 refused", data={"cut_off": "2"}),
     Row("validate", ANNOTATOR),
     Row("word-pair-answers", ANNOTATOR),
-    Row("answer-word-pair", ANNOTATOR, "POST", ("word_pair",), {"reply": "invalid"}),
-    Row("undo-word-pair", ANNOTATOR, "POST", ("word_pair_judgment",)),
-    Row("word-pair-synonyms", ANNOTATOR, "POST", (valid_pair,)),
+    Row("answer-word-pair", ANNOTATOR, "POST 302", ("word_pair",), {"reply": "invalid"}),
+    Row("undo-word-pair", ANNOTATOR, "POST 302", ("word_pair_judgment",)),
+    Row("word-pair-synonyms", ANNOTATOR, "POST 302", (valid_pair,)),
 ]

@@ -73,13 +73,16 @@ def cross_validate(shared: Path, built: Path, rows: list[Row], fold_of: list[int
         project = Copy(built, work / "copy", (row for row, own in zip(rows, fold_of, strict=True) if own != fold))
         project.run("train", SLUG, "--from-scratch")
         held_out = write_rows(work / "test.csv", (row for row, own in zip(rows, fold_of, strict=True) if own == fold))
-        for command, found in outputs.items():
-            found += csv.DictReader(project.output(command, SLUG, held_out).splitlines())
+        outputs["score"] += csv.DictReader(project.output("score", SLUG, held_out).splitlines())
+        outputs["simulate"] += csv.DictReader(project.output("simulate", SLUG, held_out, "--shown").splitlines())
         shutil.rmtree(work / "copy")
     scorer, gold = shared / "tools" / "score_synonyms.py", write_rows(work / "gold.csv", rows)
     for name, found in zip(("ranking", "review"), outputs.values(), strict=True):
         files = gold, write_rows(work / "output.csv", found)
         print(name, json.loads(subprocess.check_output([sys.executable, scorer, name, *files])))
+    for name, column in ("questions", "asked"), ("pairs shown", "shown"):
+        count = sum(row[column] == "1" for row in outputs["simulate"])
+        print(f"{name}: {count} ({count / len(rows):.1%} of the members)")
     print_calibration(outputs["score"])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from judged_sets import read_examples
 
 from mlcore.synonyms.metrics import average_precision
-from mlcore.synonyms.review import simulate
+from mlcore.synonyms.review import transcribe
 from mlcore.synonyms.scoring import score_features
 from mlcore.synonyms.training import fit_model
 
@@ -24,14 +24,16 @@ def main() -> None:
     for level, ranker in model.rankers.items():
         scored = [score_features(ranker, example.features(level)) for example in examples]
         ranking = average_precision(np.concatenate([scores.log_odds for scores in scored]), labels, weights)
-        hits = accepted = asked = 0
+        hits = accepted = asked = shown = 0
         for example, scores in zip(examples, scored, strict=True):
-            outcome = simulate(scores, example.judged.labels.__getitem__)
+            outcome = transcribe(scores, example.judged.labels.__getitem__)
             hits += example.labels[list(outcome.accepted)].sum()
-            accepted, asked = accepted + len(outcome.accepted), asked + len(outcome.asked)
+            accepted, asked = accepted + len(outcome.accepted), asked + len(outcome.questions)
+            shown += outcome.pairs_shown
         print(
             f"{level}: average precision {ranking:.3f}; review precision {hits / accepted:.1%}, "
-            f"recall {hits / labels.sum():.1%}, asked {asked / weights.sum():.1%}"
+            f"recall {hits / labels.sum():.1%}, questions {asked / weights.sum():.1%}, "
+            f"pairs shown {shown / weights.sum():.1%}"
         )
 
 

@@ -21,7 +21,7 @@ from mlcore.errors import InputError
 from mlcore.progress import Progress, silent
 from mlcore.records import Candidate
 from mlcore.synonyms import sets as core
-from mlcore.synonyms.review import simulate
+from mlcore.synonyms.review import transcribe
 from mlcore.synonyms.scoring import SetScores, score_set
 
 UNNAMED_ANNOTATOR = "imported"
@@ -32,6 +32,14 @@ class Imported(NamedTuple):
     judgments: int
     unchanged: int
     """Rows that repeat an answer already on record, or that a later row supersedes."""
+
+
+class Replayed(NamedTuple):
+    asked: bool
+    """A question showed it first."""
+    accepted: bool
+    shown: bool
+    """A question showed it at all."""
 
 
 def _by_seed(project: Project, rows: Sequence[JudgmentRow]) -> list[list[JudgmentRow]]:
@@ -133,16 +141,22 @@ def score_rows(project: Project, rows: Sequence[JudgmentRow], progress: Progress
     return [found[row.line] for row in rows]
 
 
-def simulate_rows(
-    project: Project, rows: Sequence[JudgmentRow], progress: Progress = silent
-) -> list[tuple[bool, bool]]:
-    """For each row, whether guided review asks about it and whether it ends up accepted. Nothing is stored."""
+def replay_rows(project: Project, rows: Sequence[JudgmentRow], progress: Progress = silent) -> list[Replayed]:
+    """What guided review does with each row. Nothing is stored."""
     found, precision = {}, ReviewPolicy.of(project).inferred_precision
     for scores, placed in _scored(project, rows, progress):
         first_row = {index: row for row, index in reversed(placed)}
         answers = {index: bool(row.synonym) for index, row in first_row.items()}
-        outcome = simulate(scores, answers.__getitem__, precision=precision)
+        questions, accepted = transcribe(scores, answers.__getitem__, precision=precision)
+        asked = {first_row[members[0]].line for members in questions}
+        shown = {first_row[index].line for members in questions for index in members}
         for row, index in placed:
-            asked = index in outcome.asked and row is first_row[index]
-            found[row.line] = (asked, index in outcome.accepted or index == scores.seed)
+            found[row.line] = Replayed(row.line in asked, index in accepted or index == scores.seed, row.line in shown)
     return [found[row.line] for row in rows]
+
+
+def simulate_rows(
+    project: Project, rows: Sequence[JudgmentRow], progress: Progress = silent
+) -> list[tuple[bool, bool]]:
+    """For each row, whether guided review asks about it and whether it ends up accepted."""
+    return [(row.asked, row.accepted) for row in replay_rows(project, rows, progress)]

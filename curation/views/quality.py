@@ -18,7 +18,11 @@ FEATURE_SETS = {"termloom": "Termloom's features", "paper": "The paper's 16 feat
 
 def _evaluation_context(result: dict[str, Any]) -> dict[str, Any]:
     curves = Plot("Precision against recall", Axis("Recall"), Axis("Precision"))
-    effort = Plot("Synonyms found against questions asked", Axis("Members asked about"), Axis("Synonyms found"))
+    effort = Plot(
+        "Synonyms found against questions asked",
+        Axis("Questions, against the number of members"),
+        Axis("Synonyms found"),
+    )
     figures = {label: result["feature_sets"][name] for name, label in FEATURE_SETS.items()}
     for label, each in figures.items():
         curves.add_line(label, each["precision_recall"])

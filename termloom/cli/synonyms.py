@@ -6,7 +6,7 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from curation.exchange.judgment_tables import score_rows, simulate_rows
+from curation.exchange.judgment_tables import replay_rows, score_rows
 from lexicon.builds import require_build
 from lexicon.formats.judgments import JudgmentTable, read_judgments
 from lexicon.formats.records import ReadOptions
@@ -100,10 +100,17 @@ def score(slug: Slug, file: JudgmentsFile) -> None:
 
 
 @app.command()
-def simulate(slug: Slug, file: JudgmentsFile) -> None:
+def simulate(
+    slug: Slug,
+    file: JudgmentsFile,
+    shown: Annotated[bool, typer.Option("--shown", help="Add a column for the pairs that questions show.")] = False,
+) -> None:
     """Replay guided review with the file's answers, storing nothing."""
     project = find_project(slug)
     table = read_judgments(file, options=ReadOptions(project.source, project.target))
     with progress_bar() as progress:
-        outcomes = simulate_rows(project, table.rows, progress)
-    _print_with(table, ["asked", "accepted"], [[int(asked), int(accepted)] for asked, accepted in outcomes])
+        outcomes = replay_rows(project, table.rows, progress)
+    columns = ["asked", "accepted", *(["shown"] if shown else [])]
+    _print_with(table, columns, [[int(getattr(row, name)) for name in columns] for row in outcomes])
+    questions, pairs = sum(row.asked for row in outcomes), sum(row.shown for row in outcomes)
+    say(f"Rows: {len(outcomes):,}. Questions: {questions:,}. Pairs shown in them: {pairs:,}.")

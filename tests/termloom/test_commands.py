@@ -45,9 +45,10 @@ def test_from_judgments_to_scores_a_simulation_and_an_export(termloom, empty_pro
     scored = rows(termloom("score", "sample", judged))
     yeses, noes = ([float(row["probability"]) for row in scored if row["synonym"] == label] for label in "10")
     assert min(yeses) > max(noes)
-    simulated = rows(termloom("simulate", "sample", judged))
+    simulated = rows(termloom("simulate", "sample", judged, "--shown"))
     assert [row["accepted"] for row in simulated] == [row["synonym"] for row in simulated]
     assert sum(row["asked"] == "1" for row in simulated) < len(simulated) / 2
+    assert all(row["shown"] == "1" for row in simulated if row["asked"] == "1")
     assert [row["origin"] for row in rows(termloom("export", "sample"))].count("confirmed") == len(yeses)
 
 

@@ -1,6 +1,6 @@
 """Keeping a concept's pairs in step with what is published into it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 
@@ -24,16 +24,6 @@ def _locked_survivor(project: Project, concept_id: int, entries: dict[int, Entry
     return _locked_survivor(project, onward, entries) if onward else entries[concept_id]
 
 
-def _respell(pair: ConceptPair, home: Entry, terms: dict[int, Term]) -> None:
-    """Where a person or a glossary has a term in another case or width, the pair takes that spelling."""
-    for side in ("source", "target"):
-        term = terms[getattr(pair, f"{side}_id")]
-        if term.pk not in home.terms:
-            same = (row for row in home.terms.values() if (row.term.side, row.term.key) == (side, term.key))
-            term = next((row.term for row in same if row.edited or row.origin), term)
-        setattr(pair, side, term)
-
-
 def _destination(pair: ConceptPair, home: Entry, entries: dict[int, Entry]) -> Entry:
     """A new pair follows a term that was split off, unless its other term stayed."""
     rows = [row for term_id in (pair.source_id, pair.target_id) if (row := home.terms.get(term_id))]
@@ -49,23 +39,18 @@ def _holders(publisher: str) -> set[int]:
     )
 
 
-@transaction.atomic(savepoint=False)
-def replace_published(project: Project, concept: Concept, publisher: str, pairs: Sequence[ConceptPair]) -> None:
-    """Make `pairs` all that `publisher` attests. What reviewers did to the concept's terms stays as it is."""
-    holders = _holders(publisher)
-    if not pairs and not holders:
-        return
-    entries = load_entries(project, holders | {concept.pk})
-    home = _locked_survivor(project, concept.pk, entries)
-    # A split may have moved some of the pairs while this waited for the lock.
-    if unseen := _holders(publisher) - set(entries):
-        entries |= load_entries(project, unseen)
-    terms = Term.objects.in_bulk({pk for pair in pairs for pk in (pair.source_id, pair.target_id)})
+def place_pairs(
+    entries: dict[int, Entry], holders: Iterable[int], concept: Concept, publisher: str, pairs: Sequence[ConceptPair]
+) -> None:
+    """`replace_published` in memory. `entries` are locked, and gain any concept that a merge or a split leads to."""
+    home = _locked_survivor(entries[concept.pk].project, concept.pk, entries)
     wanted: dict[tuple[int, int], ConceptPair] = {}
     for pair in pairs:
-        _respell(pair, home, terms)
+        pair.source, pair.target = home.spelling(pair.source), home.spelling(pair.target)
+        if (onward := _destination(pair, home, entries)) is not home:
+            pair.source, pair.target = onward.spelling(pair.source), onward.spelling(pair.target)
         wanted.setdefault((pair.source_id, pair.target_id), pair)
-    for entry in entries.values():
+    for entry in (entries[pk] for pk in holders):
         kept = []
         for stored in entry.pairs:
             if stored.publisher != publisher:
@@ -77,6 +62,25 @@ def replace_published(project: Project, concept: Concept, publisher: str, pairs:
                 kept.append(stored)
         entry.pairs = kept
     for pair in wanted.values():
-        pair.publisher, pair.brought_by_id = publisher, None if home.concept == concept else concept.pk
-        _destination(pair, home, entries).pairs.append(pair)
+        destination = _destination(pair, home, entries)
+        is_brought = destination is home and home.concept != concept
+        pair.publisher, pair.brought_by_id = publisher, concept.pk if is_brought else None
+        destination.pairs.append(pair)
+
+
+@transaction.atomic(savepoint=False)
+def replace_published(project: Project, concept: Concept, publisher: str, pairs: Sequence[ConceptPair]) -> None:
+    """Make `pairs` all that `publisher` attests. What reviewers did to the concept's terms stays as it is."""
+    holders = _holders(publisher)
+    if not pairs and not holders:
+        return
+    entries = load_entries(project, holders | {concept.pk})
+    _locked_survivor(project, concept.pk, entries)
+    # A split may have moved some of the pairs while this waited for the lock.
+    if unseen := _holders(publisher) - set(entries):
+        entries |= load_entries(project, unseen)
+    terms = Term.objects.in_bulk({pk for pair in pairs for pk in (pair.source_id, pair.target_id)})
+    for pair in pairs:
+        pair.source, pair.target = terms[pair.source_id], terms[pair.target_id]
+    place_pairs(entries, list(entries), concept, publisher, pairs)
     save_entries(entries.values())

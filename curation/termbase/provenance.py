@@ -54,6 +54,8 @@ def shown_pairs(entry: Entry) -> list[ShownPair]:
     for pair in sorted(entry.pairs, key=lambda pair: (pair.mistranslation, -(pair.frequency or 0))):
         if not (entry.terms[pair.source_id].removed or entry.terms[pair.target_id].removed):
             kind, _, number = pair.publisher.partition(":")
-            place = {"": "A reviewer", "word-pair": "Word pairs"}.get(kind) or files.get(pair.publisher, "A glossary")
+            place = {"": "A reviewer", "word-pair": "Word pairs", "kept": "Terms"}.get(kind) or files.get(
+                pair.publisher, "A glossary"
+            )
             shown.append(ShownPair(pair, int(number) if kind == "set" else None, place))
     return shown

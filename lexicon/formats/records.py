@@ -13,6 +13,8 @@ SKIPPED = Segment("", "")
 ORIGINS = ("seed", "confirmed", "inferred", "validated", "manual", "imported")
 STATUSES = ("preferred", "admitted", "deprecated")
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb", "other")
+TERM_TYPES = ("full form", "abbreviation", "acronym", "short form", "variant", "phrase")
+GENDERS = ("masculine", "feminine", "neuter", "other")
 
 
 class NoRowsError(InputError):
@@ -104,11 +106,49 @@ class Report:
 
 
 @dataclass(frozen=True)
+class Extra:
+    """An imported field as its file had it, so that it can be written out again."""
+
+    name: str
+    value: str
+    element: str = "descrip"
+    """The TBX element that holds it."""
+    target: str = ""
+    """What a link points at."""
+    parts: tuple["Extra", ...] = ()
+    """What was grouped with it, such as a definition's source."""
+    gives: str = ""
+    """The field of ours that it was read into. It holds only while that field is unchanged."""
+
+
+@dataclass(frozen=True)
 class TermRecord:
     text: str
     status: str = "admitted"
     """preferred, admitted or deprecated"""
     inflections: tuple[str, ...] = ()
+    term_type: str = ""
+    """One of TERM_TYPES, or empty."""
+    part_of_speech: str = ""
+    """Empty where the concept's holds."""
+    gender: str = ""
+    usage_note: str = ""
+    reference: str = ""
+    """Its source, such as a standard."""
+    example: str = ""
+    case_sensitive: bool = False
+    do_not_translate: bool = False
+    extras: tuple[Extra, ...] = ()
+
+
+@dataclass(frozen=True)
+class LanguageRecord:
+    """What a concept has in one language."""
+
+    code: str
+    terms: tuple[TermRecord, ...]
+    definition: str = ""
+    extras: tuple[Extra, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -124,7 +164,10 @@ class PairRecord:
 
 @dataclass(frozen=True)
 class ConceptRecord:
-    """A concept outside the database. Each side of a pair is the text or an inflection of one of its terms."""
+    """A concept outside the database. Each side of a pair is the text or an inflection of one of its terms.
+
+    One with no definition, part of speech, note or example of its own shows that of its languages or terms.
+    """
 
     id: str
     source_terms: tuple[TermRecord, ...]
@@ -136,3 +179,9 @@ class ConceptRecord:
     """noun, verb, adjective, adverb, other or empty"""
     note: str = ""
     example: str = ""
+    source_definition: str = ""
+    target_definition: str = ""
+    extras: tuple[Extra, ...] = ()
+    source_extras: tuple[Extra, ...] = ()
+    target_extras: tuple[Extra, ...] = ()
+    other_languages: tuple[LanguageRecord, ...] = ()

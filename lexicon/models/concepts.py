@@ -39,6 +39,9 @@ class Concept(models.Model):
     part_of_speech = models.CharField(max_length=12, blank=True)
     note = models.TextField(blank=True)
     example = models.TextField(blank=True)
+    source_definition = models.TextField(blank=True)
+    target_definition = models.TextField(blank=True)
+    carried = models.JSONField(default=dict, blank=True, help_text="Imported languages and fields with no column.")
     edited_fields = models.JSONField(default=list, blank=True, help_text="Set by a person, so imports leave them.")
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="merged")
     deleted = models.BooleanField(default=False)
@@ -85,6 +88,19 @@ class ConceptTerm(models.Model):
     brought_by = models.ForeignKey(
         Concept, models.SET_NULL, null=True, blank=True, related_name="+", help_text="The merged concept it is from."
     )
+    corrected_to = models.ForeignKey(
+        Term, models.PROTECT, null=True, blank=True, related_name="+", help_text="The spelling that took its place."
+    )
+    term_type = models.CharField(max_length=12, blank=True)
+    part_of_speech = models.CharField(max_length=12, blank=True)
+    gender = models.CharField(max_length=12, blank=True)
+    usage_note = models.TextField(blank=True)
+    reference = models.TextField(blank=True, help_text="Its source, such as a standard.")
+    example = models.TextField(blank=True)
+    case_sensitive = models.BooleanField(default=False)
+    do_not_translate = models.BooleanField(default=False)
+    extras = models.JSONField(default=list, blank=True, help_text="Imported fields with no column.")
+    edited_fields = models.JSONField(default=list, blank=True, help_text="Set by a person, so imports leave them.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["concept", "term"], name="a_term_stands_once_in_a_concept")]

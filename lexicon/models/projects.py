@@ -15,14 +15,16 @@ class User(AbstractUser):
 
 
 class Role(models.TextChoices):
-    """Each role may do all that the ones before it may."""
+    """Each role may do all that the ones before it may, but the term base would show annotators others' answers."""
 
+    READER = "reader"
     ANNOTATOR = "annotator"
     REVIEWER = "reviewer"
     ADMIN = "admin"
 
     def includes(self, other: "Role") -> bool:
-        return Role.values.index(self) >= Role.values.index(other)
+        is_blind = (self, other) == (Role.ANNOTATOR, Role.READER)
+        return not is_blind and Role.values.index(self) >= Role.values.index(other)
 
 
 class ProjectQuerySet(models.QuerySet["Project"]):

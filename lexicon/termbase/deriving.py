@@ -8,6 +8,8 @@ from mlcore.consistency.inflection import uninflected
 from mlcore.languages import Language
 
 Status = ConceptTerm.Status
+KEPT = "kept:"
+"""Starts the publisher of a pair that a person kept as a term."""
 
 
 def pair_frequencies(pairs: Iterable[ConceptPair]) -> dict[tuple[int, int], int]:
@@ -35,12 +37,14 @@ def derive_side(rows: Sequence[ConceptTerm], pairs: Sequence[ConceptPair], langu
     totals: Counter[int] = Counter()
     for row in ranked:
         totals[row.base_id or row.term_id] += weights[row.term_id]
+    kept = {pk for pair in pairs if pair.publisher.startswith(KEPT) for pk in (pair.source_id, pair.target_id)}
+    chosen = {row.base_id or row.term_id for row in rows if row.term_id in kept}
     is_decided = any(
         row.status == Status.PREFERRED or (row.origin == Origin.IMPORTED and row.status == Status.ADMITTED)
         for row in heads.values()
         if row.is_fixed
     )
-    for term_id, _ in totals.most_common():
+    for term_id in sorted(totals, key=lambda term_id: (term_id not in chosen, -totals[term_id])):
         row = heads[term_id]
         if row.is_fixed:
             continue

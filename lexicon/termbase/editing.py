@@ -76,7 +76,7 @@ def _bring_in(entry: Entry, term: Term) -> ConceptTerm:
     if len(entry.rows(term.side)) >= CONCEPT_TERMS:
         raise InputError(f"A concept can have {CONCEPT_TERMS:,} terms in a language at most.")
     row = entry.terms.get(term.pk) or entry.add_term(term)
-    row.removed, row.moved_to, row.origin = False, None, row.origin or Origin.MANUAL
+    row.removed, row.moved_to, row.corrected_to, row.origin = False, None, None, row.origin or Origin.MANUAL
     return row
 
 
@@ -189,6 +189,7 @@ def correct_term(
         for form in entry.forms_of(old)[1:]:
             form.base_id, form.edited = term.pk, True
         mark_removed(old)
+        old.corrected_to = term
         for pair in [pair for pair in entry.pairs if getattr(pair, f"{side}_id") == term_id]:
             values = {name: getattr(pair, name) for name in (*SIDES, "origin", "frequency", "labels", "mistranslation")}
             entry.pairs.append(ConceptPair(**values | {side: term}, edited=True))

@@ -53,6 +53,20 @@ class Entry:
         heads = (row for row in self.rows(side) if row.base_id is None)
         return min(heads, key=lambda row: ConceptTerm.Status.values.index(row.status), default=None)
 
+    def spelling(self, term: Term) -> Term:
+        """The term as the concept writes it: as a person or a glossary has its case and width, and as corrected."""
+        row = self.terms.get(term.pk)
+        if not row:
+            same = [row for row in self.terms.values() if (row.term.side, row.term.key) == (term.side, term.key)]
+            given = (row for row in same if row.edited or row.origin)
+            row = min(given, key=lambda row: (row.removed, row.status == ConceptTerm.Status.DEPRECATED), default=None)
+        # Bounded, since merged concepts may have corrected two spellings into each other.
+        for _ in self.terms:
+            if not (row and row.removed and row.corrected_to_id in self.terms):
+                break
+            row = self.terms[row.corrected_to_id]
+        return row.term if row else term
+
     def add_term(self, term: Term, **values: Any) -> ConceptTerm:
         row = self.terms[term.pk] = ConceptTerm(term=term, **values)
         return row

@@ -13,7 +13,7 @@ from lexicon.termbase.history import Action, check_editable, note_change, save_c
 from mlcore.errors import InputError
 
 Status = ConceptTerm.Status
-GIVEN = ("status", "base_id", "origin", "edited", "removed", "moved_to_id")
+GIVEN = ("status", "base_id", "origin", "edited", "removed", "moved_to_id", "corrected_to_id")
 
 
 def _take_terms(taker: Entry, giver: Entry) -> None:

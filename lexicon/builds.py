@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from lexicon.jobs.parts import run_parts
-from lexicon.models import Build, Job, Project, Resource
+from lexicon.models import Build, ConceptPair, Job, Project, Resource
 from mlcore import build as core
 from mlcore.errors import InputError
 from mlcore.progress import Progress
@@ -17,6 +17,7 @@ from mlcore.progress import Progress
 Kind = Resource.Kind
 TERM_SOURCES = (Kind.CORPUS, Kind.DOCUMENTS, Kind.PHRASE_TABLE)
 BUILT_FROM = (*TERM_SOURCES, Kind.DICTIONARY)
+MAX_KNOWN_PAIRS = 200_000
 
 # Requests that began on the previous build get this long to finish.
 RETIREMENT_DELAY = timedelta(minutes=5)
@@ -35,6 +36,11 @@ def open_build(project: Project) -> core.Build | None:
     if not opened or opened.folder != build.folder:
         opened = _opened[project.pk] = core.Build(build.folder)
     return opened
+
+
+def close_build(project: Project) -> None:
+    """Let go of its mapped files, which Windows cannot delete while they are open."""
+    _opened.pop(project.pk, None)
 
 
 def require_build(project: Project) -> core.Build:
@@ -58,6 +64,13 @@ def build_is_due(project: Project) -> bool:
     return can_build(project) and (not project.current_build or project.current_build.inputs != _inputs(project))
 
 
+def _known_pairs(project: Project) -> list[tuple[str, str]]:
+    """The term base holds both the glossary's pairs and those that people confirmed."""
+    pairs = ConceptPair.objects.filter(concept__project=project, concept__listed=True)
+    texts = pairs.filter(removed=False, mistranslation=False).order_by("pk").values_list("source__text", "target__text")
+    return list(texts[:MAX_KNOWN_PAIRS])
+
+
 def _plan(build: Build) -> core.BuildPlan:
     project = build.project
     resources = project.resources.filter(pk__in=build.inputs["resources"]).order_by("pk")
@@ -70,6 +83,7 @@ def _plan(build: Build) -> core.BuildPlan:
             core.TableInput(r.table, r.options.get("reverse", False)) for r in resources if r.kind == Kind.PHRASE_TABLE
         ],
         dictionaries=[r.table for r in resources if r.kind == Kind.DICTIONARY],
+        known_pairs=_known_pairs(project),
     )
 
 

@@ -16,6 +16,7 @@ from mlcore.languages import get_language
 FORMAT_VERSION = 1
 MANIFEST = "build.json"
 WORK = "work"
+KNOWN_PAIRS = "known-pairs.json"
 SEGMENTS_PER_SHARD = 30_000
 TABLE_ROWS_PER_SHARD = 2_000_000
 MAX_SEGMENTS = 20_000_000
@@ -39,6 +40,8 @@ class BuildPlan:
     corpora: list[CorpusInput] = field(default_factory=list)
     phrase_tables: list[TableInput] = field(default_factory=list)
     dictionaries: list[Path] = field(default_factory=list)
+    known_pairs: list[tuple[str, str]] = field(default_factory=list)
+    """Term pairs that people vouch for. They guide the aligner."""
 
 
 def even_ranges(count: int, most: int) -> list[tuple[int, int]]:
@@ -91,6 +94,9 @@ class Workspace:
 
     def results(self, kind: str, count: int) -> list[Path]:
         return [self.result(f"{kind}-{number}") for number in range(count)]
+
+    def known_pairs(self) -> list[tuple[str, str]]:
+        return [(source, target) for source, target in json.loads((self.folder / WORK / KNOWN_PAIRS).read_bytes())]
 
     def input(self, relative: str) -> Path:
         path = self.folder / relative

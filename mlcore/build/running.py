@@ -7,7 +7,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from mlcore.build.finished import Build
-from mlcore.build.plan import MANIFEST, WORK, BuildPlan, Workspace, describe
+from mlcore.build.plan import KNOWN_PAIRS, MANIFEST, WORK, BuildPlan, Workspace, describe
 from mlcore.build.stages import STAGES, Shard
 from mlcore.errors import InputError
 from mlcore.progress import Progress, silent
@@ -30,8 +30,13 @@ def prepare_build(folder: Path, plan: BuildPlan) -> None:
         for name in (*Workspace.KEPT, WORK):
             shutil.rmtree(folder / name, ignore_errors=True)
     path.parent.mkdir(parents=True, exist_ok=True)
+    _write_whole(path.with_name(KNOWN_PAIRS), plan.known_pairs)
+    _write_whole(path, description)
+
+
+def _write_whole(path: Path, content: object) -> None:
     draft = path.with_name(f"draft-{uuid4().hex}")
-    draft.write_text(json.dumps(description), "utf-8")
+    draft.write_text(json.dumps(content), "utf-8")
     _flush(draft)
     draft.replace(path)
 

@@ -18,9 +18,10 @@ from mlcore.corpus.store import Links, Text
 from mlcore.corpus.tokenizing import write_part
 from mlcore.phrases import alignment, assembly, ranking
 from mlcore.phrases.buckets import BUCKETS, count_rows, load_share
-from mlcore.phrases.dictionary import write_dictionary
+from mlcore.phrases.dictionary import Dictionary, write_dictionary
 from mlcore.phrases.extraction import Stretch, write_instances
 from mlcore.phrases.graph import SIDES
+from mlcore.phrases.hints import Knowledge
 from mlcore.phrases.tables import write_listings
 from mlcore.records import Segment, Side
 
@@ -106,24 +107,21 @@ def _pieces(space: Workspace, name: str) -> int:
 
 
 def aligning(space: Workspace) -> dict[str, Shard]:
-    def align(chunk: int, step: int, folder: Path, report: Report) -> None:
-        given, linked = _texts(space)[::step]
+    def align(chunk: int, folder: Path, report: Report) -> None:
         division = space.result("division")
         segments = alignment.chunk_segments(division, chunk)
-        alignment.align(given, linked, segments, load(division, "company"), folder, report)
+        dictionary = Dictionary(space.result("dictionary"), *space.languages) if space.plan["dictionaries"] else None
+        knowledge = Knowledge(space.known_pairs(), dictionary)
+        alignment.align(*_texts(space), segments, load(division, "company"), folder, report, knowledge)
 
-    return {
-        f"align-{direction}-{chunk}": partial(align, chunk, step)
-        for chunk in range(_pieces(space, "chunk_starts"))
-        for direction, step in (("forward", 1), ("backward", -1))
-    }
+    return {f"align-{chunk}": partial(align, chunk) for chunk in range(_pieces(space, "chunk_starts"))}
 
 
 def extracting(space: Workspace) -> dict[str, Shard]:
     def extract(number: int, folder: Path) -> None:
         first, last = load(space.result("division"), "extraction_starts")[number : number + 2].tolist()
-        chunks = _pieces(space, "chunk_starts")
-        forward, backward = space.results("align-forward", chunks), space.results("align-backward", chunks)
+        forward = space.results("align", _pieces(space, "chunk_starts"))
+        backward = [chunk / alignment.REVERSE for chunk in forward]
         links = alignment.links_of(first, last, Links(space.result("given-links")), forward, backward)
         counts = np.bincount(links[:, 0] - first, minlength=last - first)
         save(folder, links=links[:, 1:].astype(np.uint16), link_counts=counts)

@@ -13,7 +13,7 @@ from mlcore.corpus.arrays import load
 from mlcore.phrases.alignment import MAX_TOKENS
 from mlcore.phrases.graph import SIDES
 
-TOOLS = ("pystemmer", "rjieba", "sil-thot", "sudachidict-small", "sudachipy")
+TOOLS = ("numba", "pystemmer", "rjieba", "sudachidict-small", "sudachipy")
 PAIRS_PER_SEGMENT = 5
 """About how many term pairs a segment yields: the size of a table's corpus is told from its counts."""
 

@@ -1,4 +1,4 @@
-"""Word alignment with thot's sampler: one direction at a time, then the two made symmetric."""
+"""Word alignment: a corpus is divided into chunks, each is linked in both directions, and the two are joined."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,13 +7,14 @@ import numpy as np
 
 from mlcore.corpus.arrays import load, ranges, save, starts_of
 from mlcore.corpus.store import Links, Text
+from mlcore.phrases.hints import Knowledge, Vocabulary, find_hints
 
 MAX_TOKENS = 200
 """A longer side is not aligned: the cost grows with the product of the two lengths."""
 TOKENS_PER_CHUNK = 8_000_000
 """Of both sides together. The sampler's memory grows with the text, so a large corpus is aligned in chunks."""
 MIN_TRAINING_SEGMENTS = 20_000
-SEED = 1
+REVERSE = "reverse"
 
 
 def _alignable(source: Text, target: Text) -> np.ndarray:
@@ -43,46 +44,31 @@ def chunk_segments(plan: Path, chunk: int) -> np.ndarray:
     return load(plan, "segments")[slice(*load(plan, "chunk_starts")[chunk : chunk + 2])]
 
 
-def _stems(text: Text) -> Callable[[int], list[str]]:
-    """A segment's words as the aligner sees them. Stems pool the evidence of a word's forms."""
-    stems = np.array([text.language.stem(word) or "_" for word in text.words.to_arrow().to_pylist()], object)
-    return lambda segment: stems[text.sentence(segment)].tolist()
-
-
-def _passes(segments: int) -> tuple[int, int, int]:
-    """Passes of the lexical, jump and fertility models. Little text needs many."""
-    passes = int(np.clip(900 / np.sqrt(segments), 2, 40))
-    return max(2, passes // 2), max(2, passes // 2), passes
-
-
 def align(
-    given: Text, linked: Text, segments: np.ndarray, company: np.ndarray, folder: Path, report: Callable[[float], None]
+    given: Text,
+    linked: Text,
+    segments: np.ndarray,
+    company: np.ndarray,
+    folder: Path,
+    report: Callable[[float], None],
+    knowledge: Knowledge | None = None,
 ) -> None:
-    """For each token of `linked`, store the place of its word in `given`, counted from 1; 0 for none."""
-    from thot.alignment import EflomalAlignmentModel  # only a worker that aligns pays for the import
-    from threadpoolctl import threadpool_limits
+    """For each token of `linked`, store the place of its word in `given`, counted from 1; 0 for none.
 
-    model = EflomalAlignmentModel()
-    model.seed, model.num_samplers = SEED, 1
-    model.auto_iterations, model.emit_training_alignments = False, True
-    passes = _passes(len(segments) + len(company))
-    model.set_iterations(*passes)
-    given_words, linked_words = _stems(given), _stems(linked)
-    for segment in np.concatenate([segments, company]).tolist():
-        model.add_sentence_pair(given_words(segment), linked_words(segment))
-    with threadpool_limits(1):
-        report(0.0)
-        model.start_training()
-        for done in range(sum(passes)):
-            report((done + 1) / (sum(passes) + 2))
-            model.train()
-        model.end_training()
-    starts = starts_of(np.diff(linked.starts)[segments])
-    places = np.zeros(starts[-1], np.uint8)
-    for number, start in enumerate(starts[:-1].tolist()):
-        found = model.get_training_alignment(number)[1].to_list()
-        places[start : start + len(found)] = found
-    save(folder, segments=segments, starts=starts, places=places)
+    The links of the other direction go into the subfolder `REVERSE`.
+    """
+    from mlcore.phrases import sampler  # only a worker that aligns pays for importing numba
+
+    first, second = (Vocabulary(text, np.concatenate([segments, company])) for text in (given, linked))
+    found = sampler.sample_links(
+        *(sampler.Sentences(side.tokens, side.starts, side.kinds) for side in (first, second)),
+        sampler.Hints(*find_hints(first, second, knowledge or Knowledge())),
+        report,
+    )
+    (folder / REVERSE).mkdir()
+    for side, places, path in zip((second, first), found, (folder, folder / REVERSE), strict=True):
+        starts = side.starts[: len(segments) + 1]
+        save(path, segments=segments, starts=starts, places=places[: starts[-1]])
 
 
 def _directed_links(folders: list[Path], first: int, last: int) -> np.ndarray:

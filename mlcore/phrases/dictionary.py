@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from mlcore.corpus.arrays import Strings, save_strings
 from mlcore.languages import Language
@@ -35,3 +36,8 @@ class Dictionary:
     def lists(self, source: str, target: str) -> bool:
         line = f"{self._languages['source'].key(source)}\t{self._languages['target'].key(target)}"
         return self._lines["source"].find(line) is not None
+
+    def columns(self) -> tuple[pa.Array, pa.Array]:
+        """The source and target keys of all entries."""
+        pairs = pc.split_pattern(self._lines["source"].to_arrow(), "\t")
+        return pc.list_element(pairs, 0), pc.list_element(pairs, 1)

@@ -1,6 +1,7 @@
 """Queries that are written and planned once. Each of those takes several times longer than running a simple one.
 
-Worth its while only for those that every answer makes.
+Worth its while only for those that every answer makes. It reaches into Django's compiler, so import-linter keeps new
+callers out, and TERMLOOM_PREPARED_QUERIES=0 turns it off.
 """
 
 import copy
@@ -12,6 +13,7 @@ from types import CodeType
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
+from django.conf import settings
 from django.db import connection, connections
 from django.db.models import QuerySet
 from psycopg2.extensions import AsIs
@@ -86,7 +88,7 @@ def _changes_the_sql(value: Value) -> bool:
 
 def fetch(query: Callable[..., QuerySet[Any, Row]], *values: Value) -> list[Row]:
     """`list(query(*values))`, for a query that depends on nothing but its values: not on the clock, for instance."""
-    if any(map(_changes_the_sql, values)):
+    if not settings.TERMLOOM_PREPARED_QUERIES or any(map(_changes_the_sql, values)):
         return list(query(*values))
     key = query.__code__, tuple(len(value) if isinstance(value, list) else type(value) for value in values)
     if key not in _prepared:

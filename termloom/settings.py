@@ -101,9 +101,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
     }
 else:
-    # PostgreSQL's just-in-time compiler can take several times longer than the page's query that it compiles.
-    _usual_options = {"connect_timeout": 10, "options": "-c jit=off"}
-    DATABASES["default"]["OPTIONS"] = _usual_options | DATABASES["default"].get("OPTIONS", {})
+    DATABASES["default"]["OPTIONS"] = {"connect_timeout": 10} | DATABASES["default"].get("OPTIONS", {})
+TERMLOOM_PREPARED_QUERIES = bool(whole_number("TERMLOOM_PREPARED_QUERIES", 1))
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env("REDIS_URL", default="")

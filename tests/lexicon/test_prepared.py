@@ -38,6 +38,11 @@ def test_a_query_first_run_in_a_transaction_that_is_rolled_back_still_works(admi
     assert fetch(named, "admin") == [admin]
 
 
+def test_the_switch_leaves_every_query_to_the_orm(admin, settings):
+    settings.TERMLOOM_PREPARED_QUERIES = False
+    assert fetch(lambda pk: User.objects.filter(pk=pk - 1000), admin.pk + 1000) == [admin]
+
+
 def test_a_query_that_would_freeze_a_variable_is_refused(admin):
     with pytest.raises(TypeError):
         fetch(lambda name: User.objects.filter(username=name, pk=admin.pk), "admin")

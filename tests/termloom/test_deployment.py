@@ -14,18 +14,13 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from benchmarks import faults_services as services
+from tests.fixtures.programs import required
 from tests.fixtures.sample import write_sample
 
 ROOT = Path(__file__).parents[2]
 PASSWORD = "p@ss/w#rd: any character"
 
 pytestmark = pytest.mark.skipif("DATABASE_URL" not in os.environ, reason="These belong to the run on PostgreSQL.")
-
-
-def required(program, path):
-    if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This test needs {program} on the PATH.")
-    return path
 
 
 @pytest.fixture(autouse=True)

@@ -1,14 +1,15 @@
-"""One Celery node: `python -m termloom.celery_node QUEUE CONCURRENCY`. It lives as long as its input is open."""
+"""One Celery node: `python -m termloom.celery_node QUEUE CONCURRENCY [PULSE_FILE]`. It ends with its parent."""
 
 import logging
 import os
 import sys
 import warnings
+from pathlib import Path
 
 import billiard.util
 import django
 from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
-from celery.signals import setup_logging
+from celery.signals import setup_logging, worker_ready
 from django.db import connection
 from django.utils.module_loading import import_string
 from kombu.transport.sqlalchemy import Transport
@@ -16,6 +17,7 @@ from kombu.transport.sqlalchemy import Transport
 from lexicon.jobs.kinds import TASK_NAME
 from termloom.celery import app
 from termloom.children import end_with_parent
+from termloom.pulses import keep_beating
 
 
 @app.task(name=TASK_NAME)
@@ -34,7 +36,7 @@ def _keep_djangos_logging(**_: object) -> None:
     billiard.util.get_logger().propagate = True  # the pool, which reports a child that was killed
 
 
-def main(queue: str, concurrency: int) -> None:
+def main(queue: str, concurrency: int, pulse_file: str | None = None) -> None:
     end_with_parent()  # running jobs are cut short, and the next sweep puts them back on the queue
     django.setup()
     # Celery warns a superuser because messages might be pickles. Here they are JSON, and hold only a job's id.
@@ -45,6 +47,8 @@ def main(queue: str, concurrency: int) -> None:
     Transport.polling_interval = 0.2
     if hasattr(os, "nice"):
         os.nice(5)  # an annotator's next question comes before any background work
+    if pulse_file:
+        worker_ready.connect(lambda sender, **_: keep_beating(sender, Path(pulse_file)), weak=False)
     app.Worker(
         hostname=f"{queue}-{os.getpid()}@termloom",
         queues=[queue],
@@ -59,4 +63,4 @@ def main(queue: str, concurrency: int) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    main(sys.argv[1], int(sys.argv[2]), *sys.argv[3:])

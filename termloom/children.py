@@ -13,11 +13,25 @@ import psutil
 
 logger = logging.getLogger(__name__)
 
+# On Windows a virtual environment's python.exe is a launcher, which stands between a child and its parent.
+PARENT = "TERMLOOM_PARENT_PID"
+
 
 def _kill_group(leader: int) -> None:
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(leader, signal.SIGKILL)
+
+
+def _start(command: list[str], shared_files: Sequence[int]) -> subprocess.Popen[bytes]:
+    """In a group of its own, so that Ctrl-C reaches the parent alone."""
+    environment = os.environ | {PARENT: str(os.getpid()), "PYTHONIOENCODING": "utf-8"}
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP
+        return subprocess.Popen(command, stdin=subprocess.DEVNULL, env=environment, creationflags=flags)
+    return subprocess.Popen(
+        command, stdin=subprocess.PIPE, env=environment, start_new_session=True, pass_fds=shared_files
+    )
 
 
 class Children:
@@ -39,26 +53,41 @@ class Children:
             process.communicate()
         for number, command in enumerate(self.commands):
             if number not in self.processes:
-                self.processes[number] = subprocess.Popen(
-                    command, stdin=subprocess.PIPE, start_new_session=True, pass_fds=self.shared_files
-                )
+                self.processes[number] = _start(command, self.shared_files)
         return not died
 
+    def descendants(self, number: int) -> list[psutil.Process]:
+        try:
+            return psutil.Process(self.processes[number].pid).children(recursive=True)
+        except psutil.Error:
+            return []
+
     def stop(self) -> None:
-        theirs: list[psutil.Process] = []
+        theirs = [descendant for number in self.processes for descendant in self.descendants(number)]
         for process in self.processes.values():
-            with suppress(psutil.NoSuchProcess):
-                theirs += psutil.Process(process.pid).children(recursive=True)
             _kill_group(process.pid)
-            process.communicate()  # closes its input, which is its cue where there are no process groups
+            process.kill()
+            process.communicate()
+        for descendant in theirs:  # Windows cannot kill a group
+            with suppress(psutil.Error):
+                descendant.kill()
         psutil.wait_procs(theirs, timeout=2)
 
 
+def _wait_for_parent_to_end() -> None:
+    if sys.platform == "win32":
+        # A thread that waits on standard input there blocks every other thread that loads a library.
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(int(os.environ.get(PARENT) or os.getppid())).wait()
+    else:
+        os.read(sys.stdin.fileno(), 1)  # the parent holds the other end
+
+
 def end_with_parent() -> None:
-    """The parent holds this process's input open, so the input ends when the parent does, however it dies."""
+    """However the parent dies."""
 
     def wait() -> None:
-        os.read(sys.stdin.fileno(), 1)
+        _wait_for_parent_to_end()
         _kill_group(os.getpid())
         os._exit(0)
 

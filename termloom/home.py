@@ -23,8 +23,8 @@ def stored_secret(home: Path) -> str:
             if not path.exists():
                 draft = path.with_suffix(".new")
                 draft.touch(mode=0o600)
-                with draft.open("w") as file:
+                with draft.open("w", encoding="utf-8") as file:
                     print(secrets.token_urlsafe(50), file=file, flush=True)
                     os.fsync(file.fileno())
                 draft.replace(path)
-    return path.read_text().strip()
+    return path.read_text("utf-8").strip()

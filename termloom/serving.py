@@ -7,6 +7,7 @@ import socket
 import sys
 import tempfile
 import threading
+import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
@@ -129,7 +130,18 @@ def _beside(task: Callable[[threading.Event], None]) -> Iterator[None]:
 
 
 def exit_on_termination() -> None:
+    # A shell starts a background command with interrupts ignored, and Python would leave them so.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, lambda *_: sys.exit(0))
+
+
+def open_in_browser(link: str) -> None:
+    """Not where there is no screen: a text browser would take over the terminal."""
+    if sys.platform in ("win32", "darwin") or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"}:
+        # Some browsers return only once they are closed.
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
 
 def run(listener: socket.socket, *, processes: int = 1, with_workers: bool = False) -> None:

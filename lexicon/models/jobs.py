@@ -66,6 +66,7 @@ class Job(models.Model):
 class WorkerHeartbeat(models.Model):
     name = models.CharField(max_length=300, unique=True)
     seen_at = models.DateTimeField()
+    is_ready = models.BooleanField(default=True, help_text="Not while its processes are still starting.")
 
     def __str__(self) -> str:
         return self.name

@@ -3,13 +3,13 @@ from typing import Any
 from django.http import HttpRequest
 
 from lexicon.formats.language_codes import language_name
-from lexicon.jobs.liveness import worker_is_alive
+from lexicon.jobs.liveness import worker_is_alive_or_starting
 from lexicon.models import Role
 
 
 def project_context(request: HttpRequest) -> dict[str, Any]:
     """What every template may use. Functions are called only by the templates that need them."""
-    context: dict[str, Any] = {"worker_is_alive": worker_is_alive}
+    context: dict[str, Any] = {"worker_is_alive": worker_is_alive_or_starting}
     project, role = getattr(request, "project", None), getattr(request, "role", None)
     if project and role:
         context |= {

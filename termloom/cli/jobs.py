@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from lexicon.jobs.liveness import worker_is_alive
+from lexicon.jobs.liveness import worker_is_alive_or_starting
 from lexicon.jobs.queue import dispatch
 from lexicon.jobs.running import follow_job
 from lexicon.models import Job
@@ -16,7 +16,7 @@ Queue = Annotated[bool, typer.Option("--queue", help="Hand the work to the runni
 
 def run(job: Job, *, queue: bool = False) -> dict[str, Any]:
     if queue:
-        if not worker_is_alive():
+        if not worker_is_alive_or_starting():
             raise InputError("No worker is running, so the job waits. Start `termloom worker`, or leave out --queue.")
         dispatch(job)
     with progress_bar() as progress:

@@ -20,14 +20,23 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on
 
 
 @app.command()
-def demo(port: Port = 8000) -> None:
-    """Build the sample projects if they are absent, serve them, and print a link that signs in."""
+def demo(
+    port: Port = 8000, browser: Annotated[bool, typer.Option(help="Open the demo in the browser.")] = True
+) -> None:
+    """Build the sample projects if they are absent, serve them, and open them in the browser, signed in."""
     with serving.listening("127.0.0.1", port) as listener:
         with progress_bar() as progress:
             visitor = sample.prepare(progress, say)
-        link = reverse("sign-in-link", args=[issue_link(SignInLink.Purpose.SIGN_IN, user=visitor)])
         landing = reverse("home", args=[sample.SYNONYM_PROJECT])
-        print(f"Open {serving.address(listener)}{link}?next={landing}", flush=True)
+
+        def new_link() -> str:
+            link = reverse("sign-in-link", args=[issue_link(SignInLink.Purpose.SIGN_IN, user=visitor)])
+            return f"{serving.address(listener)}{link}?next={landing}"
+
+        print(f"Open {new_link()}", flush=True)
+        say("Leave this window open while you work. Ctrl-C stops Termloom.")
+        if browser:
+            serving.open_in_browser(new_link())  # a link works once
         serving.run(listener, with_workers=True)
 
 

@@ -26,7 +26,9 @@ def environment_of(home, **variables):
 @contextmanager
 def serving(environment):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*TERMLOOM, "serve", "--port", "0"], env=environment, **pipes) as server:
+    # As a script starts a command in the background: with interrupts ignored.
+    command = ["sh", "-c", 'trap "" INT; exec "$@"', "sh", *TERMLOOM, "serve", "--port", "0"]
+    with subprocess.Popen(command, env=environment, **pipes) as server:
         try:
             yield server, urlsplit(printed_link(server))
         finally:
@@ -62,10 +64,10 @@ def test_a_server_refuses_large_requests_and_a_twin_and_stops_quietly(tmp_path):
         twin = subprocess.run([*TERMLOOM, "serve", "--port", "0"], env=environment, capture_output=True, text=True)
         assert twin.returncode == 1 and "is already running" in twin.stderr
 
-        # Each of the two Celery nodes has started its child, so any warning has been printed.
-        wait_until(lambda: len(psutil.Process(server.pid).children(recursive=True)) >= 4, "the workers")
-        assert ask(link, "GET", "/health/")[0] == 200
+        # Each of the two Celery nodes takes jobs by now, so any warning has been printed.
+        wait_until(lambda: ask(link, "GET", "/health/")[0] == 200, "the workers", pause=1)
         children = psutil.Process(server.pid).children(recursive=True)
+        assert len(children) >= 4
         server.send_signal(signal.SIGINT)
         assert server.communicate(timeout=60)[1] == ""
         assert not psutil.wait_procs(children, timeout=30)[1]

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 from uuid import UUID
@@ -14,7 +15,10 @@ from lexicon.builds import open_build
 from lexicon.models import Job, Project
 from lexicon.prepared import fetch_one
 from mlcore.progress import Progress
+from mlcore.records import Candidate
+from mlcore.synonyms import sets as core
 from mlcore.synonyms.model import Model, starter_model
+from mlcore.synonyms.promise import PROMISING, best_chance
 from mlcore.synonyms.scoring import SCORES_VERSION, SetScores, score_set
 from mlcore.synonyms.sets import Evidence
 
@@ -47,6 +51,16 @@ def current_model(project: Project) -> tuple[str, Model]:
 
 def evidence_for(project: Project) -> Evidence:
     return Evidence(project.language("source"), project.language("target"), open_build(project))
+
+
+def is_worth_asking(project: Project, seed: Candidate, walked: Sequence[Candidate]) -> bool:
+    """Whether a walk is likely enough to hold a synonym of the seed, other than its inflections. Nothing is stored."""
+    keys = [project.pair_key(member.source, member.target) for member in (*walked, seed)]
+    position = keys.index(keys[-1])
+    members = [*walked, seed] if position == len(walked) else list(walked)
+    return (
+        best_chance(current_model(project)[1], core.CandidateSet(members, position), evidence_for(project)) >= PROMISING
+    )
 
 
 def compute_scores(project: Project, candidate_set: CandidateSet, evidence: Evidence) -> Scored:

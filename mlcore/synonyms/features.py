@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from mlcore.phrases.graph import SIDES
 from mlcore.synonyms.levels import LEVELS, Level
-from mlcore.synonyms.matrices import Floats, Positions, overlap
+from mlcore.synonyms.matrices import Floats, Positions, number, overlap
 from mlcore.synonyms.sets import CandidateSet, Evidence
 from mlcore.synonyms.sides import SetSide
 from mlcore.synonyms.terms import term_facts
@@ -65,6 +65,13 @@ class SetFeatures:
         kept = positions.tolist()
         part = CandidateSet([self.candidates.members[at] for at in kept], kept.index(self.candidates.seed))
         return type(self)(part, self.evidence, self.level)
+
+    @cached_property
+    def groups(self) -> Positions:
+        """A number for each member, equal for those that differ only in spelling or inflection."""
+        sides = self.source, self.target
+        variants = (side.member_variant.tolist() for side in sides)
+        return number(zip(*variants, *(map(side.facts.ending, side.member_keys) for side in sides), strict=True))
 
     def _add_members(self) -> list[float]:
         """Each member's frequency. One that is not among its terms' main translations is counted in here."""

@@ -14,7 +14,7 @@ from scipy.special import expit
 from mlcore.errors import InputError
 from mlcore.synonyms.features import SetFeatures
 from mlcore.synonyms.levels import level_of
-from mlcore.synonyms.matrices import Floats, Positions, number
+from mlcore.synonyms.matrices import Floats, Positions
 from mlcore.synonyms.model import PRECISIONS, Model, Policy, Ranker
 from mlcore.synonyms.reasons import clues
 from mlcore.synonyms.reranking import (
@@ -146,8 +146,7 @@ def score_features(ranker: Ranker, features: SetFeatures) -> SetScores:
         _, pairs = all_pairs(features.among(shortlist))
     sides = features.source, features.target
     terms, variants = np.array([side.of_member for side in sides]), np.array([side.member_variant for side in sides])
-    groups = number(zip(*variants.tolist(), *(map(side.facts.ending, side.member_keys) for side in sides), strict=True))
-    return SetScores(seed, log_odds, pairs, terms, variants, groups, clues(features), ranker.policy, shortlist)
+    return SetScores(seed, log_odds, pairs, terms, variants, features.groups, clues(features), ranker.policy, shortlist)
 
 
 def score_pairs(score: Callable[[Positions], Floats], size: int, seed: int) -> tuple[Floats, NDArray[np.int8]]:

@@ -9,7 +9,7 @@ from mlcore.records import Candidate
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """A project's languages and its current build. Use one for many sets: look-ups are remembered with it."""
+    """A project's languages and its current build. Look-ups are remembered with the build, or else with this."""
 
     source: Language
     target: Language

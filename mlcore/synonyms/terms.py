@@ -3,10 +3,11 @@
 from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
+from mlcore.build import Build
 from mlcore.languages import Language, shape
 from mlcore.phrases.graph import SIDES
 from mlcore.records import Side
@@ -143,13 +144,15 @@ class TermFacts:
         return Surroundings(neighbours, stuck / (len(begins) + 1), (free + 0.5) / (len(begins) + 1))
 
 
-_facts: WeakKeyDictionary[Evidence, dict[bool, tuple[TermFacts, TermFacts]]] = WeakKeyDictionary()
+_facts: WeakKeyDictionary[Build | Evidence, dict[tuple[Language, Language], tuple[TermFacts, TermFacts]]]
+_facts = WeakKeyDictionary()
 
 
 def term_facts(evidence: Evidence, *, with_build: bool = True) -> tuple[TermFacts, TermFacts]:
-    """For the source side and the target side."""
-    known = _facts.setdefault(evidence, {})
-    if with_build not in known:
-        used = evidence if with_build else Evidence(evidence.source, evidence.target)
-        known[with_build] = TermFacts(used, "source"), TermFacts(used, "target")
-    return known[with_build]
+    """For the source side and the target side. They last as long as the build is open, and do not keep it open."""
+    build, languages = evidence.build if with_build else None, (evidence.source, evidence.target)
+    known = _facts.setdefault(build or evidence, {})
+    if languages not in known:
+        used = Evidence(*languages, proxy(build) if build else None)
+        known[languages] = TermFacts(used, "source"), TermFacts(used, "target")
+    return known[languages]

@@ -1,5 +1,7 @@
+import gc
 import json
 import random
+import weakref
 
 import numpy as np
 import pytest
@@ -11,9 +13,11 @@ from mlcore.synonyms import scoring
 from mlcore.synonyms.features import FEATURES
 from mlcore.synonyms.levels import level_of
 from mlcore.synonyms.model import Model, starter_model
+from mlcore.synonyms.promise import PROMISING, best_chance
 from mlcore.synonyms.review import Review, transcribe
 from mlcore.synonyms.scoring import MOST_MEMBERS, SetScores, score_set
 from mlcore.synonyms.sets import CandidateSet, Evidence
+from mlcore.synonyms.terms import term_facts
 from tests.mlcore.build.samples import build_from, counted
 from tests.mlcore.synonyms.made_up import EVIDENCE, judged_set, scored, set_of
 
@@ -62,6 +66,26 @@ def test_whatever_a_build_holds_is_used(tmp_path, level, corpora, options):
     probability = score_set(starter_model(), FOLDERS, evidence).probability
     assert min(probability[1:3]) > max(probability[3:])
     assert level_of(set_of("pomme / apple", "pommes / apples"), evidence) == "text"
+
+
+@pytest.mark.parametrize(
+    ("left_out", "promising"), [([], True), ([("répertoire", "folder"), ("dossier", "case")], False)]
+)
+def test_a_set_is_promising_only_for_a_synonym_that_is_no_inflection(tmp_path, left_out, promising):
+    counts = {pair: count for pair, count in COUNTS.items() if pair not in left_out}
+    build = build_from(tmp_path, counted(counts))
+    chance = best_chance(starter_model(), set_of(*map(" / ".join, counts)), Evidence(build.source, build.target, build))
+    assert (chance >= PROMISING) == promising
+
+
+def test_look_ups_are_remembered_with_a_build_and_let_it_close(tmp_path):
+    build = build_from(tmp_path, counted(COUNTS))
+    score_set(starter_model(), FOLDERS, Evidence(build.source, build.target, build))
+    assert term_facts(Evidence(build.source, build.target, build))[0].usage.cache_info().currsize >= 4
+    still_open = weakref.ref(build)
+    del build
+    gc.collect()
+    assert still_open() is None
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -42,9 +42,11 @@ def gather(paths: Sequence[Path], folder: Path) -> Path:
     if len(paths) == 1:
         return paths[0]
     folder.mkdir()
+    taken = set()
     for path in paths:
-        if (folder / path.name).exists():
+        if path.name.casefold() in taken:
             raise InputError(f"Two files are named {path.name}. Rename one, or add the folders as zip archives.")
+        taken.add(path.name.casefold())
         path.rename(folder / path.name)
     return folder
 

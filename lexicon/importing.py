@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from django.db.models import Q
+from django.db.models import Max, Q
 from django.utils.module_loading import import_string
 
-from lexicon.builds import build_is_due
+from lexicon.builds import BUILT_FROM, build_is_due
 from lexicon.formats.corpus import read_corpus
 from lexicon.formats.glossary import read_dictionary
 from lexicon.formats.moses import convert_phrase_table
@@ -60,13 +60,21 @@ def read_table(resource: Resource, progress: Progress) -> Report:
     return report
 
 
+def _is_being_built(project: Project) -> bool:
+    """Whether a build that takes in every import so far is waiting or running."""
+    builds = project.jobs.unfinished().filter(kind="build")
+    if last := project.resources.ready().filter(kind__in=BUILT_FROM).aggregate(last=Max("job__finished_at"))["last"]:
+        builds = builds.filter(Q(state=Job.State.QUEUED) | Q(created_at__gte=last))
+    return builds.exists()
+
+
 def follow_imports(project: Project, user: User | None, *, data_changed: bool = False) -> None:
     """Build once no file is left to check or to import, whichever of them came last."""
     waiting = Q(job=None) | Q(job__in=project.jobs.unfinished())
     if project.resources.filter(waiting, state=Resource.State.STAGED).exists():
         return
     is_due = build_is_due(project)
-    if not data_changed and (not is_due or project.jobs.unfinished().filter(kind="build").exists()):
+    if not data_changed and (not is_due or _is_being_built(project)):
         return
     # A project with raw documents gets word pairs unasked. Others get them when an admin asks.
     if project.resources.ready().filter(kind=Resource.Kind.DOCUMENTS).exists():
@@ -84,6 +92,13 @@ def run_import(job: Job, progress: Progress) -> dict[str, Any]:
         Resource.objects.filter(pk=resource.pk, state=Resource.State.STAGED).update(
             state=Resource.State.READY, report=resource.report
         )
-    if job.arguments["then_build"]:
-        follow_imports(job.project, job.created_by, data_changed=resource.kind != Resource.Kind.GLOSSARY)
     return {"rows": resource.report["rows"], "skipped": resource.report["skipped"]}
+
+
+def after_import(job: Job) -> None:
+    """The files before it are built even if the last one fails or is cancelled."""
+    if job.arguments["then_build"]:
+        # Two imports that end together would each leave the build to the other.
+        list(Project.objects.filter(pk=job.project_id).select_for_update(no_key=True))
+        imported = job.project.resources.ready().filter(pk=job.arguments["resource"])
+        follow_imports(job.project, job.created_by, data_changed=imported.exclude(kind=Resource.Kind.GLOSSARY).exists())

@@ -5,10 +5,10 @@ from itertools import count
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
-from lexicon.formats.language_codes import normalize_tag
+from lexicon.formats.language_codes import language_name, normalize_tag
 from lexicon.models import Membership, Project, Role, User
 from mlcore.build import PRESETS, BuildSettings
 from mlcore.errors import InputError
@@ -30,7 +30,17 @@ def free_slug(name: str, fallback: str = "") -> str:
     return next(slug for number in count(1) if (slug := f"{stem}-{number}" if number > 1 else stem) not in taken)
 
 
-@transaction.atomic
+def checked_languages(source: str, target: str) -> tuple[str, str]:
+    """Their standard tags. Two varieties of one language, such as en-GB and en-US, are a pair."""
+    source, target = normalize_tag(source), normalize_tag(target)
+    if source == target:
+        raise InputError(
+            f"The source and the target are both {language_name(source)}. Choose two languages, "
+            "or two varieties of one, such as en-GB and en-US."
+        )
+    return source, target
+
+
 def create_project(
     slug: str,
     source: str,
@@ -41,23 +51,41 @@ def create_project(
     build_settings: Mapping[str, Any] | None = None,
     admin: User | None = None,
 ) -> Project:
-    if Project.objects.filter(slug=slug).exists():
-        raise InputError(f"A project “{slug}” already exists. Choose another name.")
+    source, target = checked_languages(source, target)
     project = Project(
         slug=slug,
         name=name or slug,
-        source=normalize_tag(source),
-        target=normalize_tag(target),
+        source=source,
+        target=target,
         build_settings=_checked_settings(preset, build_settings or {}),
     )
     try:
-        project.full_clean()
+        project.full_clean(validate_unique=False)
     except ValidationError as error:
         raise InputError(f"Cannot create “{slug}”: {' '.join(error.messages)}") from error
-    project.save()
-    if admin:
-        Membership.objects.create(project=project, user=admin, role=Role.ADMIN)
+    try:
+        with transaction.atomic():
+            project.save()
+            if admin:
+                Membership.objects.create(project=project, user=admin, role=Role.ADMIN)
+    except IntegrityError:
+        raise InputError(f"A project “{slug}” already exists. Choose another name.") from None
     return project
+
+
+def project_named(name: str, source: str, target: str, admin: User) -> tuple[Project, bool]:
+    """The project of this name and these languages, and whether it is new. A form sent twice makes one."""
+    # Chosen first, so that a twin which the next query misses takes the same slug, and one of the two fails.
+    slug = free_slug(name, f"{source}-{target}")
+    source, target = checked_languages(source, target)
+    same = Project.objects.filter(name=name, source=source, target=target)
+    if not same.exists():
+        try:
+            return create_project(slug, source, target, name=name, admin=admin), True
+        except InputError:
+            if not same.exists():
+                raise
+    return same.earliest("pk"), False
 
 
 def change_build_settings(project: Project, values: Mapping[str, Any], *, preset: str = "default") -> None:

@@ -62,23 +62,42 @@ def _require_staged(resource: Resource) -> None:
         raise InputError(f"{resource} is already imported. To read it differently, remove it and add it again.")
 
 
+def _swap_files(resource: Resource) -> None:
+    resource.files |= {"main": resource.files["target"], "target": resource.files["main"]}
+
+
 def correct_resource(resource: Resource, kind: str, options: Mapping[str, Any], *, swap: bool = False) -> None:
     """Change how a staged resource will be read. `swap` exchanges its source and target files."""
     _require_staged(resource)
     resource.kind, resource.options, resource.job = kind, dict(options), None
     if swap and "target" in resource.files:
-        resource.files |= {"main": resource.files["target"], "target": resource.files["main"]}
+        _swap_files(resource)
     resource.save(update_fields=["kind", "options", "files", "job"])
 
 
 @transaction.atomic
 def create_import(resource: Resource, *, user: User | None = None, then_build: bool = False) -> Job:
     """The job that imports a staged resource, for the caller to dispatch or to run."""
+    resource.refresh_from_db(fields=["state", "job"], from_queryset=Resource.objects.select_for_update(no_key=True))
     _require_staged(resource)
     arguments = {"resource": resource.pk, "then_build": then_build}
     resource.job = create_job(resource.project, "import", arguments, subject=str(resource), user=user)
     resource.save(update_fields=["job"])
     return resource.job
+
+
+def read_again(resource: Resource, *, swapped: bool, user: User | None = None) -> Job:
+    """The job that imports it in the project's new languages. `swapped` says that they have changed places."""
+    options = {name: value for name, value in resource.options.items() if name not in ("source_code", "target_code")}
+    if swapped and resource.state == Resource.State.READY:
+        if "target" in resource.files and not {"alignments", "original"} & resource.files.keys():
+            _swap_files(resource)
+        else:
+            options["reverse"] = not options.get("reverse")
+        options["source_column"], options["target_column"] = options.get("target_column"), options.get("source_column")
+    resource.state, resource.options, resource.report, resource.job = Resource.State.STAGED, options, {}, None
+    resource.save()
+    return create_import(resource, user=user, then_build=True)
 
 
 def remove_resource(resource: Resource) -> None:
@@ -91,3 +110,9 @@ def remove_resource(resource: Resource) -> None:
     resource.state = Resource.State.REMOVED
     resource.save(update_fields=["state"])
     shutil.rmtree(resource.folder, ignore_errors=True)
+
+
+def clear_removed_resources() -> None:
+    """Windows keeps a file that a job was still reading when it was removed."""
+    for resource in Resource.objects.filter(state=Resource.State.REMOVED).select_related("project"):
+        shutil.rmtree(resource.folder, ignore_errors=True)

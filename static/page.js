@@ -21,9 +21,30 @@ document.addEventListener("click", ({ target }) => {
   if (target === alertBox) alertBox.hidden = true;
 });
 
+// What each form last sent, while the page waits for the next one. A download brings none, so this runs out.
+const RESEND_AFTER_MS = 4000;
+let sent = new WeakMap();
+addEventListener("pageshow", () => (sent = new WeakMap()));
+
 document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const form = event.target;
+  if (event.defaultPrevented) return;
+  const content = JSON.stringify([event.submitter?.formAction, ...new FormData(form, event.submitter)]);
+  const last = sent.get(form);
+  const isRepeat = form.method === "post" && last?.content === content && Date.now() - last.at < RESEND_AFTER_MS;
+  if (isRepeat || (form.dataset.confirm && !confirm(form.dataset.confirm))) event.preventDefault();
+  else sent.set(form, { content, at: Date.now() });
+});
+
+// A button that is replaced between press and release gets no click, so the part that follows a job waits.
+let isPressed = false;
+for (const name of ["pointerdown", "pointerup", "pointercancel", "keydown", "keyup", "dragend", "contextmenu"]) {
+  addEventListener(name, ({ type, key }) => (isPressed = type === "pointerdown" || (type === "keydown" && key === " ")));
+}
+addEventListener("blur", () => (isPressed = false));
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (isPressed && detail.target.id === "live" && detail.requestConfig.elt === detail.target) detail.shouldSwap = false;
 });
 
 document.addEventListener("change", ({ target }) => {

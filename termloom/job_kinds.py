@@ -3,7 +3,7 @@
 from lexicon.jobs.kinds import HEAVY, QUICK, JobKind
 
 JOB_KINDS = {
-    "import": JobKind("Import", "lexicon.importing.run_import", HEAVY),
+    "import": JobKind("Import", "lexicon.importing.run_import", HEAVY, afterwards="lexicon.importing.after_import"),
     "build": JobKind("Build", "curation.synonyms.building.run_build", HEAVY, exclusive=True),
     "rebuild": JobKind("Build after a restore", "lexicon.builds.run_rebuild", HEAVY, exclusive=True),
     "build-shard": JobKind("Part of a build", "lexicon.builds.run_build_shard", HEAVY),
@@ -23,5 +23,7 @@ JOB_KINDS = {
 CHORES = [
     "curation.synonyms.learning.retrain_where_due",
     "lexicon.builds.clear_old_builds",
+    "lexicon.deletion.clear_deleted_projects",
+    "lexicon.resources.clear_removed_resources",
     "termloom.housekeeping.clear_leftovers",
 ]

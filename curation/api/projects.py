@@ -5,7 +5,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from curation.api.endpoints import Endpoint, ProjectEndpoint
-from lexicon.models import Project
+from curation.project_languages import change_languages
+from lexicon.deletion import delete_project
+from lexicon.jobs.queue import dispatch
+from lexicon.models import Project, Role
 from lexicon.projects import create_project
 from mlcore.build import PRESETS
 
@@ -25,6 +28,15 @@ class NewProjectSerializer(serializers.Serializer):
     target = serializers.CharField(max_length=35)
     preset = serializers.ChoiceField(list(PRESETS), required=False)
     build_settings = serializers.DictField(required=False)
+
+
+class LanguagesSerializer(serializers.Serializer):
+    source = serializers.CharField(max_length=35, required=False)  # type: ignore[assignment]
+    target = serializers.CharField(max_length=35, required=False)
+
+
+class DeletionSerializer(serializers.Serializer):
+    confirm = serializers.CharField(max_length=200, help_text="The project's name or slug.")
 
 
 class Projects(Endpoint):
@@ -47,3 +59,19 @@ class OneProject(ProjectEndpoint):
     @extend_schema(responses=ProjectSerializer)
     def get(self, request: Request, slug: str) -> Response:
         return Response(ProjectSerializer(self.project).data)
+
+    @extend_schema(request=LanguagesSerializer, responses=ProjectSerializer)
+    def patch(self, request: Request, slug: str) -> Response:
+        """Correct its languages, while nothing is judged or edited. Its files are imported and built again."""
+        self.require(Role.ADMIN)
+        languages = {"source": self.project.source, "target": self.project.target} | self.body(LanguagesSerializer)
+        for job in change_languages(self.project, **languages, user=self.user):
+            dispatch(job)
+        return Response(ProjectSerializer(self.project).data)
+
+    @extend_schema(parameters=[DeletionSerializer], responses={204: None})
+    def delete(self, request: Request, slug: str) -> Response:
+        """Delete it for good, with its jobs, files, judgments and term base."""
+        self.require(Role.ADMIN)
+        delete_project(self.project, self.query(DeletionSerializer)["confirm"])
+        return Response(status=204)

@@ -17,10 +17,11 @@ PART_OF_FIELD = {"file": "main", "target_file": "target", "alignments": "alignme
 
 class ResourceSerializer(serializers.ModelSerializer):
     name = serializers.CharField(source="__str__")
+    files = serializers.DictField(source="file_names", child=serializers.CharField(), help_text="Names, by part.")
 
     class Meta:
         model = Resource
-        fields = ["id", "kind", "name", "state", "options", "report", "job", "created_at"]
+        fields = ["id", "kind", "name", "files", "state", "options", "report", "job", "created_at"]
 
 
 class UploadSerializer(serializers.Serializer):
@@ -35,6 +36,7 @@ class UploadSerializer(serializers.Serializer):
     encoding = serializers.CharField(required=False, max_length=40)
     delimiter = serializers.CharField(required=False, max_length=1, trim_whitespace=False)
     header = serializers.BooleanField(default=None, allow_null=True)
+    header_row = serializers.IntegerField(required=False, min_value=1, max_value=2**20, help_text="Its line, from 1.")
     sheet = serializers.CharField(required=False, max_length=200)
     source_column = serializers.IntegerField(required=False, min_value=0, max_value=2**14, help_text="From 0.")
     target_column = serializers.IntegerField(required=False, min_value=0, max_value=2**14)

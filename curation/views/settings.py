@@ -1,4 +1,4 @@
-"""A project's name, review policy and build settings."""
+"""A project's name, languages, review policy and build settings, and its deletion."""
 
 from dataclasses import Field, fields
 from typing import Any
@@ -10,9 +10,13 @@ from django.shortcuts import redirect, render
 
 from curation.judgments.policy import change_review_policy
 from curation.models import ReviewPolicy
+from curation.project_languages import change_languages, holds_work
+from lexicon.deletion import delete_project
+from lexicon.jobs.queue import dispatch
 from lexicon.models import Role
 from lexicon.projects import change_build_settings, rename_project
 from lexicon.views.access import ProjectRequest, project_view
+from lexicon.views.projects import LanguagesForm, suggested_languages
 from mlcore.build import BuildSettings
 from mlcore.errors import InputError
 
@@ -21,6 +25,12 @@ PRECISIONS = [(share, f"{share:.0%}") for share in (0.8, 0.85, 0.9, 0.95, 0.98, 
 
 class NameForm(forms.Form):
     name = forms.CharField(max_length=200)
+
+
+class DeletionForm(forms.Form):
+    confirmation = forms.CharField(
+        label="Type the project's name", max_length=200, widget=forms.TextInput({"autocomplete": "off"})
+    )
 
 
 class PolicyForm(forms.Form):
@@ -55,15 +65,26 @@ class BuildForm(forms.Form):
         self.fields.update({setting.name: _setting_field(setting) for setting in fields(BuildSettings)})
 
 
-def _save(request: ProjectRequest, section: str, values: dict[str, Any]) -> None:
+def _save(request: ProjectRequest, section: str, values: dict[str, Any]) -> HttpResponse:
+    project, news, onward = request.project, "Saved.", "settings"
+    if section == "delete":
+        delete_project(project, values["confirmation"])
+        messages.success(request, f"Deleted “{project}”.")
+        return redirect("projects")
     if section == "name":
-        rename_project(request.project, **values)
+        rename_project(project, **values)
     elif section == "policy":
-        change_review_policy(request.project, **values)
-    elif preset := request.POST.get("preset"):
-        change_build_settings(request.project, {}, preset=preset)
+        change_review_policy(project, **values)
+    elif section == "languages":
+        for job in change_languages(project, **values, user=request.user):
+            dispatch(job)
+            news, onward = "Saved. The files are being read again in these languages.", "data"
     else:
-        change_build_settings(request.project, values)
+        preset = request.POST.get("preset")
+        change_build_settings(project, {} if preset else values, preset=preset or "default")
+        news, onward = "Saved. Build again to apply it.", "data"
+    messages.success(request, news)
+    return redirect(onward, project.slug)
 
 
 @project_view(Role.ADMIN, "GET", "POST")
@@ -72,16 +93,16 @@ def settings_page(request: ProjectRequest) -> HttpResponse:
     given = {section: request.POST}
     sections = {
         "name": NameForm(given.get("name"), initial={"name": project.name}),
+        "languages": LanguagesForm(given.get("languages"), initial=vars(project)),
+        "delete": DeletionForm(given.get("delete")),
         "policy": PolicyForm(given.get("policy"), initial=vars(ReviewPolicy.of(project))),
         "build": BuildForm(given.get("build"), initial=BuildSettings.from_dict(project.build_settings).as_dict()),
     }
     replaces_fields = section == "build" and request.POST.get("preset")
     if section in sections and (sections[section].is_valid() or replaces_fields):
         try:
-            _save(request, section, sections[section].cleaned_data)
+            return _save(request, section, sections[section].cleaned_data)
         except InputError as error:
             sections[section].add_error(None, str(error))
-        else:
-            messages.success(request, "Saved. Build again to apply it." if section == "build" else "Saved.")
-            return redirect("data" if section == "build" else "settings", project.slug)
-    return render(request, "projects/settings.html", {"forms": sections})
+    context = {"forms": sections, "holds_work": holds_work(project), "languages": suggested_languages}
+    return render(request, "projects/settings.html", context)

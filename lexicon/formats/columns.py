@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lexicon.formats.delimited import Row
-from lexicon.formats.language_codes import WELL_KNOWN, choose_sides, code_for_label, missing_languages
+from lexicon.formats.language_codes import TAG, WELL_KNOWN, choose_sides, code_for_label, missing_languages
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
 from mlcore.errors import InputError
 
@@ -21,6 +21,7 @@ TARGET_HEADINGS = (
 )  # fmt: skip
 OTHER_HEADINGS = frozenset({"key", "concept", "definition", "status", "note", "notes", "comment", "context"})
 FILLER_WORDS = frozenset({"text", "texte", "term", "terms", "terme", "segment", "sentence", "string", "phrase", "word"})
+CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 NOT_PROSE = re.compile(r"[\W\d_]*|[\w./:#-]*[\d_][\w./:#-]*", re.ASCII)
 
 
@@ -34,6 +35,8 @@ class Layout:
     """Empty when the table has none."""
     header_line: int = 0
     named_languages: bool = False
+    code_columns: tuple[int, int] | None = None
+    """Those that give the languages of `source` and of `target` on each row."""
 
 
 def heading_key(cell: str) -> str:
@@ -49,8 +52,18 @@ def find_layout(name: str, rows: list[Row], options: ReadOptions, report: Report
             f"{name}, line {rows[0][0]}: no row has text in two columns. Put the source, a tab and the target on each "
             "line, name the delimiter (--delimiter), or give the translation as a second file."
         )
-    line, header, found, named = _find_header(wide, options)
+    report.top_rows = [(number, _excerpt(cells)) for number, cells in wide[:HEADER_WITHIN_ROWS]]
+    if options.header_row:
+        if options.header_row not in dict(wide):
+            raise NoRowsError(
+                f"{name}, line {options.header_row}: this is not one of the first rows with text in two columns, so "
+                "it cannot be the header. Choose another (--header-row)."
+            )
+        wide, options = [row for row in wide if row[0] >= options.header_row], replace(options, header=True)
+    line, header, found, named = _find_header(wide[:1] if options.header_row else wide, options)
+    report.header_row = line or None
     body = [cells for number, cells in wide if number > line]
+    code_columns = None if named else _code_columns(body, options)
     width = used_width(header) or Counter(map(used_width, body)).most_common(1)[0][0]
     widest = max(width, *map(used_width, body), 0)
     report.header = bool(header)
@@ -67,7 +80,7 @@ def find_layout(name: str, rows: list[Row], options: ReadOptions, report: Report
     if is_checked and (message := missing_languages(name, codes, options)):
         raise NoRowsError(message)
     if found is None:
-        prose = _prose_columns(body, width)
+        prose = _prose_columns(body, [at for at in range(width) if at not in (code_columns or ())])
         found = (prose[0], prose[1])
         if len(prose) > 2 and None in chosen:
             report.note(
@@ -77,6 +90,10 @@ def find_layout(name: str, rows: list[Row], options: ReadOptions, report: Report
         found = (found[1], found[0])
     source, target = _with_choices(name, found, chosen, len(report.columns))
     report.source_column, report.target_column = source, target
+    # Termloom's own export has more to swap than two cells, and its reader does that.
+    if code_columns and {source, target} == set(found) and "origin" not in map(heading_key, header):
+        codes_first = code_columns if source < target else (code_columns[1], code_columns[0])
+        return Layout(source, target, max(width, source + 1, target + 1), header, line, True, codes_first)
     return Layout(source, target, max(width, source + 1, target + 1), header, line, named and (source, target) == found)
 
 
@@ -87,16 +104,35 @@ def used_width(cells: list[str]) -> int:
     return width
 
 
+def _excerpt(cells: list[str]) -> str:
+    return " · ".join(" ".join(cell[:30].split()) for cell in cells[:50] if cell.strip())[:80]
+
+
+def _code_columns(rows: list[list[str]], options: ReadOptions) -> tuple[int, int] | None:
+    """The two columns that give each row's languages, as in DeepL's glossaries."""
+    known = (options.source, options.target, *WELL_KNOWN)
+    found = [
+        at
+        for at in range(min(map(len, rows), default=0))
+        if all(TAG.fullmatch(cells[at].strip().replace("_", "-")) for cells in rows)
+        and 2 * sum(bool(code_for_label(cells[at], known)) for cells in rows) > len(rows)
+    ]
+    return (found[0], found[1]) if len(found) == 2 and len(rows[0]) > 3 else None
+
+
 def _find_header(wide: list[Row], options: ReadOptions) -> tuple[int, list[str], tuple[int, int] | None, bool]:
     """Its line and cells, the two columns that it names, and whether it names them by language."""
     if options.header is False:
         return 0, [], None, False
-    for line, cells in wide[:HEADER_WITHIN_ROWS]:
+    for at, (line, cells) in enumerate(wide[:HEADER_WITHIN_ROWS]):
         own_codes = {heading_key(code): code for code in (options.source_code, options.target_code) if code}
         languages = (options.source, options.target, *own_codes.values())
         codes = [own_codes.get(heading_key(cell)) or _language(cell, languages) for cell in cells]
         source, target = choose_sides(codes, options)
         if source is not None and target is not None:
+            if wide[at + 1 :] and _code_columns([cells for _, cells in wide[at:]], options):
+                # The data starts here, so the row above is its header.
+                return (*wide[at - 1], None, False) if at and len(wide[at - 1][1]) > 3 else (0, [], None, False)
             return line, cells, (source, target), True
         first, second = _role_column(cells, SOURCE_HEADINGS), _role_column(cells, TARGET_HEADINGS)
         if first is not None and second is not None and first != second:
@@ -125,16 +161,14 @@ def _language(cell: str, languages: tuple[str, ...]) -> str:
 
 
 def _role_column(cells: list[str], headings: tuple[str, ...]) -> int | None:
-    keys = [heading_key(cell.partition("(")[0]) for cell in cells]
+    keys = [heading_key(CAMEL_HUMP.sub(" ", cell[:100].partition("(")[0])) for cell in cells]
     keys = ["_".join(word for word in key.split("_") if word not in FILLER_WORDS) or key for key in keys]
     return next((keys.index(heading) for heading in headings if heading in keys), None)
 
 
-def _prose_columns(rows: list[list[str]], width: int) -> list[int]:
+def _prose_columns(rows: list[list[str]], among: list[int]) -> list[int]:
     """At least two columns, leaving out numbers, ids and constants such as a language code where that is possible."""
-    columns = {
-        at: [cells[at].strip() for cells in rows if at < len(cells) and cells[at].strip()] for at in range(width)
-    }
+    columns = {at: [cells[at].strip() for cells in rows if at < len(cells) and cells[at].strip()] for at in among}
     filled = [at for at, cells in columns.items() if cells]
     prose = [
         at

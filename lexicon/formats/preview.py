@@ -23,6 +23,10 @@ from mlcore.progress import Progress
 PREVIEW_KINDS = ("corpus", "general-corpus", "phrase-table", "dictionary", "glossary")
 BILINGUAL_SUFFIXES = (*XML_SUFFIXES, ".po", ".mo", ".csv", ".tsv", ".xlsx")
 LONGEST_MEAN_TERM_BYTES = 22
+MOST_MEAN_TERM_WORDS = 3
+SENTENCE_ENDS = (".", "?", "!", "。", "？", "！", "؟", "।")
+LARGEST_BARE_GLOSSARY_BYTES = 2**20
+"""Tens of thousands of pairs with no header are a general dictionary, not somebody's terms."""
 
 
 class _SeenEnough(Exception):
@@ -113,11 +117,11 @@ def _table_kind(file: InputFile, is_workbook: bool, options: ReadOptions) -> str
     pairs = [pair for pair in pairs if all(map(str.strip, pair))]
     if not is_workbook and file.suffix not in (".csv", ".tsv") and 2 * len(pairs) < len(rows):
         return "documents"
-    if (
-        not pairs
-        or min(mean(len(text.encode()) for text in side) for side in zip(*pairs, strict=True)) > LONGEST_MEAN_TERM_BYTES
-    ):
+    if not pairs or 5 * sum(text.rstrip().endswith(SENTENCE_ENDS) for pair in pairs for text in pair) > len(pairs):
         return "corpus"
-    if 5 * sum(text.rstrip().endswith((".", "?", "!")) for pair in pairs for text in pair) > len(pairs):
+    size = min(mean(len(text.encode()) for text in side) for side in zip(*pairs, strict=True))
+    words = min(mean(len(text.split()) for text in side) for side in zip(*pairs, strict=True))
+    is_spaced = all(any(" " in text for text in side) for side in zip(*pairs, strict=True))
+    if size > LONGEST_MEAN_TERM_BYTES and not (is_spaced and words <= MOST_MEAN_TERM_WORDS):
         return "corpus"
-    return "glossary" if layout.header or file.suffix in (".txt", ".utf8") else "dictionary"
+    return "glossary" if layout.header or file.size <= LARGEST_BARE_GLOSSARY_BYTES else "dictionary"

@@ -42,6 +42,8 @@ class ReadOptions:
     check_languages: bool = True
     sheet: str = ""
     """The name of the workbook's sheet to read."""
+    header_row: int | None = None
+    """The line of a table's header, counted from 1. What stands above it is left out."""
 
 
 @dataclass
@@ -66,6 +68,9 @@ class Report:
     sheets: list[str] = field(default_factory=list)
     partial: bool = False
     """Reading stopped early, so the counts cover only the start of the file."""
+    header_row: int | None = None
+    top_rows: list[tuple[int, str]] = field(default_factory=list)
+    """The lines of a table that could be its header, with their text."""
 
     def keep(self, source: str, target: str) -> None:
         self.rows += 1

@@ -9,6 +9,7 @@ from lexicon.formats.columns import Layout, find_layout, used_width
 from lexicon.formats.delimited import Row, delimited_rows
 from lexicon.formats.files import InputFile, quoted
 from lexicon.formats.language_check import check_languages
+from lexicon.formats.language_codes import choose_sides
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
 from lexicon.formats.workbooks import sheets
 from mlcore.records import Segment
@@ -32,9 +33,17 @@ def open_table(
     sieve: Callable[[Iterator[Row]], Iterator[Row]] = iter,
 ) -> Table:
     """`sieve` takes comment lines out of a text file's rows."""
-    if not is_workbook:
-        return _table(file, sieve(delimited_rows(file, options, report)), options, report)
-    # The first sheet with a header wins over a cover sheet before it.
+    if is_workbook:
+        table = _best_sheet(file, options, report)
+    else:
+        table = _table(file, sieve(delimited_rows(file, options, report)), options, report)
+    if table.layout.code_columns:
+        return Table(table.layout, _by_their_codes(file, table, options, report))
+    return table
+
+
+def _best_sheet(file: InputFile, options: ReadOptions, report: Report) -> Table:
+    """The first sheet with a header wins over a cover sheet before it."""
     chosen: tuple[str, Table, Report] | None = None
     failure = None
     for name, rows in sheets(file, options, report):
@@ -44,6 +53,7 @@ def open_table(
         except NoRowsError as error:
             if failure is None or found.columns:
                 failure, report.columns, report.languages = error, found.columns, found.languages
+                report.top_rows = found.top_rows
             continue
         if chosen is None or table.layout.header:
             chosen = name, table, found
@@ -54,6 +64,7 @@ def open_table(
     name, table, found = chosen
     report.columns, report.header, report.languages = found.columns, found.header, found.languages
     report.source_column, report.target_column = found.source_column, found.target_column
+    report.header_row, report.top_rows = found.header_row, found.top_rows
     for note in found.notes:
         report.note(note)
     if len(report.sheets) > 1:
@@ -121,3 +132,18 @@ def _table(file: InputFile, rows: Iterator[Row], options: ReadOptions, report: R
     if layout.header_line:
         next(row for row in rows if row[0] == layout.header_line)
     return Table(layout, rows)
+
+
+def _by_their_codes(file: InputFile, table: Table, options: ReadOptions, report: Report) -> Iterator[Row]:
+    """Where rows name their languages, turn those that run the other way, and blank those of another pair."""
+    layout = table.layout
+    for line, cells in table.rows:
+        codes = [cells[at].strip() for at in layout.code_columns or () if at < len(cells)]
+        if len(cells) > max(layout.source, layout.target) and len(codes) == 2 and all(codes):
+            sides = choose_sides(codes, options)
+            if sides == (1, 0):
+                cells[layout.source], cells[layout.target] = cells[layout.target], cells[layout.source]
+            elif sides != (0, 1) and options.check_languages:
+                report.skip("in other languages", file.where(line))
+                cells = []
+        yield line, cells

@@ -14,3 +14,5 @@ class JobKind(NamedTuple):
     queue: str
     exclusive: bool = False
     """Whether a project's jobs of this kind must run one at a time."""
+    afterwards: str = ""
+    """The path of a function `(job)`, called in the transaction that ends the job, however it ends."""

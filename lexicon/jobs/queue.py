@@ -13,6 +13,7 @@ from django.utils.module_loading import import_string
 from lexicon.jobs.kinds import TASK_NAME
 from lexicon.jobs.liveness import worker_is_alive
 from lexicon.models import Job, Project, User
+from lexicon.models.jobs import JobQuerySet
 
 logger = logging.getLogger(__name__)
 
@@ -75,11 +76,19 @@ def queue_is_empty(queue: str) -> bool:
         return False
 
 
+@transaction.atomic
+def end_job(job: Job, rows: JobQuerySet, **outcome: Any) -> bool:
+    """Store the outcome in `rows`: the job, if it is still as the caller found it. Returns whether it was."""
+    if not rows.update(**outcome, finished_at=timezone.now()):
+        return False
+    if job.definition.afterwards:
+        import_string(job.definition.afterwards)(Job.objects.select_related("project").get(pk=job.pk))
+    return True
+
+
 def cancel_job(job: Job) -> None:
     """A running job stops at its next report of progress."""
-    Job.objects.unfinished().filter(Q(pk=job.pk) | Q(parent=job)).update(
-        state=Job.State.CANCELLED, finished_at=timezone.now()
-    )
+    end_job(job, Job.objects.unfinished().filter(Q(pk=job.pk) | Q(parent=job)), state=Job.State.CANCELLED)
 
 
 def retry_job(job: Job) -> None:

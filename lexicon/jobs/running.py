@@ -14,8 +14,9 @@ from django.utils.module_loading import import_string
 
 from lexicon.jobs.failures import expected_cause
 from lexicon.jobs.liveness import process_name
-from lexicon.jobs.queue import cancel_job, dispatch
+from lexicon.jobs.queue import cancel_job, dispatch, end_job
 from lexicon.jobs.sweep import recover_interrupted, requeue
+from lexicon.jobs.turns import TakingTurns
 from lexicon.models import Job
 from lexicon.models.jobs import JobQuerySet
 from mlcore.errors import InputError
@@ -118,7 +119,7 @@ def _record_end(job: Job, outcome: dict[str, Any] | None) -> None:
     with transaction.atomic():
         if outcome is None:
             requeue(job)
-        elif _claimed(job).update(**outcome, finished_at=timezone.now()):
+        elif end_job(job, _claimed(job), **outcome):
             job.parts.all().delete()
     waiting = job.project.jobs.filter(kind=job.kind, state=Job.State.QUEUED, exclusive=True).order_by("pk")
     for follower in waiting[:1]:
@@ -136,7 +137,8 @@ def run_job(job_id: int, watcher: Progress = silent) -> None:
         heart.start()
     outcome: dict[str, Any] | None = None
     try:
-        result = import_string(job.definition.handler)(job, heart.report) or {}
+        with connection.execute_wrapper(TakingTurns()):
+            result = import_string(job.definition.handler)(job, heart.report) or {}
         json.dumps(result, allow_nan=False)  # a result that cannot be stored must fail the job, not strand it
         outcome = {"state": Job.State.DONE, "progress": 1, "stage": "", "result": result}
     except JobStopped:
@@ -145,7 +147,9 @@ def run_job(job_id: int, watcher: Progress = silent) -> None:
         cancel_job(job)
         raise
     except Exception as error:
-        outcome = _failure(error, job)
+        # A job that was cancelled may have had its files and rows deleted under it.
+        if connection.in_atomic_block or _patiently(_claimed(job).exists):
+            outcome = _failure(error, job)
     finally:
         heart.over.set()
         if heart.is_alive():
@@ -162,7 +166,10 @@ def follow_job(job: Job, watcher: Progress = silent, *, run_here: bool = True) -
     while True:
         if run_here:
             run_job(job.pk, watcher)
-        job.refresh_from_db()
+        try:
+            job.refresh_from_db()
+        except Job.DoesNotExist:
+            raise InputError(f"{job} was stopped, because its project was deleted or changed.") from None
         if job.finished:
             break
         watcher(job.stage or "Waiting for another job or a worker", job.progress)

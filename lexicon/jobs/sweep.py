@@ -7,7 +7,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from lexicon.jobs.liveness import is_running_here
-from lexicon.jobs.queue import dispatch, queue_is_empty
+from lexicon.jobs.queue import dispatch, end_job, queue_is_empty
 from lexicon.models import Job
 
 logger = logging.getLogger(__name__)
@@ -21,9 +21,10 @@ def requeue(job: Job, *, counts: bool = True) -> None:
     """Give an interrupted job another go, up to a cap, since the job itself may be what kills its worker."""
     interrupted = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt)
     if counts and job.interruptions >= MAX_INTERRUPTIONS:
-        interrupted.update(
+        end_job(
+            job,
+            interrupted,
             state=Job.State.FAILED,
-            finished_at=timezone.now(),
             error=f"The worker stopped or lost the database {job.interruptions + 1} times during this job. "
             "It may be running out of memory or disk space: check its log, then retry.",
         )

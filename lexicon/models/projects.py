@@ -32,6 +32,14 @@ class ProjectQuerySet(models.QuerySet["Project"]):
         return self.all() if user.is_superuser else self.filter(memberships__user=user)
 
 
+class ProjectManager(models.Manager["Project"]):
+    def get_queryset(self) -> ProjectQuerySet:
+        return ProjectQuerySet(self.model, using=self._db).filter(deleted_at=None)
+
+    def visible_to(self, user: User) -> ProjectQuerySet:
+        return self.get_queryset().visible_to(user)
+
+
 class Project(models.Model):
     uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     slug = models.SlugField(unique=True)
@@ -41,8 +49,10 @@ class Project(models.Model):
     build_settings = models.JSONField(default=dict, blank=True)
     current_build = models.ForeignKey("Build", models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    deleted_at = models.DateTimeField(null=True, blank=True, help_text="Set while its rows and files are cleared away.")
 
-    objects = ProjectQuerySet.as_manager()
+    objects = ProjectManager()
+    with_deleted = ProjectQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name

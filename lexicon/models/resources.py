@@ -55,6 +55,16 @@ class Resource(models.Model):
     def table(self) -> Path:
         return self.folder / "table.parquet"
 
+    @property
+    def file_names(self) -> dict[str, str]:
+        return {part: self.path(part).name for part in self.files}
+
+    @property
+    def attachments(self) -> list[tuple[str, str]]:
+        """What each further file is, and its name."""
+        labels = {"alignments": "Word alignments", "original": "Lines before tokenising"}
+        return [(label, self.path(part).name) for part, label in labels.items() if part in self.files]
+
     def path(self, part: str) -> Path:
         return self.folder / self.files[part]
 

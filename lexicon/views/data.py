@@ -7,6 +7,7 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
 from lexicon.builds import build_is_due, can_build
+from lexicon.data_status import build_is_incomplete, data_status
 from lexicon.dropped_files import gather, sort_dropped
 from lexicon.importing import follow_imports
 from lexicon.jobs.queue import cancel_job, enqueue, retry_job
@@ -31,6 +32,8 @@ def data(request: ProjectRequest) -> HttpResponse:
         "is_building": any(job.kind == "build" for job in running),
         "can_build": can_build(project),
         "build_is_due": build_is_due(project),
+        "status": data_status(project),
+        "is_incomplete": build_is_incomplete(project),
         "kinds": Resource.Kind.choices,
     }
     return render(request, "data/data.html", context)

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django_htmx.http import HttpResponseClientRefresh
 
 from lexicon.formats.preview import preview
 from lexicon.formats.records import Report
@@ -32,6 +33,8 @@ def _look(resource: Resource) -> tuple[Report, str]:
 
 def _submit(request: ProjectRequest, resource: Resource) -> HttpResponse:
     form, project = ReadingForm(request.POST), request.project
+    if resource.job and not resource.job.finished and "import" in request.POST:
+        return redirect("data", project.slug)  # the form was sent twice
     options = form.options()
     correct_resource(resource, form.cleaned_data["kind"], options, swap="swap" in request.POST)
     if "import" not in request.POST:
@@ -50,12 +53,15 @@ def resource_page(request: ProjectRequest, resource_id: int) -> HttpResponse:
     resource = get_object_or_404(request.project.resources.exclude(state=Resource.State.REMOVED), pk=resource_id)
     if request.method == "POST":
         return _submit(request, resource)
+    is_importing = resource.job and not resource.job.finished
+    if request.htmx and not is_importing:
+        return HttpResponseClientRefresh()  # the whole page changes, not only the part that followed the job
     context: dict[str, Any] = {"resource": resource, "report": resource.report}
-    if resource.state == Resource.State.STAGED and (not resource.job or resource.job.finished):
+    if resource.state == Resource.State.STAGED and not is_importing:
         report, problem = _look(resource)
         form = ReadingForm(initial={"kind": resource.kind, "check_languages": True, **resource.options})
         form.suit(report)
-        failure = resource.job.error if resource.job else ""
+        failure = (resource.job.error or "The import was cancelled.") if resource.job else ""
         context |= {"problem": naming_fields(problem), "failure": naming_fields(failure)}
         context |= {"report": asdict(report), "form": form}
     if resource.kind == Resource.Kind.DOCUMENTS:

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods
 
 from lexicon.formats.language_codes import language_name
 from lexicon.models import Project, User
-from lexicon.projects import create_project, free_slug
+from lexicon.projects import project_named
 from mlcore.errors import InputError
 
 SUGGESTED_LANGUAGES = ["ar", "de", "en", "es", "fr", "it", "ja", "ko", "nl", "pl", "pt", "ru", "sv", "tr", "uk", "zh"]
@@ -22,10 +22,18 @@ def _language_field(label: str, help_text: str) -> forms.CharField:
     return forms.CharField(label=label, max_length=35, help_text=help_text, widget=widget)
 
 
-class ProjectForm(forms.Form):
-    name = forms.CharField(max_length=200)
+def suggested_languages() -> list[str]:
+    return sorted(map(language_name, SUGGESTED_LANGUAGES))
+
+
+class LanguagesForm(forms.Form):
     source = _language_field("Source language", "A name or a code, such as Japanese or ja.")
     target = _language_field("Target language", "Such as English, en or pt-BR.")
+
+
+class ProjectForm(LanguagesForm):
+    name = forms.CharField(max_length=200)
+    field_order = ["name"]
 
 
 @login_required
@@ -37,8 +45,9 @@ def projects(request: HttpRequest) -> HttpResponse:
     form = ProjectForm(request.POST or None)
     if form.is_valid():
         try:
-            slug = free_slug(form.cleaned_data["name"], "{source}-{target}".format(**form.cleaned_data))
-            project = create_project(slug, **form.cleaned_data, admin=user)
+            project, is_new = project_named(**form.cleaned_data, admin=user)
+            if not is_new and project.resources.exists():
+                raise InputError(f"There is already a project “{project}” in these languages. Choose another name.")
             return redirect("data", project.slug)
         except InputError as error:
             form.add_error(None, str(error))
@@ -46,5 +55,4 @@ def projects(request: HttpRequest) -> HttpResponse:
         (each, language_name(each.source), language_name(each.target))
         for each in Project.objects.visible_to(user).order_by("name")
     ]
-    languages = sorted(map(language_name, SUGGESTED_LANGUAGES))
-    return render(request, "projects/list.html", {"rows": rows, "form": form, "languages": languages})
+    return render(request, "projects/list.html", {"rows": rows, "form": form, "languages": suggested_languages})

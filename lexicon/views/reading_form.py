@@ -10,6 +10,7 @@ from mlcore.errors import InputError
 
 DOCUMENT_FIELDS = ("kind", "encoding", "check_languages")
 AUTOMATIC = ("", "Automatic")
+NO_HEADER = (False, "None: every row is data")
 ENCODINGS = {
     "utf-8": "UTF-8", "utf-16": "UTF-16", "cp1252": "Western (Windows-1252)", "cp1250": "Central European (1250)",
     "cp1251": "Cyrillic (1251)", "cp1253": "Greek (1253)", "cp1254": "Turkish (1254)", "cp1255": "Hebrew (1255)",
@@ -21,7 +22,7 @@ DELIMITERS = {"\t": "Tab", ",": "Comma", ";": "Semicolon", "|": "Vertical bar"}
 OPTION_FIELDS = {
     "--reverse": "reverse", "--no-language-check": "check_languages", "--encoding utf-16-le": "encoding",
     "--encoding": "encoding", "--delimiter": "delimiter", "--source-code": "source_code",
-    "--target-code": "target_code",
+    "--target-code": "target_code", "--header-row": "header",
 }  # fmt: skip
 
 
@@ -32,10 +33,11 @@ class ReadingForm(forms.Form):
     encoding = forms.ChoiceField(label="Encoding", required=False, choices=[AUTOMATIC, *ENCODINGS.items()])
     sheet = forms.CharField(required=False, strip=False)
     delimiter = forms.ChoiceField(label="Separator", required=False, choices=[AUTOMATIC, *DELIMITERS.items()])
-    header = forms.NullBooleanField(
-        label="First row",
+    header = forms.RegexField(
+        r"^(?:True|False|[1-9][0-9]{0,6})\Z",
+        label="Header row",
         required=False,
-        widget=forms.Select(choices=[AUTOMATIC, (True, "Names the columns"), (False, "Is data")]),
+        widget=forms.Select(choices=[AUTOMATIC, (True, "The first row"), NO_HEADER]),
     )
     source_column = forms.IntegerField(required=False, min_value=0)
     target_column = forms.IntegerField(required=False, min_value=0)
@@ -48,13 +50,25 @@ class ReadingForm(forms.Form):
     def options(self) -> dict[str, Any]:
         if not self.is_valid():
             raise InputError("Some of those choices are not on offer. Reload the page and choose again.")
-        return {name: value for name, value in self.cleaned_data.items() if name != "kind" and value not in (None, "")}
+        options = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+        options.pop("kind", None)
+        if header := options.pop("header", ""):
+            options |= {"header_row": int(header)} if header.isdigit() else {"header": header == "True"}
+        return options
 
     def suit(self, report: Report) -> None:
         """Offer the file's own sheets, columns and languages, and drop the fields that do not apply to it."""
         if self.initial["kind"] == Resource.Kind.DOCUMENTS:
             self.fields = {name: self.fields[name] for name in DOCUMENT_FIELDS}
             return
+        if report.top_rows:
+            automatic = ("", f"Automatic: row {report.header_row}" if report.header_row else "Automatic: none")
+            chosen = self.initial.get("header_row") or self.initial.get("header")
+            self.initial["header"] = report.header_row if chosen is True else chosen
+            rows = [(line, f"Row {line}: {text}") for line, text in report.top_rows]
+            self.fields["header"].widget = forms.Select(
+                choices=[automatic if chosen is None else AUTOMATIC, NO_HEADER, *rows]
+            )
         columns = [(index, f"{index + 1}: {name[:40]}") for index, name in enumerate(report.columns)]
         codes = [] if columns else [(code, code) for code in report.languages]
         offers: dict[str, list[Any]] = {"sheet": [(name, name) for name in report.sheets]}

@@ -1,6 +1,6 @@
 """Receiving uploaded files under the names that they came with."""
 
-import shutil
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,10 +8,13 @@ from pathlib import Path
 from typing import cast
 
 from django.conf import settings
+from django.core.files.move import file_move_safe
 from django.core.files.uploadedfile import TemporaryUploadedFile
 from django.http import HttpRequest
 
 LONGEST_NAME_BYTES = 200
+NOT_ON_WINDOWS = re.compile(r'[<>:"/\\|?*\x00-\x1f]|[. ]$')
+DEVICE_NAME = re.compile(r"^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³])(?= *(?:\.|$))", re.IGNORECASE)
 
 
 @contextmanager
@@ -20,12 +23,17 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder)
 
 
+def storable_name(name: str) -> str:
+    """One that every system can hold, since a backup may be restored on another."""
+    name = name.encode()[-LONGEST_NAME_BYTES:].decode(errors="ignore")
+    return DEVICE_NAME.sub(r"_\g<0>", NOT_ON_WINDOWS.sub("_", name))
+
+
 def received(request: HttpRequest, field: str, scratch: Path) -> list[Path]:
     """Move a field's files into `scratch`. Django has already cut each name down to its last part."""
     paths = []
     for upload in cast(list[TemporaryUploadedFile], request.FILES.getlist(field)):
-        name = str(upload.name).encode()[-LONGEST_NAME_BYTES:].decode(errors="ignore")
-        paths.append(Path(tempfile.mkdtemp(dir=scratch)) / name)
-        shutil.move(upload.temporary_file_path(), paths[-1])
+        paths.append(Path(tempfile.mkdtemp(dir=scratch)) / storable_name(str(upload.name)))
+        file_move_safe(upload.temporary_file_path(), str(paths[-1]))
         upload.close()
     return paths

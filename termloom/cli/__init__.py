@@ -17,6 +17,8 @@ COMMANDS = {
     "worker": "servers",
     "create": "projects",
     "configure": "projects",
+    "languages": "projects",
+    "delete": "projects",
     "projects": "projects",
     "resources": "projects",
     "remove": "projects",

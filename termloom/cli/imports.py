@@ -58,6 +58,7 @@ def corpus(
     source_code: read.SourceCode = "",
     target_code: read.TargetCode = "",
     language_check: read.LanguageCheck = True,
+    header_row: read.HeaderRow = None,
 ) -> None:
     _import(context)
 
@@ -91,6 +92,7 @@ def dictionary(
     source_code: read.SourceCode = "",
     target_code: read.TargetCode = "",
     language_check: read.LanguageCheck = True,
+    header_row: read.HeaderRow = None,
 ) -> None:
     _import(context)
 

@@ -36,6 +36,7 @@ def preview(
     source_code: read.SourceCode = "",
     target_code: read.TargetCode = "",
     language_check: read.LanguageCheck = True,
+    header_row: read.HeaderRow = None,
 ) -> None:
     """Show what would be read from a file, storing nothing."""
     options = ReadOptions(normalize_tag(source), normalize_tag(target), **read.given_options(context.params))

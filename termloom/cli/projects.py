@@ -1,12 +1,16 @@
+import sys
 from typing import Annotated
 
 import typer
 
+from curation.project_languages import change_languages
+from lexicon.deletion import delete_project
 from lexicon.models import Project, Resource
 from lexicon.projects import change_build_settings, create_project, find_project
 from lexicon.resources import remove_resource
 from mlcore.build import BuildSettings
 from mlcore.errors import InputError
+from termloom.cli.jobs import run
 from termloom.cli.terminal import Slug, SourceLanguage, TargetLanguage, print_csv, print_json, say
 
 app = typer.Typer()
@@ -48,6 +52,33 @@ def configure(
 
 
 @app.command()
+def languages(slug: Slug, source: SourceLanguage, target: TargetLanguage) -> None:
+    """Correct a project's languages, while nothing is judged or edited. Its files are imported again."""
+    project = find_project(slug)
+    for job in change_languages(project, source, target):
+        try:
+            say(f"Imported {run(job)['rows']:,} rows from {job.subject}.")
+        except InputError as error:
+            say(f"Left out: {error}")
+    say(f"{slug} is {project.source} → {project.target}. Next: termloom build {slug}")
+
+
+@app.command()
+def delete(
+    slug: Slug,
+    confirm: Annotated[str, typer.Option(metavar="NAME", help="Its name or slug, to show that you mean it.")] = "",
+) -> None:
+    """Delete a project for good, with its jobs, files, judgments and term base."""
+    project = find_project(slug)
+    if not confirm:
+        if not sys.stdin.isatty():
+            raise InputError(f"Nothing was deleted. To delete “{project}” for good, add --confirm {slug}.")
+        confirm = typer.prompt(f"To delete “{project}” for good, type its name", err=True)
+    is_cleared = delete_project(project, confirm, seconds=None)
+    say(f"Deleted {slug}." if is_cleared else f"Deleted {slug}. A worker clears away the files that are still in use.")
+
+
+@app.command()
 def projects() -> None:
     """List the projects."""
     columns = ["slug", "name", "source", "target"]
@@ -58,7 +89,10 @@ def projects() -> None:
 def resources(slug: Slug) -> None:
     """List what has been imported into a project."""
     rows = find_project(slug).resources.ready()
-    print_csv(["id", "kind", "name", "rows"], ([r.pk, r.kind, str(r), r.report.get("rows")] for r in rows))
+    print_csv(
+        ["id", "kind", "name", "rows", "attached"],
+        ([r.pk, r.kind, str(r), r.report.get("rows"), " + ".join(name for _, name in r.attachments)] for r in rows),
+    )
 
 
 @app.command()

@@ -16,6 +16,7 @@ Delimiter = Annotated[str, typer.Option(help="The character between columns, if 
 SourceColumn = Annotated[int | None, typer.Option(min=1, help="The column of the source text, counted from 1.")]
 TargetColumn = Annotated[int | None, typer.Option(min=1, help="The column of the target text, counted from 1.")]
 Header = Annotated[bool | None, typer.Option("--header/--no-header", help="Whether the first row names the columns.")]
+HeaderRow = Annotated[int | None, typer.Option(min=1, help="The line of the header; what is above it is left out.")]
 Sheet = Annotated[str, typer.Option(help="The name of the workbook's sheet to read.")]
 SourceCode = Annotated[str, typer.Option(help="The file's own code for the source language.")]
 TargetCode = Annotated[str, typer.Option(help="The file's own code for the target language.")]
@@ -23,7 +24,7 @@ LanguageCheck = Annotated[
     bool, typer.Option("--language-check/--no-language-check", help="Refuse a file whose languages look swapped.")
 ]
 
-PLAIN = ("tokenized", "reverse", "encoding", "delimiter", "sheet", "source_code", "target_code")
+PLAIN = ("tokenized", "reverse", "encoding", "delimiter", "header_row", "sheet", "source_code", "target_code")
 
 
 def given_options(parameters: dict[str, Any]) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from curation.teams import people
 from curation.teams.progress import people_of
 from lexicon.models import Job, Membership, Role, User
 from lexicon.views.access import ProjectRequest, project_view
+from lexicon.views.once import show_once, take_secret
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -67,10 +68,12 @@ def _team_page(request: ProjectRequest, **context: Any) -> HttpResponse:
 
 
 def _with_link(request: ProjectRequest, route: str, token: str, title: str, lasts: str) -> HttpResponse:
-    """The link is shown once, in the answer itself, because only its digest is stored."""
+    """The link is shown once, because only its digest is kept."""
     address = request.build_absolute_uri(settings.TERMLOOM_URL + reverse(route, args=[token]))
     is_local = urlsplit(address).hostname in LOOPBACK
-    return _team_page(request, new_link={"address": address, "title": title, "lasts": lasts, "is_local": is_local})
+    link = {"address": address, "title": title, "lasts": lasts, "is_local": is_local}
+    onward = reverse("team", args=[request.project.slug])
+    return show_once(request, link, onward, lambda link: _team_page(request, new_link=link))
 
 
 def _membership(request: ProjectRequest, user_id: int) -> Membership:
@@ -86,7 +89,7 @@ def _done(request: ProjectRequest, message: str) -> HttpResponse:
 @never_cache
 def team(request: ProjectRequest) -> HttpResponse:
     if request.method == "GET":
-        return _team_page(request)
+        return _team_page(request, new_link=take_secret(request))
     role = request.POST.get("role", "")
     token = people.invite(request.project, request.user, role)
     return _with_link(request, "join", token, f"Send this link to the new {role}", "seven days")

@@ -45,7 +45,7 @@ def test_documents_and_judgments_can_be_previewed():
     ("name", "content", "kind"),
     [
         ("a.tsv", tsv(JAPANESE).encode("cp932"), "corpus"),
-        ("a.tsv", "設定\tsettings\n".encode("cp932"), "dictionary"),
+        ("a.tsv", "設定\tsettings\n".encode("cp932"), "glossary"),
         ("a.csv", "fr;en\nclé;key\n".encode("utf-16"), "glossary"),
         ("a", "a ||| b ||| 1 1 1 1\n", "phrase-table"),
         ("a.txt", "Some running text.\n", "documents"),

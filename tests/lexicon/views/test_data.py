@@ -2,9 +2,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from lexicon.jobs.running import run_job
+from lexicon.builds import make_build
+from lexicon.data_status import data_status
+from lexicon.jobs.queue import cancel_job, create_job
+from lexicon.jobs.running import JobStopped, run_job
 from lexicon.models import Resource
-from tests.fixtures.projects import client_of
+from tests.fixtures.projects import build, client_of
 from tests.fixtures.sample import sample_pairs
 
 PAIRS = sample_pairs()[:60]
@@ -117,3 +120,73 @@ def test_a_build_follows_when_the_last_file_is_discarded(client, empty_project, 
     run_job(empty_project.jobs.get().pk)
     client.post(reverse("remove-resource", args=["sample", dropped_together[1].pk]))
     assert empty_project.jobs.unfinished().get().kind == "build"
+
+
+@pytest.mark.parametrize("ending", ["failed", "cancelled"])
+def test_a_build_follows_when_the_last_import_does_not_succeed(client, empty_project, dropped_together, ending):
+    for resource in dropped_together:
+        submit(client, resource, **{"import": ""})
+    first, last = empty_project.jobs.order_by("pk")
+    run_job(first.pk)
+    if ending == "failed":
+        dropped_together[1].path("main").write_bytes(b"")
+        run_job(last.pk)
+    else:
+        cancel_job(last)
+    following = empty_project.jobs.unfinished().get()
+    assert following.kind == "build"
+    cancel_job(following)
+    status = data_status(empty_project)
+    assert status.is_fault and "words.tsv" in status.text and ending in status.text
+
+
+def test_a_page_that_follows_an_import_reloads_to_show_why_it_failed(client, empty_project):
+    drop(client, {"empty.tsv": "\t\n\t\n"})
+    address = reverse("resource", args=["sample", Resource.objects.get().pk])
+    submit(client, Resource.objects.get(), **{"import": ""})
+    assert "HX-Refresh" not in client.get(address, HTTP_HX_REQUEST="true").headers
+    run_job(empty_project.jobs.get().pk)
+    assert "HX-Refresh" in client.get(address, HTTP_HX_REQUEST="true").headers
+    page = client.get(address).text
+    assert "Nothing was imported. empty.tsv" in page and "Skipped" not in page
+
+
+def test_a_build_that_was_cancelled_late_says_so(client, project, monkeypatch):
+    def cancelled_once_in_use(job, progress):
+        make_build(job, progress)
+        cancel_job(job)
+        raise JobStopped
+
+    assert data_status(project) is None
+    with monkeypatch.context() as late:
+        late.setattr("curation.synonyms.building.run_build", cancelled_once_in_use)
+        run_job(create_job(project, "build").pk)
+    assert "incomplete" in client.get(reverse("data", args=["sample"])).text
+    build(project)
+    assert data_status(project) is None
+
+
+def test_the_header_row_can_be_pointed_at(client):
+    page = drop(client, {"terms.csv": "Client;Acme\n\nChez nous;Chez eux\nclavier;keyboard\nsouris;mouse\n"})
+    assert "Row 3: Chez nous · Chez eux" in page.text
+    assert Resource.objects.get().kind == "glossary"
+    page = submit(client, Resource.objects.get(), header=3)
+    assert page.context["report"]["sample"] == [("clavier", "keyboard"), ("souris", "mouse")]
+    assert '<option value="3" selected>' in page.text
+
+
+def test_an_attached_file_is_named(client):
+    page = drop(client, {"a.fr": FRENCH, "a.en": ENGLISH, "links.align": "0-0 1-1\n" * 60})
+    assert "links.align" in page.text and "links.align" in client.get(reverse("data", args=["sample"])).text
+
+
+def test_a_press_on_cancel_outlasts_the_refreshes(transactional_db, empty_project, admin, page_of):
+    job = create_job(empty_project, "build")
+    page = page_of(admin, reverse("data", args=["sample"]))
+    page.hover(f"#cancel-{job.pk}")
+    page.mouse.down()
+    with page.expect_response("**/data/"):
+        pass
+    page.wait_for_selector(".htmx-request", state="detached")
+    page.mouse.up()
+    page.wait_for_selector(".badge.cancelled", timeout=5000)

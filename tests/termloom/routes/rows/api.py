@@ -6,6 +6,7 @@ ROWS = [
     Row("api:projects", SIGNED_IN),
     Row("api:projects", OWNER, "POST 201", data={"slug": "new", "source": "fr", "target": "en"}),
     Row("api:project", ANNOTATOR),
+    Row("api:project", ADMIN, "PATCH 200, DELETE 400", data={"source": "fr"}),
     Row("api:resources", ADMIN),
     Row("api:resources", ADMIN, "POST 202", data=lambda world: {"kind": "corpus", "file": world.upload}),
     Row("api:resource", ADMIN, "GET 200, DELETE 204", ("resource",)),

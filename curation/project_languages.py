@@ -1,0 +1,63 @@
+"""Correcting a project's languages, which is possible until someone has judged or edited anything."""
+
+import shutil
+
+from django.db import transaction
+from django.utils import timezone
+
+from curation.models import Assignment, CandidateSet, SetAside, WordPairClaim, WordPairList
+from lexicon.builds import close_build
+from lexicon.dependents import delete_rows, rows_of, with_dependents
+from lexicon.models import Concept, ConceptChange, Job, Membership, Project, Resource, SignInLink, Term, User
+from lexicon.projects import checked_languages
+from lexicon.resources import read_again
+from mlcore.errors import InputError
+
+# Any other table that names a person holds their work.
+NOT_WORK = (Membership, SignInLink, Job, Resource, Assignment, WordPairClaim, SetAside)
+MADE_FROM_THE_DATA = (Term, Concept, CandidateSet, WordPairList)
+FOLDERS_MADE_FROM_THE_DATA = ("reports", "word-pairs")
+
+
+def holds_work(project: Project) -> bool:
+    for table, rows in rows_of(project).items():
+        if table not in NOT_WORK and any(field.related_model is User for field in table._meta.local_fields):
+            own = rows.exclude(action=ConceptChange.Action.IMPORT) if table is ConceptChange else rows
+            if own.exists():
+                return True
+    return False
+
+
+def change_languages(project: Project, source: str, target: str, user: User | None = None) -> list[Job]:
+    """Drop what was made in the old languages. Returns the jobs that import the files again, to dispatch or run."""
+    source, target = checked_languages(source, target)
+    with transaction.atomic():
+        project.refresh_from_db(from_queryset=Project.objects.select_for_update())
+        if (source, target) == (project.source, project.target):
+            return []
+        if holds_work(project):
+            raise InputError(
+                "The languages cannot change once something has been judged or edited. Create another project."
+            )
+        if running := project.jobs.filter(state=Job.State.RUNNING, parent=None).first():
+            raise InputError(f"A job is running ({running}). Wait for it or cancel it, then change the languages.")
+        are_swapped = source == project.target or target == project.source
+        wanted = list(project.resources.filter(job__in=project.jobs.unfinished()) | project.resources.ready())
+        _drop_results(project)
+        project.source, project.target, project.current_build = source, target, None
+        project.save(update_fields=["source", "target", "current_build"])
+        jobs = [read_again(resource, swapped=are_swapped, user=user) for resource in wanted]
+    close_build(project)
+    for name in FOLDERS_MADE_FROM_THE_DATA:
+        shutil.rmtree(project.folder / name, ignore_errors=True)
+    return jobs
+
+
+def _drop_results(project: Project) -> None:
+    derived = with_dependents(MADE_FROM_THE_DATA)
+    for table, rows in rows_of(project).items():
+        if table in derived:
+            delete_rows(rows)
+    project.jobs.all().delete()
+    # Old builds are cleared away after the next one. None of them must be taken up again.
+    project.builds.filter(finished_at=None).update(finished_at=timezone.now())

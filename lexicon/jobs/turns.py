@@ -1,0 +1,25 @@
+"""Leaving SQLite's one write lock free for others."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+# SQLite keeps no queue of writers. One that waits tries again every 100 ms, and misses any shorter gap.
+PAUSE_SECONDS = 0.11
+TURN_SECONDS = 1.0
+
+
+class TakingTurns:
+    """A wrapper for `connection.execute_wrapper` that pauses a run of transactions once a second."""
+
+    def __init__(self) -> None:
+        self.turn_began = self.last_query = 0.0
+
+    def __call__(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+        if sql.startswith("BEGIN") and (now := time.monotonic()) - self.turn_began > TURN_SECONDS:
+            time.sleep(max(0.0, PAUSE_SECONDS - (now - self.last_query)))
+            self.turn_began = time.monotonic()
+        try:
+            return execute(sql, *rest)
+        finally:
+            self.last_query = time.monotonic()

@@ -2,17 +2,19 @@ from functools import cache
 
 from mlcore.languages.base import Language, Token
 from mlcore.languages.chinese import Chinese
+from mlcore.languages.dictionary import has_dictionary
 from mlcore.languages.english import English
 from mlcore.languages.french import French
 from mlcore.languages.german import German
+from mlcore.languages.inflected import InflectedLanguage, has_stemmer
 from mlcore.languages.japanese import Japanese
 from mlcore.languages.korean import Korean
-from mlcore.languages.spanish import Spanish
+from mlcore.languages.rows import row_for
 
 __all__ = ["Language", "Token", "get_language"]
 
 MODULES: dict[str, type[Language]] = {
-    "de": German, "en": English, "es": Spanish, "fr": French, "ja": Japanese, "ko": Korean, "zh": Chinese,
+    "de": German, "en": English, "fr": French, "ja": Japanese, "ko": Korean, "zh": Chinese,
 }  # fmt: skip
 
 
@@ -20,4 +22,5 @@ MODULES: dict[str, type[Language]] = {
 def get_language(code: str) -> Language:
     """The module for a language tag such as `ja` or `pt-BR`."""
     language = code.replace("_", "-").split("-")[0].lower()
-    return MODULES.get(language, Language)(language)
+    is_covered = any(has_stemmer(name) or has_dictionary(name) for name in (language, *row_for(language).listed_as))
+    return MODULES.get(language, InflectedLanguage if is_covered else Language)(language)

@@ -1,12 +1,22 @@
 """What the rest of Termloom asks of a language, answered for any language that is written with spaces."""
 
+import pkgutil
 import unicodedata
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 import regex
 
 from mlcore.languages import shape
+from mlcore.languages.frequencies import frequencies, has_frequencies
+from mlcore.languages.grammar.base import WORDS_REMEMBERED, Grammar
+from mlcore.languages.rows import row_for
+from mlcore.languages.stop_lists import library_function_words
 from mlcore.records import Span
+
+if TYPE_CHECKING:
+    from mlcore.languages.usage import Usage
 
 # `&amp;` comes last, so that `&amp;lt;` decodes once.
 MOSES_ESCAPES = {
@@ -26,6 +36,14 @@ TERM_WORD = regex.compile(r"(?=.*\pL)[\pL\pM\pN\u200c\u200d]+(?:[-'][\pL\pM\pN]+
 MAX_WORD_LENGTH = 64
 SPACE_BESIDE_UNSPACED = regex.compile(r"(?<=[^!-\u052f]) | (?=[^!-\u052f])")
 SPACED_JOINER = regex.compile(r" ?([-']) ?")
+SMALL_NUMBER = regex.compile(r"[1-9]\d?")
+NUMBER = regex.compile(r"\d{2,}")
+GRAMMARS = {
+    "": "base:Grammar", "arabic": "arabic:ArabicGrammar", "dutch": "germanic:GermanicGrammar",
+    "english": "english:EnglishGrammar", "finnish": "finnish:FinnishGrammar", "german": "germanic:GermanGrammar",
+    "romance": "romance:RomanceGrammar", "russian": "russian:RussianGrammar", "slavic": "slavic:SlavicGrammar",
+    "turkish": "turkish:TurkishGrammar",
+}  # fmt: skip
 
 
 class Token(NamedTuple):
@@ -44,25 +62,81 @@ def unescape(text: str) -> str:
 
 
 class Language:
-    """The generic module. A language with its own module overrides what it knows better."""
+    """A language as its row describes it. A subclass is only for a script that needs code to find its words."""
 
     spaced = True
-    function_words: frozenset[str] = frozenset()
-    """Keys of the words that never begin or end a term."""
-    linking_words: frozenset[str] = frozenset()
-    """The function words that may stand inside a term, as in "table of contents"."""
-    loose_words: frozenset[str] = frozenset()
-    """The linking words that more often join a free phrase, as in "number of rows", than a fixed term."""
-    general_words: frozenset[str] = frozenset()
-    """Modifiers such as "following" and "new": a phrase that has one at its edge is seldom a term."""
-    noun_markers_before: frozenset[str] = frozenset()
-    """Words that show that what follows is a noun."""
-    noun_markers_after: frozenset[str] = frozenset()
     token_pattern = regex.compile(rf"{MARKUP}|{WORD}|\S")
 
     def __init__(self, code: str) -> None:
         self.code = code
         self.spaced = code not in UNSPACED
+        self.row = row_for(code)
+        self.compounds = self.row.compounds
+        """Whether it writes a compound as one word."""
+        self._letters = str.maketrans(dict(self.row.letters))
+        self._spellings = [(regex.compile(pattern), plain) for pattern, plain in self.row.spellings]
+        self._plain = lru_cache(WORDS_REMEMBERED)(self._plain_spelling)
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        return pkgutil.resolve_name(f"mlcore.languages.grammar.{GRAMMARS[self.row.grammar]}")(self)
+
+    @cached_property
+    def function_words(self) -> frozenset[str]:
+        """Keys of the words that never begin or end a term."""
+        return (self.row.function_words or library_function_words(self)) | self.linking_words
+
+    @cached_property
+    def linking_words(self) -> frozenset[str]:
+        """The function words that may stand inside a term, as in "table of contents" and "head and neck"."""
+        return self.row.links | self.row.joiners | self.row.conjunctions
+
+    @cached_property
+    def loose_words(self) -> frozenset[str]:
+        """The linking words that more often join a free phrase, as in "number of rows", than a fixed term."""
+        return self.row.loose_links | self.row.joiners | self.row.conjunctions
+
+    @cached_property
+    def general_words(self) -> frozenset[str]:
+        """Modifiers such as "following" and "new": a phrase that has one at its edge is seldom a term."""
+        return self.row.general_words
+
+    @cached_property
+    def noun_markers_before(self) -> frozenset[str]:
+        """Words that show that what follows is a noun."""
+        return self.row.before_nouns
+
+    @cached_property
+    def noun_markers_after(self) -> frozenset[str]:
+        return self.row.after_nouns
+
+    def code_in(self, library_has: Callable[[str], bool]) -> str:
+        """The code under which a library has this language, or nothing."""
+        return next(filter(library_has, (self.code, *self.row.listed_as)), "")
+
+    @property
+    def has_frequencies(self) -> bool:
+        return bool(self.code_in(has_frequencies))
+
+    @cached_property
+    def _frequencies(self) -> dict[str, float]:
+        return frequencies(self.code_in(has_frequencies)) if self.has_frequencies else {}
+
+    @cached_property
+    def rarest(self) -> float:
+        """The frequency below which words are not listed."""
+        return next(reversed(self._frequencies.values()), 0.0)
+
+    def frequency(self, word: str) -> float:
+        """A word's share of running text in the general language, or 0 if it is not listed. It takes a key."""
+        listed = self._frequencies
+        if share := listed.get(word) or listed.get(self.fold(word).casefold()):
+            return share
+        if "-" not in word and "'" not in word:
+            return 0.0
+        # The lists split such words. The whole is rarer than its rarest part.
+        parts = [NUMBER.sub(lambda digits: "0" * len(digits[0]), part) for part in regex.split("[-']", word) if part]
+        return min(map(self.frequency, parts), default=0.0) / 100 ** (len(parts) - 1)
 
     @property
     def direction(self) -> str:
@@ -81,6 +155,19 @@ class Language:
         words = unicodedata.normalize("NFKC", unescape(term)).lower().replace("’", "'").split()
         return SPACED_JOINER.sub(r"\1", " ".join(words)) if self.spaced else "".join(words)
 
+    def lower(self, text: str) -> str:
+        return text.lower().replace("’", "'")
+
+    def fold(self, word: str) -> str:
+        """A key with the letters that writers interchange made one."""
+        return word.translate(self._letters) if self._letters else word
+
+    def _plain_spelling(self, word: str) -> str:
+        word = self.fold(word)
+        for pattern, plain in self._spellings:
+            word = pattern.sub(plain, word)
+        return word.replace("-", "")
+
     def tidy(self, spelling: str) -> str:
         """A term without the spaces that a tokeniser put into it."""
         spelling = SPACED_JOINER.sub(r"\1", " ".join(spelling.split()))
@@ -90,22 +177,38 @@ class Language:
         """The places in a term that a word, given as its key, may take: flags from `shape`."""
         if word in self.linking_words or word == "-":
             return shape.INSIDE
+        if SMALL_NUMBER.fullmatch(word):  # "type 2 diabetes"
+            return shape.INSIDE | shape.LAST
         if word in self.function_words or len(word) > MAX_WORD_LENGTH or not TERM_WORD.fullmatch(word):
             return shape.CODE_MARKS.get(word, 0)
-        return shape.INSIDE | shape.LAST if len(word) == 1 and word < "\u0530" else shape.ANYWHERE
+        return shape.ANYWHERE
 
     def is_term(self, phrase: str) -> bool:
         """Whether a phrase has the shape of a term."""
-        return shape.is_term([self.role(self.key(phrase[start:end])) for start, end in self.spans(phrase)])
+        words = [self.key(phrase[start:end]) for start, end in self.spans(phrase)]
+        is_lone_letter = len(words) == 1 and len(words[0]) == 1 and words[0] < "\u0530"
+        return not is_lone_letter and shape.is_term([self.role(word) for word in words])
 
     def stem(self, word: str) -> str:
         """A word's key without its endings."""
+        return self.fold(word)
+
+    def lemma(self, word: str) -> str:
+        """A word's key in its uninflected form."""
         return word
+
+    def lemmas(self, word: str) -> frozenset[str]:
+        """Readings of a word's key, to compare and not to show: two forms of one word have a reading in common."""
+        return frozenset(map(self._plain, self.grammar.lemmas(word)))
 
     def words(self, term: str) -> list[str]:
         """The words or morphemes of a term's key."""
         key = self.key(term)
         return [key[start:end] for start, end in self.spans(key)]
+
+    def entry_key(self, term: str) -> str:
+        """Equal for a term's inflections and spellings, and seldom for anything else."""
+        return "".join(map(self._plain, self.grammar.entry_words(self.words(term)))) or self.key(term)
 
     def variant_key(self, term: str) -> str:
         """Equal for spelling and inflection variants. It may over-merge, so a person can always split a group."""
@@ -117,4 +220,16 @@ class Language:
 
     def part_of_speech(self, term: str) -> str:
         """One of noun, verb, adjective, adverb and other; empty when the module cannot tell."""
-        return ""
+        words = self.words(term)
+        if len(words) != 1:
+            return "noun" if self.noun_phrase(term) > 0.5 else ""
+        return self.grammar.word_class(words[0])
+
+    def number(self, term: str) -> str:
+        """Singular or plural; empty when the module cannot tell."""
+        return self.grammar.number([token.text for token in self.tokenize(term)])
+
+    def noun_phrase(self, term: str, usage: "Usage | None" = None) -> float:
+        """How likely a phrase is to be a whole noun phrase, from 0 to 1."""
+        words = [token.text for token in self.tokenize(term)]
+        return self.grammar.noun_phrase(words, usage) if self.is_term(term) else 0.0

@@ -1,0 +1,49 @@
+"""Languages whose nouns change only for number, by an ending."""
+
+from mlcore.languages.grammar.base import Grammar, Phrase
+from mlcore.languages.usage import Usage
+
+PLURAL_ONLY_RATIO = 12
+
+
+class CaselessGrammar(Grammar):
+    def find_headword(self, word: str) -> str:
+        """The singular. The dictionary only chooses among the rules, as it takes many nouns for verbs."""
+        rules = [(plural, singular) for plural, singular in self.row.plurals if word.endswith(plural)]
+        singulars = [word[: -len(plural)] + singular for plural, singular in rules if len(word) > len(plural)]
+        if not singulars or word in self.language.function_words or (lemma := self.listed(word)) == word:
+            return word
+        if lemma in singulars:
+            return lemma
+        frequency = self.language.frequency
+        best = max(singulars, key=lambda each: (bool(lemma) and self.listed(each) == lemma, frequency(each)))
+        if len(word) < 4 or (frequency(word) > 10 * frequency(best) > 0 and not self.listed(best)):
+            return word
+        return best if lemma or frequency(best) else singulars[0]
+
+    def lemmas(self, word: str) -> set[str]:
+        first, hyphen, last = word.rpartition("-")
+        headword = self.headword(last)
+        forms = {last, headword, self.listed(last) or last, self.listed(headword) or last}
+        return {first + hyphen + self.language.lower(form) for form in forms}
+
+    def is_plural(self, word: str) -> bool:
+        """Of a word as it is written, since acronyms such as SARS have no number."""
+        lower = self.language.lower(word)
+        return not word[-1].isupper() and (lower in self.row.plural_terms or self.headword(lower) != lower)
+
+    def singular(self, word: str, usage: Usage | None) -> str | None:
+        if not self.is_plural(word):
+            return word
+        headword = self.headword(self.language.lower(word))
+        if word[:-1].isupper():
+            return self.language.lower(word[:-1])
+        if word.istitle() and self.listed(word) == word:
+            return word
+        return headword if self.is_attested(headword.rpartition("-")[2], usage) else None
+
+    def is_plural_only(self, words: Phrase, usage: Usage | None) -> bool:
+        head = self.language.lower(words[self.head(words)])
+        singular, frequency = self.headword(head), self.language.frequency
+        is_unused = frequency(head) > PLURAL_ONLY_RATIO * frequency(singular) and not (usage and usage.count(singular))
+        return is_unused or super().is_plural_only(words, usage)

@@ -1,0 +1,207 @@
+"""German and Dutch: adjectives stand before their noun, and take an ending by its gender."""
+
+from collections import Counter
+
+from mlcore.languages.grammar.base import AS_HEAD, Grammar, Phrase
+from mlcore.languages.usage import Usage
+
+
+class GermanicGrammar(Grammar):
+    def adjective_stem(self, word: str) -> str | None:
+        """An adjective without its ending, or None if the word has no such ending."""
+        [declension] = self.row.adjectives
+        endings = sorted({ending for endings in declension.values() for ending in endings if ending}, key=len)
+        return next((word.removesuffix(e) for e in reversed(endings) if word.endswith(e) and len(word) > 3), None)
+
+    def agrees(self, word: str) -> bool:
+        """Whether a word, as it is written before a noun, is an adjective with an ending."""
+        return word.islower() and self.adjective_stem(word) is not None and self.word_class(word) != "noun"
+
+    def entry_words(self, words: Phrase) -> list[str]:
+        head = self.head(words) if words else 0
+        return [
+            (self.adjective_stem(word) or word) if place < head else self.headword(word)
+            for place, word in enumerate(words)
+        ]
+
+    def guessed_stem(self, word: str) -> str:
+        rules = ((plural, singular) for plural, singular in self.row.plurals if word.endswith(plural))
+        return next((word.removesuffix(plural) + singular for plural, singular in rules), super().guessed_stem(word))
+
+    def singular(self, word: str, usage: Usage | None) -> str | None:
+        last = word.rpartition("-")[2]
+        if self.known_lemma(last) or last in self.row.invariable or word.endswith(tuple(dict(self.row.plurals))):
+            return self.headword(word)
+        # Of an unknown word, the shortest form in use is the singular.
+        stem = self.headword(word)
+        forms = (word[:end] for end in range(len(stem), len(word)))
+        in_use = (form for form in forms if (usage and usage.count(form)) or self.language.frequency(form))
+        return next(in_use, word)
+
+    def gender(self, noun: str, usage: Usage | None) -> str:
+        """One letter, or nothing if neither the noun's ending nor its articles in the text tell."""
+        if gender := self.genders.get(noun.rpartition("-")[2]):
+            return gender
+        votes: Counter[str] = Counter()
+        for genders, articles in self.row.articles.items():
+            for gender in genders if usage else ():
+                votes[gender] += usage.after_any(articles, noun) if usage else 0
+        (best, most), (_, next_most) = [*votes.most_common(2), ("", 0), ("", 0)][:2]
+        return best if most > next_most else ""
+
+    def number(self, words: Phrase) -> str:
+        if not words:
+            return ""
+        head = self.language.lower(words[self.head(words)])
+        if head.endswith(tuple(self.row.plural_terms)):
+            return "plural"
+        return "singular" if words[self.head(words)].isupper() or self.singular(head, None) == head else "plural"
+
+    def is_plural_only(self, words: Phrase, usage: Usage | None) -> bool:
+        return self.language.lower(words[self.head(words)]).endswith(tuple(self.row.plural_terms)) or self.is_name(
+            words
+        )
+
+    def cite(self, words: Phrase, usage: Usage | None, *, plural: bool) -> Phrase | None:
+        head = self.head(words)
+        written = self.language.lower(words[head])
+        if self.is_coordinated(words) and not all(self.agrees(w) or w in self.row.conjunctions for w in words[:head]):
+            return None
+        if len(words) == 1 and self.word_class(written) in ("adjective", "verb") and words[0].islower():
+            return [self.listed(written) or written] if self.word_class(written) == "adjective" else words
+        noun = words[head] if words[head][-1].isupper() else written if plural else self.singular(written, usage)
+        if noun is None:
+            return None
+        modifiers = list(words[:head])
+        if any(map(self.agrees, modifiers)):
+            gender = "plural" if plural else self.gender(self.language.lower(noun), usage)
+            if not (gender := gender or self.gender_shown(words, head, noun)):
+                return None
+            modifiers = [self.declined(word, gender) if self.agrees(word) else word for word in modifiers]
+        return [*modifiers, self.nominative_plural(noun) if plural else noun, *words[head + 1 :]]
+
+    def gender_shown(self, words: Phrase, head: int, noun: str) -> str:
+        """The gender that the phrase itself makes likely."""
+        return "c" if self.language.lower(words[head]) == noun else ""
+
+    def declined(self, adjective: str, gender: str) -> str:
+        [ending] = self.row.adjectives[0][gender]
+        stem = self.adjective_stem(adjective) or adjective
+        lemma = self.listed(adjective)
+        # Dutch spells the bare adjective anew: "grote", "groot".
+        return lemma if not ending and lemma and not self.is_infinitive(lemma) else stem + ending
+
+    def nominative_plural(self, noun: str) -> str:
+        return noun
+
+    def find_word_class(self, word: str) -> str:
+        name = super().find_word_class(word)
+        stem = self.adjective_stem(word)
+        return name or (self.classes.get(stem, 2) if stem and not self.listed(word) else "")
+
+
+class GermanGrammar(GermanicGrammar):
+    """Nouns show by their capital."""
+
+    def _noun(self, word: str) -> str | None:
+        lemma = self.listed(word.capitalize())
+        return lemma.lower() if lemma and lemma[0].isupper() else None
+
+    def _adjective(self, word: str) -> str | None:
+        stem = self.adjective_stem(word)
+        return stem if stem and self.listed(word) == stem else None
+
+    def nominal_lemma(self, word: str) -> str | None:
+        return self.irregular.get(word) or self._noun(word)
+
+    def find_headword(self, word: str) -> str:
+        noun = self._noun(word)
+        # The dictionary also lists adjectives as nouns: "Akuten".
+        if (stem := self._adjective(word)) and (not noun or self.classes.get(stem, 2) == "adjective"):
+            return stem
+        return word if not noun and self.listed(word) == word else super().find_headword(word)
+
+    def singular(self, word: str, usage: Usage | None) -> str | None:
+        return self.nominal_lemma(word) or super().singular(word, usage)
+
+    def lemmas(self, word: str) -> set[str]:
+        first, hyphen, last = word.rpartition("-")
+        lemma, noun = self.listed(last), self._noun(last)
+        found = {last, self.headword(last), (lemma or last).lower(), noun or last}
+        if not noun or not lemma or self._adjective(last) or self.is_infinitive(lemma):
+            found.update(self.stems(last) if not noun else ())
+        return {first + hyphen + form for form in found}
+
+    def has_capital(self, title: str) -> bool:
+        word = title.lower()
+        if word in self.language.function_words or self.word_class(word) == "adjective":
+            return False
+        return bool(self._noun(word)) or not self.listed(word)
+
+    def capitalised(self, words: Phrase) -> Phrase:
+        """An adjective before a noun has no capital, even where it could be a noun itself."""
+        following = [*words[1:], ""]
+        return [
+            word.lower() if word.istitle() and after.istitle() and self._adjective(word.lower()) else word
+            for word, after in zip(words, following, strict=True)
+        ]
+
+    def head(self, words: Phrase) -> int:
+        """The first noun; a second one is a genitive or a name."""
+        nouns = (place for place in range(self.nucleus(words)) if not words[place].islower() and len(words[place]) > 1)
+        return next((place for place in nouns if not self._is_place_name(words, place)), super().head(words))
+
+    def _is_place_name(self, words: Phrase, place: int) -> bool:
+        """An adjective with a capital: "Europäischen Union"."""
+        return place + 1 < len(words) and self.word_class(words[place].lower()) == "adjective"
+
+    def agrees(self, word: str) -> bool:
+        return self.adjective_stem(word) is not None and word.lower() not in self.language.function_words
+
+    def is_name(self, words: Phrase) -> bool:
+        return self.head(words) > 0 and words[0].istitle()
+
+    def number(self, words: Phrase) -> str:
+        head = words[self.head(words)].lower() if words else ""
+        is_genitive = head.endswith("s") and self.gender(self.headword(head), None) != "f" and not head.endswith("os")
+        return "singular" if is_genitive else super().number(words)
+
+    def gender_shown(self, words: Phrase, head: int, noun: str) -> str:
+        written, ending = words[head].lower(), words[head - 1][-2:]
+        if written == noun and ending == "es":
+            return "n"
+        if any(self._noun(noun + genitive) == noun for genitive in ("s", "es")) or ending == "em":
+            return "m"  # the neuters are fewer, and the row lists the common ones
+        return "f" if self._noun(noun) or (written == noun and ending[-1] == "e") else ""
+
+    def nominative_plural(self, noun: str) -> str:
+        is_dative = noun.endswith(("ern", "eln", "en")) and self.gender(self.headword(noun), None) != "f"
+        shorter = noun[:-1]
+        return shorter if is_dative and shorter != self.headword(noun) == self.headword(shorter) else noun
+
+    def find_word_class(self, word: str) -> str:
+        if word in self.language.function_words or not any(map(str.isalpha, word)):
+            return "other"
+        noun, lemma = self._noun(word), self.listed(word)
+        by_ending = self.classes.get(word, 2) or self.classes.get(self.adjective_stem(word) or "", 2)
+        if by_ending == "adjective" or (not noun and by_ending):
+            return by_ending
+        if noun or not lemma:
+            return "noun" if noun or self.known_lemma(word) else ""
+        return "verb" if self.is_infinitive(lemma) and not self._adjective(word) else "adjective"
+
+    def class_in_text(self, word: str, usage: Usage | None) -> str:
+        spellings = usage.spellings(word.lower()) if usage else None
+        if spellings and 2 * spellings[word.lower()] < spellings.total():
+            return "noun"
+        name = self.word_class(word.lower())
+        return "adjective" if spellings and name in ("", "noun") else name
+
+    def noun_phrase(self, words: Phrase, usage: Usage | None) -> float:
+        head = self.head(words)
+        chance = AS_HEAD[self.class_in_text(words[head], usage)]
+        if head and not self.agrees(words[head - 1]) and words[head - 1].islower():
+            chance *= 0.6 if usage is None or self.class_in_text(words[head - 1], usage) == "noun" else 0.25
+        if head < len(words) - 1 and self.listed(words[-1].lower()) and len(words[-1]) > 2:
+            chance *= AS_HEAD[self.class_in_text(words[-1], usage)]
+        return chance

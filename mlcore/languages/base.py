@@ -36,7 +36,7 @@ TERM_WORD = regex.compile(r"(?=.*\pL)[\pL\pM\pN\u200c\u200d]+(?:[-'][\pL\pM\pN]+
 MAX_WORD_LENGTH = 64
 SPACE_BESIDE_UNSPACED = regex.compile(r"(?<=[^!-\u052f]) | (?=[^!-\u052f])")
 SPACED_JOINER = regex.compile(r" ?([-']) ?")
-SMALL_NUMBER = regex.compile(r"[1-9]\d?")
+MARK = regex.compile(r"[1-9]\d?|[a-z]")
 NUMBER = regex.compile(r"\d{2,}")
 GRAMMARS = {
     "": "base:Grammar", "arabic": "arabic:ArabicGrammar", "dutch": "germanic:GermanicGrammar",
@@ -177,11 +177,11 @@ class Language:
         """The places in a term that a word, given as its key, may take: flags from `shape`."""
         if word in self.linking_words or word == "-":
             return shape.INSIDE
-        if SMALL_NUMBER.fullmatch(word):  # "type 2 diabetes"
-            return shape.INSIDE | shape.LAST
+        if MARK.fullmatch(word) and (word.isdigit() or word in self.function_words):
+            return shape.MARK
         if word in self.function_words or len(word) > MAX_WORD_LENGTH or not TERM_WORD.fullmatch(word):
             return shape.CODE_MARKS.get(word, 0)
-        return shape.ANYWHERE
+        return shape.LABEL if word in self.row.labels else shape.ANYWHERE
 
     def is_term(self, phrase: str) -> bool:
         """Whether a phrase has the shape of a term."""

@@ -30,6 +30,8 @@ class Row:
     """Stand inside a term and add meaning: "solution for injection"."""
     conjunctions: Words = frozenset()
     general_words: Words = frozenset()
+    labels: Words = frozenset()
+    """Nouns that a number or a letter may complete: "type 2", "hepatitis A"."""
     before_nouns: Words = frozenset()
     after_nouns: Words = frozenset()
     before_verbs: Words = frozenset()

@@ -13,8 +13,8 @@ def test_the_set_up_link_makes_one_admin_who_can_create_projects(client, db):
     client.post(address, ACCOUNT)
     assert client.post(address, ACCOUNT | {"username": "second"}).status_code == 410
     assert User.objects.get().is_superuser
-    for _ in range(2):
-        client.post(reverse("projects"), {"name": "特許", "source": "Japanese", "target": "en"})
+    for name in ("特許", "法律"):
+        client.post(reverse("projects"), {"name": name, "source": "Japanese", "target": "en"})
     assert sorted(Project.objects.values_list("slug", "source")) == [("japanese-en", "ja"), ("japanese-en-2", "ja")]
     assert "is not a language" in client.post(reverse("projects"), {"name": "x", "source": "?", "target": "en"}).text
 

@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('lexicon', '0005_link_corrections'),
+        ('lexicon', '0006_worker_readiness'),
     ]
 
     operations = [

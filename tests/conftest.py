@@ -2,14 +2,22 @@ import gc
 
 import pytest
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+from termloom.database import record_as_applied
 
 pytest_plugins = ["tests.fixtures.projects", "tests.fixtures.browsers", "tests.fixtures.documents"]
 
 
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup, django_db_blocker):
-    """Playwright's event loop keeps a connection of its own, which would stop the test database from being dropped."""
+    with django_db_blocker.unblock():
+        loader = MigrationLoader(None)
+        MigrationRecorder(connection).ensure_schema()
+        record_as_applied(loader, loader.graph.leaf_nodes())
     yield
+    # Playwright's event loop keeps a connection of its own, which would stop the test database from being dropped.
     if connection.vendor == "postgresql":
         with django_db_blocker.unblock(), connection.cursor() as cursor:
             cursor.execute(

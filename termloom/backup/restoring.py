@@ -18,7 +18,6 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DatabaseError, DataError, IntegrityError, connection, transaction
-from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from lexicon.formats.limits import in_words
@@ -29,7 +28,7 @@ from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent
 from termloom.backup import tables
 from termloom.backup.archive import FILES, Manifest, opened, place_of, read_manifest, table_member
-from termloom.database import migrate_if_needed, refuse_later_release
+from termloom.database import create_tables, migrate_if_needed, refuse_later_release
 from termloom.presence import present_as
 
 
@@ -116,18 +115,14 @@ def _references_checked_at_the_end() -> Iterator[None]:
 
 
 def _load_tables(archive: ZipFile, manifest: Manifest, progress: Progress) -> None:
-    executor = MigrationExecutor(connection)
-    whole_plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
-    plan = [step for step in whole_plan if (step[0].app_label, step[0].name) in manifest.migrations]
-    executor.migrate(manifest.migrations, plan)
+    loader = MigrationLoader(None)
+    not_saved = [leaf for leaf in loader.graph.leaf_nodes() if leaf[0] in tables.PASSING_APPS]
+    create_tables(loader, [*manifest.migrations, *not_saved])
     models = tables.models_after(manifest.migrations)
     if models.keys() != manifest.tables.keys():
         raise ValueError("its tables do not match its migrations")
     done, total = 0, sum(table.rows for table in manifest.tables.values())
     with transaction.atomic(), _references_checked_at_the_end(), connection.cursor() as cursor:
-        # A migration may have added rows, and the backup has its own.
-        for statement in connection.ops.sql_flush(no_style(), [model._meta.db_table for model in models.values()]):
-            cursor.execute(statement)
         for label, table in manifest.tables.items():
             expected = done + table.rows
             with io.BufferedReader(archive.open(table_member(label))) as lines:  # type: ignore[type-var]

@@ -10,8 +10,9 @@ from zipfile import ZipFile
 
 import pytest
 from django.apps import apps
+from django.core.management import call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from benchmarks.load_routes import page_addresses
 from curation.models import Judgment
@@ -28,6 +29,7 @@ from termloom.backup.archive import MANIFEST, read_manifest
 from termloom.backup.restoring import restore_backup
 from termloom.backup.writing import write_backup
 from termloom.cli import main
+from termloom.database import create_tables
 from termloom.presence import present_as
 from tests.fixtures.make_backup import BACKUPS
 from tests.fixtures.projects import client_of, judge
@@ -185,16 +187,30 @@ def test_a_backup_replaces_an_earlier_one_but_no_other_file(empty_project, backu
     assert backup.read_text() == "my corpus" and not list(backup.parent.glob(".*"))
 
 
-def test_a_backup_made_before_later_migrations_is_migrated(backup):
-    earliest = [("curation", "0002_initial"), ("lexicon", "0001_initial")]
-    for target in earliest:
-        MigrationExecutor(connection).migrate([target])
-    state = MigrationExecutor(connection).loader.project_state(earliest)
+def schema():
+    """Each table's columns, and its constraints and indexes without their names."""
+    look, found = connection.introspection, {}
+    with connection.cursor() as cursor:
+        for table in look.table_names():
+            columns = {(each.name, each.type_code, each.null_ok) for each in look.get_table_description(cursor, table)}
+            found[table] = columns, sorted(map(repr, look.get_constraints(cursor, table).values()))
+    return found
+
+
+def test_a_backup_made_before_later_migrations_is_migrated_to_the_tables_of_a_new_database(backup):
+    new, earliest = schema(), [("curation", "0002_initial"), ("lexicon", "0001_initial")]
+    with connection.schema_editor() as editor:
+        for table in new:
+            editor.execute(editor.sql_delete_table % {"table": table})
+    create_tables(loader := MigrationLoader(None), earliest)
+    state = loader.project_state(earliest)
     project = state.apps.get_model("lexicon.Project").objects.create(slug="old", source="fr", target="en")
     state.apps.get_model("lexicon.Concept").objects.create(project=project, definition="Kept.")
     write_backup(backup)
     restore_backup(backup, overwrite=True)
     assert Project.objects.get().concepts.get().definition == "Kept."
+    assert schema() == new
+    call_command("makemigrations", "--check", "--dry-run")
 
 
 @pytest.mark.parametrize("released", sorted(BACKUPS.glob("*.zip")), ids=lambda path: path.stem)

@@ -89,7 +89,7 @@ class Concordance:
         ]
         segments, lines = np.flatnonzero(np.logical_and.reduce(held)), []
         for segment in segments[max(offset, 0) :][: max(limit, 0)].tolist():
-            line = self._line(segment, [], [])
+            line = self.line(segment)
             source, target = (
                 [match.span() for match in re.finditer(re.escape(part), text, re.IGNORECASE) if part]
                 for part, text in zip(wanted, (line.source, line.target), strict=True)
@@ -100,6 +100,10 @@ class Concordance:
     def longer_pairs(self, source: str, target: str, limit: int = 8) -> list[TermPair]:
         """The most frequent longer term pairs that contain both words."""
         return self._graph.longer_pairs(source, target, limit)
+
+    def line(self, segment: int) -> Line:
+        """A segment with nothing marked."""
+        return self._line(segment, [], [])
 
     def file_and_unit(self, segment: int) -> tuple[str, str]:
         return self._files[self._file_numbers.item(segment)], self._units[segment]

@@ -25,6 +25,7 @@ COMMANDS = {
     "import": "imports",
     "preview": "preview",
     "build": "synonyms",
+    "terms": "terms",
     "candidates": "synonyms",
     "train": "synonyms",
     "evaluate": "synonyms",

@@ -1,0 +1,272 @@
+"""A build's term candidates, read by memory map."""
+
+import os
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+import pyarrow.compute as pc
+
+from mlcore.build import Build, Line
+from mlcore.corpus.arrays import Strings, distinct, load, ranges
+from mlcore.languages.forms import dictionary_form, dictionary_pair
+from mlcore.languages.usage import Usage
+from mlcore.phrases.graph import SIDES
+from mlcore.records import Side
+from mlcore.terms.entries import Entry, File, Form, Mark, Translation
+from mlcore.terms.keys import entry_key, hashes_of, look_up
+
+NO_MARKS = Mark(0)
+REMEMBERED_TERMS = 500_000
+SEGMENTS_FOR_USAGE = 10_000
+LEAST_SHARE = 0.03
+"""A translation that was seen once, in fewer of a term's uses than this, is taken for a slip of the links."""
+
+
+def _folded(text: str) -> str:
+    return re.sub(r"[\s'’-]+", "", unicodedata.normalize("NFKC", text).lower()).encode("utf-8", "replace").decode()
+
+
+class TermCandidates:
+    """Entries are numbered from 0, best first. The numbers hold for one build only. Threads may share the object."""
+
+    def __init__(self, build: Build, folder: Path) -> None:
+        self.build, self._folder = build, folder
+        self.scores = load(folder, "scores")
+        self.figures = load(folder, "figures")
+        self.frequencies = load(folder, "frequencies")
+        self.word_counts = load(folder, "word_counts")
+        self.marks = load(folder, "marks")
+        self._full_forms = load(folder, "full_forms")
+        self._commonest = load(folder, "spellings")
+        self._spellings = [Strings(folder, f"{side}-spellings") for side in SIDES]
+        self._folded = [Strings(folder, f"{side}-folded") for side in SIDES]
+        self._sightings, self._sighting_starts = load(folder, "sightings"), load(folder, "sighting_starts")
+        self._parts, self._part_starts = load(folder, "parts"), load(folder, "part_starts")
+        self._file_segments, self._file_entries = load(folder, "file_segments"), load(folder, "file_entries")
+        self._indexes = {
+            (side, kind): (load(folder, f"{side}-{kind}-hashes"), load(folder, f"{side}-{kind}-entries"))
+            for side in SIDES
+            for kind in ("term", "entry")
+        }
+        self._found: dict[Side, dict[str, int]] = {side: {} for side in SIDES}
+        self._alphabets: dict[str, np.ndarray] = {}
+        self.entry = lru_cache(maxsize=2048)(self._entry)
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def spelling(self, number: int, side: Side = "source") -> str:
+        """The commonest spelling of an entry's term or of its proposed translation. Far quicker than `entry`."""
+        row = SIDES.index(side)
+        return self._spellings[row][self._commonest.item(row, number)]
+
+    def entries(self, numbers: Iterable[int]) -> list[Entry]:
+        return [self.entry(int(number)) for number in numbers]
+
+    def find(self, term: str, side: Side = "source") -> int | None:
+        """The entry of any inflection or spelling of a term; of a target term, the best entry that proposes it."""
+        number = int(self.find_all([term], side)[0])
+        return None if number < 0 else number
+
+    def find_all(self, terms: Iterable[str], side: Side = "source") -> np.ndarray:
+        """As `find`, with -1 for none."""
+        if len(self._found[side]) > REMEMBERED_TERMS:
+            self._found[side] = {}
+        terms, found, language = list(terms), self._found[side], self.build.language(side)
+        if new := [term for term in set(terms) if term not in found]:
+            numbers = self._indexed(side, "term", map(language.key, new))
+            missing = np.flatnonzero(numbers < 0)
+            numbers[missing] = self._indexed(side, "entry", (entry_key(language, new[n]) for n in missing))
+            found.update(zip(new, numbers.tolist(), strict=True))
+        return np.array([found[term] for term in terms], np.int64)
+
+    def _indexed(self, side: Side, kind: str, keys: Iterable[str]) -> np.ndarray:
+        hashes, entries = self._indexes[side, kind]
+        numbers = look_up(hashes, hashes_of(keys))
+        numbers[numbers >= 0] = entries[numbers[numbers >= 0]]
+        return numbers
+
+    def select(
+        self,
+        text: str = "",
+        *,
+        min_frequency: int | None = None,
+        max_frequency: int | None = None,
+        min_words: int | None = None,
+        max_words: int | None = None,
+        marks: Mark = NO_MARKS,
+        file: int | None = None,
+    ) -> np.ndarray:
+        """Which entries meet every condition. `text` is a part of either side, and `file` a place in `files`."""
+        chosen = self.marks & marks.value == marks.value
+        for values, least, most in (
+            (self.frequencies, min_frequency, max_frequency),
+            (self.word_counts, min_words, max_words),
+        ):
+            if least is not None:
+                chosen &= values >= least
+            if most is not None:
+                chosen &= values <= most
+        if file is not None:
+            in_file = np.zeros(len(self), bool)
+            if 0 <= file < len(self._file_segments):
+                start, stop = self._file_entries.searchsorted([file << 32, (file + 1) << 32])
+                in_file[self._file_entries[start:stop] & 0xFFFFFFFF] = True
+            chosen &= in_file
+        return chosen & self._matching(text) if text.strip() else chosen
+
+    def _matching(self, text: str) -> np.ndarray:
+        """The entries in one of whose spellings each word of `text` stands, whatever its ending."""
+        matching = np.zeros(len(self), bool)
+        for row, side in enumerate(SIDES):
+            language, folded = self.build.language(side), self._folded[row].to_arrow()
+            holds = np.ones(len(folded), bool)
+            for word in language.key(text).split()[:12]:
+                root = os.path.commonprefix([word, entry_key(language, word)])
+                part = _folded(root if len(root) >= max(4, len(word) - 3) else word) or word
+                holds &= pc.match_substring(folded, part).to_numpy(zero_copy_only=False)
+            rows = holds[self._sightings["spellings"][:, row]]
+            if side == "target":
+                rows &= self._sightings["choice"] >= 0
+            if len(self):
+                matching |= np.logical_or.reduceat(rows, self._sighting_starts[:-1])
+            if (number := self.find(text, side)) is not None:
+                matching[number] = True
+        return matching
+
+    def sort(self, numbers: np.ndarray, by: str, descending: bool = False) -> np.ndarray:
+        """By rank, frequency, words, source or target. Equals keep their order."""
+        if by in SIDES:
+            values = self._alphabet(by)[numbers]
+        else:
+            values = numbers if by == "rank" else {"frequency": self.frequencies, "words": self.word_counts}[by][numbers]
+        return numbers[np.argsort(values.astype(np.int64) * (-1 if descending else 1), kind="stable")]
+
+    def _alphabet(self, side: Side) -> np.ndarray:
+        """Each entry's place in alphabetical order, with accents set aside."""
+        if side not in self._alphabets:
+            row = SIDES.index(side)
+            texts = pc.utf8_normalize(self._folded[row].to_arrow().take(self._commonest[row]), "NFD")
+            plain = pc.replace_substring_regex(texts, "[\u0300-\u036f]", "")
+            self._alphabets[side] = pc.rank(plain, tiebreaker="dense").to_numpy()
+        return self._alphabets[side]
+
+    def contained_in(self, numbers: Sequence[int] | np.ndarray) -> np.ndarray:
+        """The shorter entries that these contain."""
+        numbers = np.asarray(numbers, np.int64)
+        numbers = numbers[numbers >= 0]
+        starts = self._part_starts[numbers]
+        return distinct(self._parts[ranges(starts, self._part_starts[numbers + 1] - starts)])
+
+    @cached_property
+    def files(self) -> list[File]:
+        if not (corpus := self.build.concordance):
+            return []
+        lines = (corpus.line(segment) for segment in self._file_segments.tolist())
+        return [File(line.resource, line.file) for line in lines]
+
+    def files_of(self, number: int) -> list[File]:
+        codes = np.arange(len(self.files)) << 32 | number
+        return [self.files[place] for place in np.flatnonzero(look_up(self._file_entries, codes) >= 0)]
+
+    def lines(self, number: int, translation: int | None = None, limit: int = 10, offset: int = 0) -> list[Line]:
+        """The entry's uses in any inflection, the best examples first; with `translation`, a place in the entry's
+        translations, only those that have it."""
+        if not (corpus := self.build.concordance):
+            return []
+        rows = self._rows(number)
+        if translation is not None:
+            rows = rows[np.isin(rows["choice"], self._choices(rows)[translation : translation + 1])]
+        lines = []
+        for segment in list(dict.fromkeys(rows["segment"].tolist()))[max(offset, 0) :][: max(limit, 0)]:
+            here = rows[rows["segment"] == segment]
+            sources, targets = _apart(here["spans"][:, 0]), _apart(here["spans"][here["choice"] >= 0, 1])
+            lines.append(corpus.line(segment)._replace(source_spans=sources, target_spans=targets))
+        return lines
+
+    def example(self, number: int, translation: int = 0) -> Line | None:
+        return next(iter(self.lines(number, translation, 1)), None)
+
+    def _rows(self, number: int) -> np.ndarray:
+        return self._sightings[self._sighting_starts[number] : self._sighting_starts[number + 1]]
+
+    @staticmethod
+    def _choices(rows: np.ndarray) -> list[int]:
+        """Those of an entry's translations that are worth showing."""
+        counts = np.bincount(rows["choice"] + 1, rows["weight"])[1:].tolist()
+        least = min(2, LEAST_SHARE * sum(counts))
+        return [choice for choice, count in enumerate(counts) if not choice or count >= least]
+
+    @cached_property
+    def usage(self) -> tuple[Usage | None, Usage | None]:
+        """What the source and the target text show of their words, which dictionary forms go by."""
+        if not (corpus := self.build.concordance):
+            return None, None
+        segments = range(0, len(corpus), 1 + len(corpus) // SEGMENTS_FOR_USAGE)
+        source, target = (Usage(t.language, [t.texts[n] for n in segments]) for t in (corpus.source, corpus.target))
+        return source, target
+
+    def _forms(self, rows: np.ndarray, row: int, scale: float) -> dict[str, int]:
+        """The commonest first."""
+        counts: Counter[str] = Counter()
+        tidy, weights = self.build.language(SIDES[row]).tidy, Counter[int]()
+        for spelling, weight in zip(rows["spellings"][:, row].tolist(), rows["weight"].tolist(), strict=True):
+            weights[spelling] += weight
+        for spelling, weight in weights.items():
+            counts[tidy(self._spellings[row][spelling])] += max(1, round(weight * scale))
+        return dict(counts.most_common())
+
+    def _proposal(self, number: int) -> tuple[str, str]:
+        rows = self._rows(number)
+        spellings = self._forms(rows, 0, 1), self._forms(rows[rows["choice"] == 0], 1, 1)
+        return dictionary_pair((self.build.source, self.build.target), spellings, self.usage)
+
+    def _entry(self, number: int) -> Entry:
+        rows, frequency = self._rows(number), int(self.frequencies[number])
+        scale = frequency / float(rows["weight"].sum())
+        source, target = self._proposal(number)
+        translations, translated = [], float(rows["weight"][rows["choice"] >= 0].sum())
+        for choice in self._choices(rows):
+            chosen = rows[rows["choice"] == choice]
+            forms, weight = self._forms(chosen, 1, scale), float(chosen["weight"].sum())
+            text = dictionary_form(self.build.target, forms, self.usage[1]) if choice else target
+            listed = [Form(*each) for each in forms.items()]
+            translations.append(Translation(text, round(weight * scale), weight / translated, listed))
+        term, full_form = self.build.source.tidy(self.spelling(number)), int(self._full_forms[number])
+        short = self._abbreviations.get(number)
+        return Entry(
+            number=number,
+            key=entry_key(self.build.source, term),
+            term=term,
+            source=source,
+            target=target,
+            frequency=frequency,
+            score=float(self.scores[number]),
+            marks=Mark(int(self.marks[number])),
+            forms=[Form(*each) for each in self._forms(rows, 0, scale).items()],
+            translations=translations,
+            full_form="" if full_form < 0 else self._proposal(full_form)[0],
+            abbreviation="" if short is None else self._proposal(short)[0],
+            example=int(rows["segment"][rows["choice"] == 0][0]) if self.build.concordance else None,
+        )
+
+    @cached_property
+    def _abbreviations(self) -> dict[int, int]:
+        """The best abbreviation of each full form."""
+        return {int(self._full_forms[short]): int(short) for short in np.flatnonzero(self._full_forms >= 0)[::-1]}
+
+
+def _apart(spans: np.ndarray) -> list[tuple[int, int]]:
+    """In order, with those that overlap joined."""
+    apart: list[tuple[int, int]] = []
+    for start, end in sorted(spans.tolist()):
+        if apart and start < apart[-1][1]:
+            apart[-1] = (apart[-1][0], max(end, apart[-1][1]))
+        else:
+            apart.append((start, end))
+    return apart

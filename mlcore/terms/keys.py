@@ -1,0 +1,30 @@
+"""What makes inflections and spellings one entry."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+
+from mlcore.languages import Language
+from mlcore.phrases.hashing import hash_keys
+
+
+def word_stem(language: Language, word: str) -> str:
+    return language.entry_key(word).replace("-", "").replace(" ", "")
+
+
+def entry_key(language: Language, text: str) -> str:
+    """Equal for a term's inflections, and whether it is written open, closed or with hyphens."""
+    return "".join(word_stem(language, word) for word in language.words(text))
+
+
+def hashes_of(keys: Iterable[str]) -> np.ndarray:
+    return hash_keys(pa.array([key.encode("utf-8", "replace") for key in keys], pa.large_binary()))
+
+
+def look_up(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The place of each wanted value in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(len(wanted), -1)
+    places = np.minimum(ordered.searchsorted(wanted), len(ordered) - 1)
+    return np.where(ordered[places] == wanted, places, -1)

@@ -1,0 +1,50 @@
+"""Scores each entry: does it belong to this text, is it whole, and is its translation sure?"""
+
+import numpy as np
+
+from mlcore.terms.entries import Mark
+from mlcore.terms.reading import Found
+from mlcore.terms.tally import Tally
+
+Figures = dict[str, np.ndarray]
+
+
+def figures_of(found: Found, tally: Tally, marks: np.ndarray) -> Figures:
+    """What the score is made of, and the learner learns from: an array with an item for each entry under each name."""
+    frequencies = found.source.phrases.frequencies[tally.sources]
+    together = tally.counts * frequencies / tally.sighted
+    figures = {
+        "frequency": np.log(frequencies),
+        "together": np.log(together),
+        "forward": (tally.counts + tally.rival_counts / 2) / tally.sighted,
+        "backward": np.minimum(1, together / found.target.phrases.frequencies[tally.targets]),
+        "fit": tally.fit,
+        "vouched": tally.vouched,
+        **{name.lower(): marks & mark.value > 0 for name, mark in Mark.__members__.items()},
+    }
+    for side, termhood, terms in (("source", found.source, tally.sources), ("target", found.target, tally.targets)):
+        figures |= {
+            f"{side} keyness": termhood.keyness[terms],
+            f"{side} rarity": -np.log10(termhood.general[terms]),
+            f"{side} wholeness": termhood.wholeness[terms],
+            f"{side} freedom": termhood.freedom[terms],
+            f"{side} form": termhood.form[terms],
+            f"{side} noun use": termhood.noun_use[terms],
+            f"{side} words": np.minimum(termhood.phrases.word_counts[terms], 5),
+            f"{side} size": np.log(termhood.phrases.sizes[terms]),
+        }
+    return figures
+
+
+def scores_of(figures: Figures) -> np.ndarray:
+    """From 0 to 1."""
+
+    def both(name: str) -> np.ndarray:
+        return np.sqrt(figures[f"source {name}"] * figures[f"target {name}"])
+
+    keyness = (figures["source keyness"] + figures["target keyness"]) / 2
+    belongs = 1 / (1 + np.exp(-2.5 * (keyness - 1.5)))
+    whole = both("wholeness") * both("form") * both("noun use")
+    sure = np.sqrt(figures["forward"] * figures["backward"]) * (0.5 + 0.5 * figures["fit"])
+    attested = np.log1p(np.exp(figures["together"]))
+    return belongs * whole * np.maximum(sure, 0.8 * figures["vouched"]) * attested / (attested + 4)

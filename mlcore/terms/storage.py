@@ -1,0 +1,40 @@
+"""Where a build keeps its term candidates."""
+
+import os
+import shutil
+from uuid import uuid4
+
+from mlcore.build import Build
+from mlcore.progress import Progress, silent
+from mlcore.terms.candidates import TermCandidates
+from mlcore.terms.mining import write_candidates
+from mlcore.terms.reading import Pairs
+
+FOLDER = "candidates-1"
+"""Its number rises with a change of format or of entry keys, so that older candidates are made again."""
+
+
+def has_candidates(build: Build) -> bool:
+    return (build.folder / FOLDER).exists()
+
+
+def candidates_of(
+    build: Build, *, general: Pairs = (), known: Pairs = (), progress: Progress = silent
+) -> TermCandidates:
+    """A build's candidates. The first call makes them, from the build and from two lists of (source, target):
+    `general`, everyday sentences, and `known`, term pairs that people vouch for."""
+    if not has_candidates(build):
+        draft = build.folder / f"draft-{FOLDER}-{uuid4().hex}"
+        try:
+            draft.mkdir()
+            write_candidates(build, draft, general, known, progress)
+            for path in draft.iterdir():
+                with path.open("rb+") as file:
+                    os.fsync(file.fileno())
+            draft.rename(build.folder / FOLDER)
+        except OSError:
+            if not has_candidates(build):  # of two processes, the first to finish wins
+                raise
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+    return TermCandidates(build, build.folder / FOLDER)

@@ -1,4 +1,5 @@
 from lexicon.builds import open_build
+from lexicon.candidates import require_candidates
 from lexicon.models import Project
 from mlcore.corpus.concordance import Line
 
@@ -8,4 +9,7 @@ LINES_SHOWN = 10
 def lines_for(project: Project, source: str, target: str, limit: int = LINES_SHOWN) -> list[Line]:
     """The best segments that hold both terms; none where the project has no corpus."""
     build = open_build(project)
-    return build.concordance.lines(source, target, limit) if build and build.concordance else []
+    if not build or not build.concordance:
+        return []
+    # A dictionary form may stand in no sentence.
+    return build.concordance.lines(source, target, limit) or require_candidates(project).lines_of(source, target, limit)

@@ -1,6 +1,8 @@
-"""The build job: a new build, then the sets that follow from it."""
+"""The build job: a new build, then the sets that follow from it.
 
-from collections.abc import Iterator
+The terms can be seen as soon as the build is made. A proposed set is scored only when someone first needs it.
+"""
+
 from typing import Any
 
 from django.db import transaction
@@ -13,7 +15,8 @@ from curation.synonyms.members import add_members, create_set, drop_unwalked, wa
 from curation.synonyms.scores import STAGE, rescore, stale_sets
 from lexicon.batches import batches
 from lexicon.builds import make_build, require_build
-from lexicon.jobs.parts import offer_part, run_parts
+from lexicon.candidates import require_candidates
+from lexicon.jobs.parts import run_parts
 from lexicon.models import Job, Project
 from lexicon.terms import recompute_keys
 from mlcore.progress import Progress, part_of
@@ -41,47 +44,35 @@ def _extend_sets(project: Project, progress: Progress) -> None:
             publish(project, candidate_set)
 
 
-def _renew_proposals(project: Project, progress: Progress) -> Iterator[int]:
-    """Yields each proposal's id. One that is made again keeps it, so that a decision in flight still finds it."""
+def _renew_proposals(project: Project, progress: Progress) -> int:
+    """Returns how many there are. One that is made again keeps its id, so that a decision in flight finds it."""
     open_proposals = project.sets.filter(state=State.PROPOSED, origin=Origin.PROPOSED)
     keys = ("source__key", "target__key")
     covered = set(project.items.filter(verdict=Verdict.YES, candidate_set__isnull=False).values_list(*keys))
     covered |= set(Item.objects.filter(seeded__in=project.sets.exclude(pk__in=open_proposals)).values_list(*keys))
     earlier = {candidate_set.seed_item.pair_key: candidate_set for candidate_set in open_proposals.with_seed()}
-    build = require_build(project)
-    for count, proposal in enumerate(propose_seeds(build, covered), 1):
+    build, count = require_build(project), 0
+    for count, proposal in enumerate(propose_seeds(build, covered, require_candidates(project)), 1):
         progress("Proposing seeds", count / build.settings.max_proposals)
         existing = earlier.pop(project.pair_key(proposal.seed.source, proposal.seed.target), None)
         if not existing:
-            yield create_set(
-                project, proposal.seed, proposal.members, origin=Origin.PROPOSED, usefulness=proposal.usefulness
-            ).pk
+            create_set(project, proposal.seed, proposal.members, origin=Origin.PROPOSED, usefulness=proposal.usefulness)
             continue
         with transaction.atomic():
             lock_set(existing)
             if open_proposals.filter(pk=existing.pk).update(usefulness=proposal.usefulness):
                 add_members(project, existing, proposal.members, walked=True)
                 drop_unwalked(existing)
-        yield existing.pk
     for withdrawn in earlier.values():
         with transaction.atomic():
             lock_set(withdrawn)
             open_proposals.filter(pk=withdrawn.pk, decisions=None, judgments=None).delete()
-
-
-def _propose(job: Job, progress: Progress) -> int:
-    """Proposals are made one after another, so other workers rank them meanwhile."""
-    count = 0
-    for ids in batches(_renew_proposals(job.project, progress), SETS_PER_PART):
-        offer_part(job, RANKING, f"sets-{ids[0]}", {"sets": ids})
-        count += len(ids)
     return count
 
 
 def _rank_members(job: Job, progress: Progress) -> None:
-    offered = {pk for part in job.parts.unfinished().filter(kind=RANKING) for pk in part.arguments["sets"]}
-    rest = (pk for pk in stale_sets(job.project).values_list("pk", flat=True) if pk not in offered)
-    parts = {f"sets-{ids[0]}": {"sets": ids} for ids in batches(rest, SETS_PER_PART)}
+    stale = stale_sets(job.project).values_list("pk", flat=True)
+    parts = {f"sets-{ids[0]}": {"sets": ids} for ids in batches(stale, SETS_PER_PART)}
     finished = job.parts.filter(state=Job.State.DONE)
     run_parts(job, RANKING, parts, lambda: progress(STAGE, finished.count() / max(1, job.parts.count())))
     # A set may have changed after a part had ranked it.
@@ -93,7 +84,7 @@ def run_build(job: Job, progress: Progress) -> dict[str, Any]:
     make_build(job, part_of(progress, 0, 0.85))
     recompute_keys(project)
     _extend_sets(project, part_of(progress, 0.85, 0.87))
-    proposed = _propose(job, part_of(progress, 0.87, 0.93))
+    proposed = _renew_proposals(project, part_of(progress, 0.87, 0.93))
     proposed += propose_for_glossaries(project, part_of(progress, 0.93, 0.94))
     _rank_members(job, part_of(progress, 0.94, 1))
     return {**require_build(project).summary, "proposals": proposed}

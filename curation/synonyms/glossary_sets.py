@@ -9,7 +9,6 @@ from django.db.models import Exists, Max, OuterRef
 from curation.judgments.verdicts import lock_set
 from curation.models import CandidateSet
 from curation.synonyms.members import create_set, walk_from, with_build_figures
-from curation.synonyms.scores import rescore
 from curation.synonyms.seeds import sets_seeded_by
 from lexicon.batches import batches
 from lexicon.builds import require_build
@@ -101,7 +100,4 @@ def propose_for_glossaries(project: Project, progress: Progress) -> int:
 
 
 def run_proposals(job: Job, progress: Progress) -> dict[str, Any]:
-    proposed = propose_for_glossaries(job.project, part_of(progress, 0, 0.6))
-    own = job.project.sets.filter(state=State.PROPOSED, origin=CandidateSet.Origin.GLOSSARY)
-    rescore(job.project, part_of(progress, 0.6, 1), list(own.values_list("pk", flat=True)))
-    return {"proposals": proposed}
+    return {"proposals": propose_for_glossaries(job.project, progress)}

@@ -7,6 +7,7 @@ from django.db.models import F, QuerySet
 
 from curation.models import CandidateSet, Item
 from lexicon.builds import open_build
+from lexicon.candidates import open_candidates
 from lexicon.models import Project
 from lexicon.models.terms import MAX_TERM_LENGTH
 from lexicon.prepared import fetch
@@ -14,7 +15,7 @@ from lexicon.terms import checked_term, term_ids
 from mlcore.errors import InputError
 from mlcore.records import Candidate
 from mlcore.synonyms import sets as core
-from mlcore.synonyms.walk import walk
+from mlcore.synonyms.seeds import walk_from_seed
 
 MAX_MEMBERS = 5000
 FIGURES = ("frequency", "forward_probability", "backward_probability", "step")
@@ -116,8 +117,8 @@ def drop_unwalked(candidate_set: CandidateSet) -> None:
 
 
 def walk_from(project: Project, source: str) -> list[Candidate]:
-    build = open_build(project)
-    return walk(build, source) if build else []
+    terms = open_candidates(project)
+    return [] if terms is None else walk_from_seed(terms, source)
 
 
 @transaction.atomic

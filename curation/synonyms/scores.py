@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from curation.models import CandidateSet, Classifier, ReviewPolicy, StoredScores
 from curation.synonyms.members import as_candidates
@@ -90,7 +90,10 @@ def scores_for(project: Project, candidate_set: CandidateSet) -> Scored:
 
 
 def stale_sets(project: Project) -> QuerySet[CandidateSet]:
-    """The sets whose stored scores are out of date, those that people will see soonest first."""
+    """The sets whose stored scores are out of date, those that people will see soonest first.
+
+    A proposal is left unscored until someone opens it.
+    """
     fresh = StoredScores.objects.filter(
         candidate_set__project=project,
         revision=F("candidate_set__revision"),
@@ -98,7 +101,8 @@ def stale_sets(project: Project) -> QuerySet[CandidateSet]:
         model=current_model(project)[0],
         build=project.current_build_id,
     )
-    wanted = project.sets.filter(state__in=[CandidateSet.State.ACTIVE, CandidateSet.State.PROPOSED])
+    scored = StoredScores.objects.filter(candidate_set__project=project).values("pk")
+    wanted = project.sets.filter(Q(state=CandidateSet.State.ACTIVE) | Q(state=CandidateSet.State.PROPOSED, pk__in=scored))
     return wanted.exclude(pk__in=fresh.values("pk")).order_by("state", "-usefulness")
 
 

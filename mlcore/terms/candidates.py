@@ -189,6 +189,16 @@ class TermCandidates:
             lines.append(corpus.line(segment)._replace(source_spans=sources, target_spans=targets))
         return lines
 
+    def lines_of(self, source: str, target: str, limit: int = 10) -> list[Line]:
+        """The uses of a pair, given and found in any inflection."""
+        if (number := self.find(source)) is None:
+            return []
+        key, language = entry_key(self.build.target, target), self.build.target
+        for place, translation in enumerate(self.entry(number).translations):
+            if key in (entry_key(language, translation.text), entry_key(language, translation.forms[0].text)):
+                return self.lines(number, place, limit)
+        return []
+
     def example(self, number: int, translation: int = 0) -> Line | None:
         return next(iter(self.lines(number, translation, 1)), None)
 

@@ -23,7 +23,7 @@ JudgmentsFile = Annotated[Path, typer.Argument(help="A CSV of seed_source, seed_
 
 @app.command()
 def build(slug: Slug, queue: Queue = False) -> None:
-    """Align if need be, build the term graph, and propose and score candidate sets."""
+    """Align if need be, build the term graph, rank the terms and propose candidate sets."""
     result = run(create_job(find_project(slug), "build"), queue=queue)
     say(
         f"Built {result['term_pairs']:,} term pairs from {result['segments']:,} segments, "

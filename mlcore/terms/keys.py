@@ -22,6 +22,11 @@ def hashes_of(keys: Iterable[str]) -> np.ndarray:
     return hash_keys(pa.array([key.encode("utf-8", "replace") for key in keys], pa.large_binary()))
 
 
+def pair_codes(firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    """Two numbers as one, which sorts by the first and then by the second."""
+    return firsts.astype(np.int64) << 32 | seconds
+
+
 def look_up(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """The place of each wanted value in a sorted array, or -1."""
     if not len(ordered):

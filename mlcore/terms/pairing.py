@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mlcore.corpus.arrays import group, is_first, ranges, starts_of
-from mlcore.terms.keys import look_up
+from mlcore.terms.anchors import find_anchors
+from mlcore.terms.keys import look_up, pair_codes
 from mlcore.terms.phrases import Phrases
 from mlcore.terms.termhood import Termhood
 
@@ -26,10 +27,6 @@ class Sightings(NamedTuple):
     sources: np.ndarray
     targets: np.ndarray
     fits: np.ndarray
-
-
-def pair_codes(sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    return sources.astype(np.int64) << 32 | targets
 
 
 def _bits(places: np.ndarray) -> np.ndarray:
@@ -65,16 +62,11 @@ def _further_tokens(phrases: Phrases) -> Iterator[tuple[np.ndarray, np.ndarray]]
         place += 1
 
 
-def _anchors(source: Phrases, target: Phrases, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """For each source use, the target token of its surest link; past the last token if it has none."""
-    left, right = source.passage.stem_numbers[source.passage.tokens], target.passage.stem_numbers[target.passage.tokens]
-    _, kinds = group(pair_codes(left[rows], right[columns]))
-    dice = np.bincount(kinds)[kinds] / (np.bincount(left)[left[rows]] + np.bincount(right)[right[columns]] + 1)
-    best = np.full(len(left), len(right), np.int64)
-    np.maximum.at(best, rows, pair_codes(1 + dice * 2**20, columns))
-    anchors = best[source.begins]
+def _surest(source: Phrases, codes: np.ndarray) -> np.ndarray:
+    """For each source use, the target token that its surest word points to."""
+    anchors = codes[source.begins]
     for uses, tokens in _further_tokens(source):
-        anchors[uses] = np.maximum(anchors[uses], best[tokens])
+        anchors[uses] = np.maximum(anchors[uses], codes[tokens])
     return anchors & 0xFFFFFFFF
 
 
@@ -83,10 +75,10 @@ class Pairing:
         """`links` has rows of two token positions, and `known` the sorted codes of pairs that people vouch for."""
         self.source, self.target, self.known = source.phrases, target.phrases, known
         left, right = self.source.passage, self.target.passage
-        rows, columns = links[left.content[links[:, 0]] & right.content[links[:, 1]]].T
+        rows, columns, codes = find_anchors(self.source, self.target, links, known)
         self.left = _Linked(self.source, rows, right.places[columns])
         self.right = _Linked(self.target, columns, left.places[rows])
-        self.anchors = _anchors(self.source, self.target, rows, columns)
+        self.anchors = _surest(self.source, codes)
         lengths = self.target.ends - self.target.begins
         covered = ranges(self.target.begins, lengths)
         self.covering = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[np.argsort(covered, kind="stable")]

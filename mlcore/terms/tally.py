@@ -4,8 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from mlcore.corpus.arrays import group, is_first, starts_of
-from mlcore.terms.keys import look_up
-from mlcore.terms.pairing import pair_codes
+from mlcore.terms.keys import look_up, pair_codes
 from mlcore.terms.phrases import Phrases
 from mlcore.terms.reading import Found
 

@@ -2,6 +2,7 @@
 
 import shutil
 from datetime import timedelta
+from itertools import islice
 from typing import Any
 
 from django.db import transaction
@@ -11,19 +12,24 @@ from django.utils import timezone
 from lexicon.jobs.parts import run_parts
 from lexicon.models import Build, ConceptPair, Job, Project, Resource
 from mlcore import build as core
+from mlcore.corpus.segments import read_segments
 from mlcore.errors import InputError
-from mlcore.progress import Progress
+from mlcore.progress import Progress, part_of, silent
+from mlcore.terms import TermCandidates, candidates_of
+from mlcore.terms.storage import has_candidates
 
 Kind = Resource.Kind
 TERM_SOURCES = (Kind.CORPUS, Kind.DOCUMENTS, Kind.PHRASE_TABLE)
-BUILT_FROM = (*TERM_SOURCES, Kind.DICTIONARY)
+BUILT_FROM = (*TERM_SOURCES, Kind.DICTIONARY, Kind.GENERAL_CORPUS)
 MAX_KNOWN_PAIRS = 200_000
+MAX_GENERAL_SEGMENTS = 50_000
 
 # Requests that began on the previous build get this long to finish.
 RETIREMENT_DELAY = timedelta(minutes=5)
 
 # One for each project: the disk space of a deleted build is not freed while a process still maps its files.
 _opened: dict[int, core.Build] = {}
+opened_candidates: dict[int, TermCandidates] = {}
 
 
 def open_build(project: Project) -> core.Build | None:
@@ -34,6 +40,7 @@ def open_build(project: Project) -> core.Build | None:
     build.project = project
     opened = _opened.get(project.pk)
     if not opened or opened.folder != build.folder:
+        close_build(project)
         opened = _opened[project.pk] = core.Build(build.folder)
     return opened
 
@@ -41,6 +48,7 @@ def open_build(project: Project) -> core.Build | None:
 def close_build(project: Project) -> None:
     """Let go of its mapped files, which Windows cannot delete while they are open."""
     _opened.pop(project.pk, None)
+    opened_candidates.pop(project.pk, None)
 
 
 def require_build(project: Project) -> core.Build:
@@ -69,6 +77,16 @@ def _known_pairs(project: Project) -> list[tuple[str, str]]:
     pairs = ConceptPair.objects.filter(concept__project=project, concept__listed=True)
     texts = pairs.filter(removed=False, mistranslation=False).order_by("pk").values_list("source__text", "target__text")
     return list(texts[:MAX_KNOWN_PAIRS])
+
+
+def make_candidates(project: Project, build: core.Build, progress: Progress = silent) -> TermCandidates:
+    """A build's term candidates, made with what else the project knows unless it has them already."""
+    if has_candidates(build):
+        return candidates_of(build)
+    corpora = project.resources.ready().filter(kind=Kind.GENERAL_CORPUS).order_by("pk")
+    segments = ((segment.source, segment.target) for corpus in corpora for segment in read_segments(corpus.table))
+    general = list(islice(segments, MAX_GENERAL_SEGMENTS))
+    return candidates_of(build, general=general, known=_known_pairs(project), progress=progress)
 
 
 def _plan(build: Build) -> core.BuildPlan:
@@ -101,9 +119,11 @@ def _start_or_resume(project: Project) -> Build:
 
 
 def _run_shards(job: Job, build: Build, progress: Progress) -> None:
+    sharing = part_of(progress, 0, 0.85)
     while shards := core.pending_shards(build.folder):
         parts = {shard: {"build": build.pk, "shard": shard} for shard in shards}
-        run_parts(job, "build-shard", parts, lambda: progress(*core.build_progress(build.folder)))
+        run_parts(job, "build-shard", parts, lambda: sharing(*core.build_progress(build.folder)))
+    make_candidates(build.project, core.Build(build.folder), part_of(progress, 0.85, 1))
     progress("Finishing the build", 1)
 
 

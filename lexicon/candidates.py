@@ -1,17 +1,14 @@
 """The term candidates of a project's current build."""
 
-from lexicon.builds import open_build, require_build
-from lexicon.candidate_making import make_candidates
+from lexicon.builds import make_candidates, open_build, opened_candidates, require_build
 from lexicon.models import Project
 from mlcore.terms import TermCandidates
 
-_opened: dict[int, TermCandidates] = {}
-
 
 def require_candidates(project: Project) -> TermCandidates:
-    build, opened = require_build(project), _opened.get(project.pk)
+    build, opened = require_build(project), opened_candidates.get(project.pk)
     if opened is None or opened.build is not build:
-        opened = _opened[project.pk] = make_candidates(project, build)
+        opened = opened_candidates[project.pk] = make_candidates(project, build)
     return opened
 
 

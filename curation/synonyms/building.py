@@ -51,8 +51,8 @@ def _renew_proposals(project: Project, progress: Progress) -> int:
     covered = set(project.items.filter(verdict=Verdict.YES, candidate_set__isnull=False).values_list(*keys))
     covered |= set(Item.objects.filter(seeded__in=project.sets.exclude(pk__in=open_proposals)).values_list(*keys))
     earlier = {candidate_set.seed_item.pair_key: candidate_set for candidate_set in open_proposals.with_seed()}
-    build, count = require_build(project), 0
-    for count, proposal in enumerate(propose_seeds(build, covered, require_candidates(project)), 1):
+    build, count = require_candidates(project).build, 0
+    for count, proposal in enumerate(propose_seeds(build, covered), 1):
         progress("Proposing seeds", count / build.settings.max_proposals)
         existing = earlier.pop(project.pair_key(proposal.seed.source, proposal.seed.target), None)
         if not existing:

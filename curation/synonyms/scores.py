@@ -102,7 +102,9 @@ def stale_sets(project: Project) -> QuerySet[CandidateSet]:
         build=project.current_build_id,
     )
     scored = StoredScores.objects.filter(candidate_set__project=project).values("pk")
-    wanted = project.sets.filter(Q(state=CandidateSet.State.ACTIVE) | Q(state=CandidateSet.State.PROPOSED, pk__in=scored))
+    wanted = project.sets.filter(
+        Q(state=CandidateSet.State.ACTIVE) | Q(state=CandidateSet.State.PROPOSED, pk__in=scored)
+    )
     return wanted.exclude(pk__in=fresh.values("pk")).order_by("state", "-usefulness")
 
 

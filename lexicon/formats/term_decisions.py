@@ -24,6 +24,8 @@ def read_term_decisions(path: Path, options: ReadOptions) -> list[DecisionRow]:
         if not values["source"]:
             raise table.file.error(line, "source is empty. Fill it in, or remove the row.")
         if (keep := yes_or_no(values["keep"])) is None:
-            raise table.file.error(line, f"keep is {quoted(values['keep'])}. Write 1 to keep a term and 0 to reject it.")
+            raise table.file.error(
+                line, f"keep is {quoted(values['keep'])}. Write 1 to keep a term and 0 to reject it."
+            )
         decisions.append(DecisionRow(values["source"], values["target"], keep, line))
     return decisions

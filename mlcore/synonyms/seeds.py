@@ -46,14 +46,12 @@ class _Concepts:
         return not self.taken.isdisjoint(self._keys(entry.source, entry.target, *main))
 
 
-def propose_seeds(
-    build: Build, covered: Collection[tuple[str, str]] = (), terms: TermCandidates | None = None
-) -> Iterator[Proposal]:
+def propose_seeds(build: Build, covered: Collection[tuple[str, str]] = ()) -> Iterator[Proposal]:
     """One proposal a concept, most useful first, leaving out the concepts of the `covered` (source, target) keys."""
     settings, concepts, proposed = build.settings, _Concepts(build), 0
     if not settings.max_proposals:
         return
-    terms = candidates_of(build) if terms is None else terms
+    terms = candidates_of(build)
     for source, target in covered:
         concepts.take(source, target)
     pool = np.arange(len(terms))
@@ -114,9 +112,9 @@ def walk_from_seed(terms: TermCandidates, source: str) -> list[Candidate]:
     return walk(terms.build, _start(terms, source, terms.find(source)))
 
 
-def best_seed(build: Build, term: str, side: Side = "source", terms: TermCandidates | None = None) -> Candidate | None:
+def best_seed(build: Build, term: str, side: Side = "source") -> Candidate | None:
     """A term with its main translation, however rare the pair is; None for a term that the build lacks."""
-    terms = candidates_of(build) if terms is None else terms
+    terms = candidates_of(build)
     if build.settings.term_shaped and (number := terms.find(term, side)) is not None:
         return _seed(build, terms.entry(number))
     number = build.graph.terms[side].find(term)

@@ -64,7 +64,9 @@ def _guesses(
         for passage, tokens in ((left, own), (right, other))
     )
     alike = likeness(*words)[kinds]
-    sure = (alike >= COGNATE) | (look_up(known, pair_codes(_single_words(source)[own], _single_words(target)[other])) >= 0)
+    sure = (alike >= COGNATE) | (
+        look_up(known, pair_codes(_single_words(source)[own], _single_words(target)[other])) >= 0
+    )
     order = np.lexsort((np.abs(other - expected[own]) / 20 - alike - sure, own))
     best = order[is_first(own[order])]
     return own[best], other[best], sure[best]

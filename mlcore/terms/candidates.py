@@ -1,15 +1,15 @@
 """A build's term candidates, read by memory map."""
 
-import os
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pyarrow.compute as pc
+from rapidfuzz.distance import Prefix
 
 from mlcore.build import Build, Line
 from mlcore.corpus.arrays import Strings, distinct, load, ranges
@@ -22,6 +22,7 @@ from mlcore.terms.keys import entry_key, hashes_of, look_up
 
 NO_MARKS = Mark(0)
 REMEMBERED_TERMS = 500_000
+REMEMBERED_ENTRIES = 5000
 SEGMENTS_FOR_USAGE = 10_000
 LEAST_SHARE = 0.03
 """A translation that was seen once, in fewer of a term's uses than this, is taken for a slip of the links."""
@@ -55,7 +56,7 @@ class TermCandidates:
         }
         self._found: dict[Side, dict[str, int]] = {side: {} for side in SIDES}
         self._alphabets: dict[str, np.ndarray] = {}
-        self.entry = lru_cache(maxsize=2048)(self._entry)
+        self._entries: dict[int, Entry] = {}
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -64,6 +65,11 @@ class TermCandidates:
         """The commonest spelling of an entry's term or of its proposed translation. Far quicker than `entry`."""
         row = SIDES.index(side)
         return self._spellings[row][self._commonest.item(row, number)]
+
+    def entry(self, number: int) -> Entry:
+        if len(self._entries) > REMEMBERED_ENTRIES:
+            self._entries = {}
+        return self._entries.get(number) or self._entries.setdefault(number, self._entry(int(number)))
 
     def entries(self, numbers: Iterable[int]) -> list[Entry]:
         return [self.entry(int(number)) for number in numbers]
@@ -127,7 +133,7 @@ class TermCandidates:
             language, folded = self.build.language(side), self._folded[row].to_arrow()
             holds = np.ones(len(folded), bool)
             for word in language.key(text).split()[:12]:
-                root = os.path.commonprefix([word, entry_key(language, word)])
+                root = word[: Prefix.similarity(word, entry_key(language, word))]
                 part = _folded(root if len(root) >= max(4, len(word) - 3) else word) or word
                 holds &= pc.match_substring(folded, part).to_numpy(zero_copy_only=False)
             rows = holds[self._sightings["spellings"][:, row]]
@@ -144,7 +150,9 @@ class TermCandidates:
         if by in SIDES:
             values = self._alphabet(by)[numbers]
         else:
-            values = numbers if by == "rank" else {"frequency": self.frequencies, "words": self.word_counts}[by][numbers]
+            values = (
+                numbers if by == "rank" else {"frequency": self.frequencies, "words": self.word_counts}[by][numbers]
+            )
         return numbers[np.argsort(values.astype(np.int64) * (-1 if descending else 1), kind="stable")]
 
     def _alphabet(self, side: Side) -> np.ndarray:

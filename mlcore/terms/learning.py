@@ -4,12 +4,14 @@ A logistic regression corrects the fixed order. It learns from the figures that 
 letters of both terms, which tell it the person's field.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy import sparse
+import scipy  # its slow submodules load when first used
 
 from mlcore.corpus.arrays import distinct, starts_of
 from mlcore.phrases.hashing import MIXER
@@ -47,7 +49,7 @@ class Ranking(NamedTuple):
     outlook: Outlook
 
 
-def _letter_runs(texts: list[str]) -> sparse.csr_array:
+def _letter_runs(texts: list[str]) -> scipy.sparse.csr_array:
     """A row of length 1 for each text, with a column for each run of three to five characters that it has."""
     characters = np.frombuffer("".join(texts).encode("utf-32-le"), np.uint32).astype(np.uint64)
     rows = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
@@ -63,7 +65,7 @@ def _letter_runs(texts: list[str]) -> sparse.csr_array:
     counts = np.bincount(cells >> COLUMN_BITS, minlength=len(texts))
     values = np.repeat(np.maximum(counts, 1) ** -0.5, counts).astype(np.float32)
     columns = (cells % 2**COLUMN_BITS).astype(np.int32)
-    return sparse.csr_array((values, columns, starts_of(counts).astype(np.int32)), (len(texts), 2**COLUMN_BITS))
+    return scipy.sparse.csr_array((values, columns, starts_of(counts).astype(np.int32)), (len(texts), 2**COLUMN_BITS))
 
 
 class _Features:
@@ -75,12 +77,12 @@ class _Features:
         self._mean, self._spread = head.mean(axis=0), np.maximum(head.std(axis=0), 0.25)
         self.pool = self.rows(candidates, np.arange(min(POOL, len(candidates))))
 
-    def rows(self, candidates: TermCandidates, numbers: np.ndarray) -> sparse.csr_array:
+    def rows(self, candidates: TermCandidates, numbers: np.ndarray) -> scipy.sparse.csr_array:
         figures = np.column_stack([candidates.figures[numbers], np.log(np.maximum(candidates.scores[numbers], 1e-6))])
         scaled = P["figures"] * np.clip((figures - self._mean) / self._spread, -3, 3)
         texts = [f" {candidates.spelling(n)}  {candidates.spelling(n, 'target')} ".lower() for n in numbers.tolist()]
-        dense = sparse.csr_array(np.column_stack([np.ones(len(numbers)), scaled]).astype(np.float32))
-        return sparse.hstack([dense, P["letters"] * _letter_runs(texts)], format="csr")
+        dense = scipy.sparse.csr_array(np.column_stack([np.ones(len(numbers)), scaled]).astype(np.float32))
+        return scipy.sparse.hstack([dense, P["letters"] * _letter_runs(texts)], format="csr")
 
 
 _features: WeakKeyDictionary[TermCandidates, _Features] = WeakKeyDictionary()
@@ -90,10 +92,10 @@ def _chance(odds: np.ndarray) -> np.ndarray:
     return 0.5 + 0.5 * np.tanh(odds / 2)
 
 
-def _fit(rows: sparse.csr_array, priors: np.ndarray, kept: np.ndarray) -> np.ndarray:
+def _fit(rows: scipy.sparse.csr_array, priors: np.ndarray, kept: np.ndarray) -> np.ndarray:
     """The likeliest weights under a standard normal prior, by Newton's method with conjugate gradients."""
     used, columns = np.unique(rows.indices, return_inverse=True)
-    compact = sparse.csr_array((rows.data.astype(float), columns, rows.indptr), (rows.shape[0], len(used)))
+    compact = scipy.sparse.csr_array((rows.data.astype(float), columns, rows.indptr), (rows.shape[0], len(used)))
     turned, weights = compact.T, np.zeros(len(used))
     for _ in range(5):
         chances = _chance(priors + compact @ weights)
@@ -136,7 +138,9 @@ def rerank(candidates: TermCandidates, decisions: Sequence[Decision]) -> Ranking
             _features[candidates] = _Features(candidates)
         features, taught, answers = _features[candidates], decided[-LEARNT_FROM:], kept[-LEARNT_FROM:]
         pooled = taught < POOL
-        rows = sparse.vstack([features.pool[taught[pooled]], features.rows(candidates, taught[~pooled])], format="csr")
+        rows = scipy.sparse.vstack(
+            [features.pool[taught[pooled]], features.rows(candidates, taught[~pooled])], format="csr"
+        )
         moved = np.argsort(~pooled, kind="stable")
         weights = _fit(rows, odds[taught[moved]], answers[moved])
         odds[:POOL] += features.pool @ weights

@@ -23,7 +23,8 @@ def _term_shaped(passage: Passage) -> tuple[np.ndarray, np.ndarray]:
         alive = (begins + length <= limits) & (roles[lasts] & shape.INSIDE > 0)
         begins, limits, lasts = begins[alive], limits[alive], lasts[alive]
         size = spans[lasts, 1] - spans[begins, 0]
-        codes.append(begins[(roles[lasts] & shape.LAST > 0) & (size > 0) & (size <= MAX_CHARACTERS)] * 16 + length)
+        fits = (size >= (2 if passage.language.spaced else 1)) & (size <= MAX_CHARACTERS)
+        codes.append(begins[(roles[lasts] & shape.LAST > 0) & fits] * 16 + length)
     begins, lengths = np.divmod(np.sort(np.concatenate(codes)), 16)
     return begins.astype(np.int32), (begins + lengths).astype(np.int32)
 

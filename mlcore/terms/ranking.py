@@ -43,8 +43,8 @@ def scores_of(figures: Figures) -> np.ndarray:
         return np.sqrt(figures[f"source {name}"] * figures[f"target {name}"])
 
     keyness = (figures["source keyness"] + figures["target keyness"]) / 2
-    belongs = 1 / (1 + np.exp(-2.5 * (keyness - 1.5)))
+    belongs = 0.3 + 0.7 / (1 + np.exp(-2.5 * (keyness - 1.5)))
     whole = both("wholeness") * both("form") * both("noun use")
     sure = np.sqrt(figures["forward"] * figures["backward"]) * (0.5 + 0.5 * figures["fit"])
-    attested = np.log1p(np.exp(figures["together"]))
+    attested = np.log1p(np.exp(figures["together"])) * np.where(figures["frequency"] < 0.1, 0.1, 1)
     return belongs * whole * np.maximum(sure, 0.8 * figures["vouched"]) * attested / (attested + 4)

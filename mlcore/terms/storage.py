@@ -2,7 +2,9 @@
 
 import os
 import shutil
+from pathlib import Path
 from uuid import uuid4
+from weakref import WeakValueDictionary
 
 from mlcore.build import Build
 from mlcore.progress import Progress, silent
@@ -12,6 +14,8 @@ from mlcore.terms.reading import Pairs
 
 FOLDER = "candidates-1"
 """Its number rises with a change of format or of entry keys, so that older candidates are made again."""
+
+_in_use: WeakValueDictionary[Path, TermCandidates] = WeakValueDictionary()
 
 
 def has_candidates(build: Build) -> bool:
@@ -37,4 +41,7 @@ def candidates_of(
                 raise
         finally:
             shutil.rmtree(draft, ignore_errors=True)
-    return TermCandidates(build, build.folder / FOLDER)
+    opened = _in_use.get(build.folder)
+    if opened is None or opened.build is not build:
+        opened = _in_use[build.folder] = TermCandidates(build, build.folder / FOLDER)
+    return opened

@@ -48,7 +48,8 @@ def terms(
     ranking = rerank(candidates, [Decision(row.source, row.keep, row.target) for row in rows])
     entries = enumerate(map(candidates.entry, ranking.order[:limit].tolist()), 1)
     print_csv(
-        COLUMNS, (row for rank, entry in entries for row in _rows(candidates, rank, entry, ranking.chances[entry.number]))
+        COLUMNS,
+        (row for rank, entry in entries for row in _rows(candidates, rank, entry, ranking.chances[entry.number])),
     )
     if ranking.outlook.running_out:
         say("Good terms are running out: few of the latest were kept.")

@@ -1,7 +1,10 @@
-from mlcore.synonyms.seeds import best_seed, propose_seeds
+from mlcore.build import PRESETS
+from mlcore.synonyms.seeds import best_seed, propose_seeds, walk_from_seed
+from mlcore.synonyms.walk import walk
+from mlcore.terms import candidates_of
 from tests.mlcore.build.samples import build_from, counted, linked
 
-FOLDERS = {("dossier", "folder"): 9, ("répertoire", "folder"): 5, ("serveur", "server"): 4, ("unix", "unix"): 30}
+FOLDERS = {("dossier", "folder"): 9, ("répertoire", "folder"): 5, ("serveur", "server"): 4}
 
 
 def seeds(build, covered=()):
@@ -21,10 +24,29 @@ def as_wholes(phrases, after="."):
     ]
 
 
-def test_a_concept_is_proposed_once_by_its_usual_pair_and_an_untranslated_word_never(tmp_path):
+def test_a_concept_is_proposed_once_by_its_usual_pair(tmp_path):
     build = build_from(tmp_path, counted(FOLDERS))
     found = {proposal.seed[:2]: [member.source for member in proposal.members] for proposal in propose_seeds(build)}
     assert found == {("dossier", "folder"): ["dossier", "répertoire"], ("serveur", "server"): ["serveur"]}
+
+
+def test_a_term_that_is_the_same_in_both_languages_is_proposed(tmp_path):
+    assert seeds(build_from(tmp_path, counted({("placebo", "placebo"): 5}))) == [("placebo", "placebo")]
+
+
+def test_a_seed_is_in_dictionary_form_and_walks_from_the_form_that_the_text_has(tmp_path):
+    build = build_from(tmp_path, counted({("tumeurs", "tumours"): 5, ("tumeurs", "neoplasms"): 2}))
+    (proposal,) = propose_seeds(build)
+    assert proposal.seed[:2] == ("tumeur", "tumour") and proposal.seed.frequency == 5
+    assert [member.target for member in proposal.members] == ["tumours", "neoplasms", "tumour"]
+    assert walk_from_seed(candidates_of(build), "tumeur") == proposal.members[:2]
+
+
+def test_the_papers_seed_is_a_pair_of_its_walk_within_its_frequencies(tmp_path):
+    counts = {("tumeurs", "tumours"): 7, ("lésions", "lesions"): 5}
+    build = build_from(tmp_path, counted(counts), **PRESETS["paper"] | {"min_set_size": 1})
+    proposals = {proposal.seed[:2]: proposal.members for proposal in propose_seeds(build)}
+    assert proposals == {("tumeurs", "tumours"): walk(build, "tumeurs")}
 
 
 def test_a_covered_concept_is_left_out_whichever_pair_covers_it(tmp_path):

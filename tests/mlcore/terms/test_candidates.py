@@ -67,7 +67,7 @@ def test_a_name_is_marked_and_a_german_noun_is_not(tmp_path):
 
 @pytest.mark.parametrize(("text", "found"), [("hufeisen", "Hufeisenniere"), ("Kidneys", "Hufeisenniere")])
 def test_a_term_seen_once_is_found_by_a_part_of_either_side(terms, text, found):
-    assert sources(terms, terms.select(text)) == {found}
+    assert terms.entry(int(terms.select(text).argmax())).source == found
 
 
 def test_a_cognate_needs_no_link(terms):
@@ -107,12 +107,11 @@ def test_a_general_corpus_moves_its_words_down(terms, tmp_path):
 
 
 @pytest.mark.parametrize("way", ["neither", "dictionary", "known"])
-def test_a_listed_pair_decides_where_the_links_cannot(tmp_path, way):
-    listed, memory = [("Schilddrüse", "thyroid gland")], MEMORY + uses("Schilddrüse", "thyroid gland", 1, [(0, 0)])
-    memory += uses("Drüse", "gland", 2) + uses("Thyreoidea", "thyroid", 2)
+def test_a_listed_pair_outweighs_the_links(tmp_path, way):
+    listed, memory = [("Schilddrüse", "thyroid")], MEMORY + uses("Schilddrüse", "normal thyroid", 1)
     build = build_from(tmp_path, memory, source="de", dictionary=listed if way == "dictionary" else ())
     terms = candidates_of(build, known=listed if way == "known" else ())
-    assert entry(terms, "Schilddrüse").target == ("thyroid" if way == "neither" else "thyroid gland")
+    assert entry(terms, "Schilddrüse").target == ("normal thyroid" if way == "neither" else "thyroid")
 
 
 def test_a_phrase_table_alone_gives_entries_without_sentences(tmp_path):

@@ -1,5 +1,6 @@
 from functools import cache
 
+from mlcore.languages.arabic import Arabic
 from mlcore.languages.base import Language, Token
 from mlcore.languages.chinese import Chinese
 from mlcore.languages.dictionary import has_dictionary
@@ -10,11 +11,15 @@ from mlcore.languages.inflected import InflectedLanguage, has_stemmer
 from mlcore.languages.japanese import Japanese
 from mlcore.languages.korean import Korean
 from mlcore.languages.rows import row_for
+from mlcore.languages.southeast_asian import SoutheastAsianLanguage
+from mlcore.languages.turkish import Turkish
 
 __all__ = ["Language", "Token", "get_language"]
 
 MODULES: dict[str, type[Language]] = {
-    "de": German, "en": English, "fr": French, "ja": Japanese, "ko": Korean, "zh": Chinese,
+    "ar": Arabic, "de": German, "en": English, "fr": French, "ja": Japanese, "ko": Korean, "zh": Chinese,
+    **dict.fromkeys(["az", "tr"], Turkish),
+    **dict.fromkeys(["km", "lo", "my", "th"], SoutheastAsianLanguage),
 }  # fmt: skip
 
 

@@ -73,6 +73,11 @@ class Language:
         self.row = row_for(code)
         self.compounds = self.row.compounds
         """Whether it writes a compound as one word."""
+        if elided := [
+            word[:-1] for word in self.row.function_words | self.row.links | self.row.joiners if word[-1] == "'"
+        ]:
+            elision = rf"""(?i:{"|".join(sorted(elided))})['’](?=[\w%{{<$«"])"""
+            self.token_pattern = regex.compile(rf"{MARKUP}|{elision}|{WORD}|\S")
         self._letters = str.maketrans(dict(self.row.letters))
         self._spellings = [(regex.compile(pattern), plain) for pattern, plain in self.row.spellings]
         self._plain = lru_cache(WORDS_REMEMBERED)(self._plain_spelling)
@@ -84,17 +89,17 @@ class Language:
     @cached_property
     def function_words(self) -> frozenset[str]:
         """Keys of the words that never begin or end a term."""
-        return (self.row.function_words or library_function_words(self)) | self.linking_words
+        return (self._keys(self.row.function_words) or library_function_words(self)) | self.linking_words
 
     @cached_property
     def linking_words(self) -> frozenset[str]:
         """The function words that may stand inside a term, as in "table of contents" and "head and neck"."""
-        return self.row.links | self.row.joiners | self.row.conjunctions
+        return self._keys(self.row.links) | self.loose_words
 
     @cached_property
     def loose_words(self) -> frozenset[str]:
         """The linking words that more often join a free phrase, as in "number of rows", than a fixed term."""
-        return self.row.loose_links | self.row.joiners | self.row.conjunctions
+        return self._keys(self.row.loose_links | self.row.joiners | self.row.conjunctions)
 
     @cached_property
     def general_words(self) -> frozenset[str]:
@@ -109,6 +114,9 @@ class Language:
     @cached_property
     def noun_markers_after(self) -> frozenset[str]:
         return self.row.after_nouns
+
+    def _keys(self, words: frozenset[str]) -> frozenset[str]:
+        return frozenset(map(self.key, words))
 
     def code_in(self, library_has: Callable[[str], bool]) -> str:
         """The code under which a library has this language, or nothing."""
@@ -152,7 +160,7 @@ class Language:
 
     def key(self, term: str) -> str:
         """What terms are matched by, however they were tokenised."""
-        words = unicodedata.normalize("NFKC", unescape(term)).lower().replace("’", "'").split()
+        words = self.lower(unicodedata.normalize("NFKC", unescape(term))).split()
         return SPACED_JOINER.sub(r"\1", " ".join(words)) if self.spaced else "".join(words)
 
     def lower(self, text: str) -> str:
@@ -181,6 +189,8 @@ class Language:
             return shape.MARK
         if word in self.function_words or len(word) > MAX_WORD_LENGTH or not TERM_WORD.fullmatch(word):
             return shape.CODE_MARKS.get(word, 0)
+        if word in self.row.prefixes:
+            return shape.FIRST | shape.INSIDE
         return shape.LABEL if word in self.row.labels else shape.ANYWHERE
 
     def is_term(self, phrase: str) -> bool:

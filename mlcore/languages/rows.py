@@ -32,6 +32,8 @@ class Row:
     general_words: Words = frozenset()
     labels: Words = frozenset()
     """Nouns that a number or a letter may complete: "type 2", "hepatitis A"."""
+    prefixes: Words = frozenset()
+    """Words that may begin a term and never end one."""
     before_nouns: Words = frozenset()
     after_nouns: Words = frozenset()
     before_verbs: Words = frozenset()
@@ -41,6 +43,8 @@ class Row:
     """Patterns that make two spellings of a word one."""
     inflections: tuple[str, ...] = ()
     """The endings of nouns and adjectives."""
+    nominatives: tuple[str, ...] = ()
+    """The endings, if any, that a noun has in the dictionary."""
     infinitives: tuple[str, ...] = ()
     negation: str = ""
     """A prefix that the lemma dictionary drops, and a term must keep."""
@@ -58,6 +62,8 @@ class Row:
     """Likewise. An ending may be the last part of a compound."""
     articles: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Words that, before a singular noun, leave only the genders named."""
+    adjectives_follow: bool = False
+    """Whether an adjective may stand after its noun, in a family where most do not."""
     adjectives: tuple[dict[str, tuple[str, ...]], ...] = ()
     """Declensions: the ending for each gender and for the `plural`, `other` endings, and a `proof` no noun has."""
 

@@ -4,6 +4,7 @@ from mlcore.languages.grammar.base import Grammar, Phrase
 from mlcore.languages.usage import Usage
 
 PLURAL_ONLY_RATIO = 12
+COMMON = 3e-6
 
 
 class CaselessGrammar(Grammar):
@@ -16,16 +17,21 @@ class CaselessGrammar(Grammar):
         if lemma in singulars:
             return lemma
         frequency = self.language.frequency
-        best = max(singulars, key=lambda each: (bool(lemma) and self.listed(each) == lemma, frequency(each)))
-        if len(word) < 4 or (frequency(word) > 10 * frequency(best) > 0 and not self.listed(best)):
+        # A singular is seldom much rarer than its plural, so a rare word that looks like one is something else.
+        in_use = [each for each in singulars if 10 * frequency(each) > frequency(word) or self.listed(each)]
+        if len(word) < 4:
             return word
-        return best if lemma or frequency(best) else singulars[0]
+        if in_use:
+            return max(in_use, key=lambda each: (self.listed(each) in (lemma, each), frequency(each)))
+        return word if frequency(word) > COMMON else singulars[0]
 
     def lemmas(self, word: str) -> set[str]:
         first, hyphen, last = word.rpartition("-")
         headword = self.headword(last)
         forms = {last, headword, self.listed(last) or last, self.listed(headword) or last}
-        return {first + hyphen + self.language.lower(form) for form in forms}
+        if last in self.row.invariable:
+            forms = {last}
+        return {first + hyphen + self.language.lower(form) for form in forms} | {self.headword(word)}
 
     def is_plural(self, word: str) -> bool:
         """Of a word as it is written, since acronyms such as SARS have no number."""

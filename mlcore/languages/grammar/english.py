@@ -29,17 +29,19 @@ class EnglishGrammar(CaselessGrammar):
         word = word.rpartition("-")[2] or word
         singular, frequency = self.headword(word), self.language.frequency
         lemma = self.listed(word) or word
+        if word in self.row.invariable:
+            return "noun"
         if name := self.classes.get(singular, 3):
             is_counted = name == "adjective" and 8 * frequency(singular + "s") > frequency(singular) > 0
             return "noun" if is_counted or (name == "adjective" and singular != word) else name
         if word.endswith("ing"):
             return "noun" if 20 * frequency(word + "s") > frequency(word) or lemma == word else "verb"
-        if lemma not in (word, singular):
+        if lemma not in (word, singular) and lemma.islower():
             return "adjective" if word.endswith(("er", "est")) else "verb"
         if frequency(word + "ly") > frequency(word) / 100 and frequency(word + "s") < frequency(word) / 20:
             return "adjective"
         stem = singular.removesuffix("e")
-        as_verb = frequency(stem + "ed") + frequency(stem + "ing") + frequency(stem[:-1] + "ied")
+        as_verb = frequency(stem + "ed") + frequency(stem + "ing") + frequency(stem[:-1] + "ied") * stem.endswith("y")
         return "verb" if as_verb > 1.2 * (frequency(singular) + frequency(singular + "s")) else ""
 
     def noun_phrase(self, words: Phrase, usage: Usage | None) -> float:

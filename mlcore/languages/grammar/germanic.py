@@ -13,16 +13,18 @@ class GermanicGrammar(Grammar):
         endings = sorted({ending for endings in declension.values() for ending in endings if ending}, key=len)
         return next((word.removesuffix(e) for e in reversed(endings) if word.endswith(e) and len(word) > 3), None)
 
+    def bare_adjective(self, word: str) -> str:
+        """Dutch spells it anew: "grote", "groot"."""
+        stem, lemma = self.adjective_stem(word), self.listed(word)
+        return lemma if stem and lemma and not self.is_infinitive(lemma) else stem or word
+
     def agrees(self, word: str) -> bool:
         """Whether a word, as it is written before a noun, is an adjective with an ending."""
         return word.islower() and self.adjective_stem(word) is not None and self.word_class(word) != "noun"
 
     def entry_words(self, words: Phrase) -> list[str]:
         head = self.head(words) if words else 0
-        return [
-            (self.adjective_stem(word) or word) if place < head else self.headword(word)
-            for place, word in enumerate(words)
-        ]
+        return [self.bare_adjective(word) if place < head else self.headword(word) for place, word in enumerate(words)]
 
     def guessed_stem(self, word: str) -> str:
         rules = ((plural, singular) for plural, singular in self.row.plurals if word.endswith(plural))
@@ -68,7 +70,7 @@ class GermanicGrammar(Grammar):
         if self.is_coordinated(words) and not all(self.agrees(w) or w in self.row.conjunctions for w in words[:head]):
             return None
         if len(words) == 1 and self.word_class(written) in ("adjective", "verb") and words[0].islower():
-            return [self.listed(written) or written] if self.word_class(written) == "adjective" else words
+            return [self.headword(written)] if self.word_class(written) == "adjective" else words
         noun = words[head] if words[head][-1].isupper() else written if plural else self.singular(written, usage)
         if noun is None:
             return None
@@ -86,10 +88,7 @@ class GermanicGrammar(Grammar):
 
     def declined(self, adjective: str, gender: str) -> str:
         [ending] = self.row.adjectives[0][gender]
-        stem = self.adjective_stem(adjective) or adjective
-        lemma = self.listed(adjective)
-        # Dutch spells the bare adjective anew: "grote", "groot".
-        return lemma if not ending and lemma and not self.is_infinitive(lemma) else stem + ending
+        return (self.adjective_stem(adjective) or adjective) + ending if ending else self.bare_adjective(adjective)
 
     def nominative_plural(self, noun: str) -> str:
         return noun
@@ -110,6 +109,9 @@ class GermanGrammar(GermanicGrammar):
     def _adjective(self, word: str) -> str | None:
         stem = self.adjective_stem(word)
         return stem if stem and self.listed(word) == stem else None
+
+    def bare_adjective(self, word: str) -> str:
+        return self.adjective_stem(word) or word
 
     def nominal_lemma(self, word: str) -> str | None:
         return self.irregular.get(word) or self._noun(word)
@@ -163,6 +165,8 @@ class GermanGrammar(GermanicGrammar):
 
     def number(self, words: Phrase) -> str:
         head = words[self.head(words)].lower() if words else ""
+        if self.word_class(head) not in ("", "noun"):
+            return ""
         is_genitive = head.endswith("s") and self.gender(self.headword(head), None) != "f" and not head.endswith("os")
         return "singular" if is_genitive else super().number(words)
 

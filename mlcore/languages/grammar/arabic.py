@@ -1,5 +1,7 @@
 """Arabic: conjunctions, prepositions and the article are written onto the front of a word."""
 
+from itertools import pairwise, takewhile
+
 import regex
 
 from mlcore.languages.grammar.base import Grammar, Phrase
@@ -89,16 +91,12 @@ class ArabicGrammar(Grammar):
         if not is_definite:
             return [head, *rest]
         # The article goes from the noun and its adjectives together, unless the term is never seen without it.
-        agreeing = next(
-            (place for place, part in enumerate(parts) if not part[0] or place and words[place][0] != "ا"), len(parts)
-        )
+        agreeing = 1 + sum(1 for _ in takewhile(lambda word: word.startswith(ARTICLE), rest))
         bare = [head, *(stem for _, stem in parts[1:agreeing])]
         if len(words) == 1:
             is_used = 20 * self.language.frequency(head) > self.language.frequency(ARTICLE + head)
         else:
-            is_used = (
-                bool(usage and all(usage.before(b)[a] for a, b in zip(bare, bare[1:], strict=False))) and agreeing > 1
-            )
+            is_used = bool(usage and agreeing > 1 and all(usage.before(b)[a] for a, b in pairwise(bare)))
         return [*bare, *rest[agreeing - 1 :]] if is_used else [ARTICLE + head, *rest]
 
     def find_word_class(self, word: str) -> str:

@@ -1,4 +1,4 @@
-"""Polish, Czech, Ukrainian and their like: a lemma dictionary for the noun, and the row's endings for its adjectives."""
+"""Polish, Czech and Ukrainian: a lemma dictionary for the noun, and the row's endings for its adjectives."""
 
 from functools import lru_cache
 from itertools import chain

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from curation.studies.asking import waiting_draws
-from curation.teams.adjudication import awaits_a_ruling, referrals
+from curation.teams.adjudication import waiting_count
 from curation.teams.people import has_colleagues
 from lexicon.models import Project, Role, User
 
@@ -25,7 +25,7 @@ class Visitor:
     @cached_property
     def rulings(self) -> int:
         adjudicates = self.role.includes(Role.REVIEWER) and self.in_team
-        return referrals(self.project).count() if adjudicates and awaits_a_ruling(self.project) else 0
+        return waiting_count(self.project, self.user) if adjudicates else 0
 
     @cached_property
     def draws(self) -> int:

@@ -44,6 +44,22 @@ MOVED = {
     "curation.views.sets": "curation.synonyms.views.sets",
     "curation.work": "curation.synonyms.handing_out",
     # One name, as `module:name`. Its old module may still exist.
+    "curation.answering:Reply": "curation.judgments.replies:Reply",
+    "curation.answering:REPLIES": "curation.judgments.replies:REPLIES",
+    "curation.judging:undo": "curation.judgments.undoing:undo",
+    "curation.judging:withdrawal_of": "curation.judgments.undoing:withdrawal_of",
+    "curation.judging:last_undoable": "curation.judgments.undoing:last_undoable",
+    "curation.seeds:log_decision": "curation.judgments.placing:log_decision",
+    "curation.teams.adjudication:answers_on": "curation.judgments.standing:answers_on",
+    "curation.teams.history:surviving_item": "curation.judgments.standing:surviving_item",
+    "curation.verdicts:lock_set": "curation.judgments.locks:lock_set",
+    "curation.verdicts:lock_items": "curation.judgments.locks:lock_items",
+    "curation.verdicts:when": "curation.judgments.standing:when",
+    "curation.verdicts:remarks_of": "curation.judgments.standing:remarks_of",
+    "curation.verdicts:ruling_among": "curation.judgments.standing:ruling_among",
+    "curation.verdicts:DECIDED": "curation.judgments.standing:DECIDED",
+    "curation.verdicts:REMARKS": "curation.judgments.standing:REMARKS",
+    "curation.word_pairs.handing_out:hand_back": "curation.judgments.sharing:claim_word_pair",
 }
 _FORMER_HOMES = {path.partition(":")[0] for path in MOVED}
 

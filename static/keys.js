@@ -22,11 +22,16 @@ document.addEventListener("keydown", (event) => {
   }
   // A held key must not answer questions that nobody has read.
   if (event.repeat || (event.key === "Enter" && focused.matches("a, button, summary"))) return;
-  const scope = document.querySelector("dialog[open]") ?? document;
-  const bound = [...scope.querySelectorAll(`[data-key="${CSS.escape(keyOf(event))}"]`)];
-  const element = bound.find((each) => each.getClientRects().length);
-  if (!element) return;
-  event.preventDefault();
-  if (element.matches(TAKES_TEXT)) element.focus();
-  else element.click();
+  if (pressKey(keyOf(event))) event.preventDefault();
 });
+
+// Whether the key was used. A page can hold it back or refuse it, by cancelling the "shortcut" event.
+function pressKey(key) {
+  const scope = document.querySelector("dialog[open]") ?? document;
+  const bound = [...scope.querySelectorAll(`[data-key="${CSS.escape(key)}"]`)];
+  const element = bound.find((each) => each.getClientRects().length);
+  if (!document.dispatchEvent(new CustomEvent("shortcut", { cancelable: true, detail: { key, element } }))) return true;
+  if (element?.matches(TAKES_TEXT)) element.focus();
+  else element?.click();
+  return Boolean(element);
+}

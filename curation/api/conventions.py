@@ -1,6 +1,7 @@
 """How every endpoint reads JSON and pages its lists."""
 
 import io
+import json
 from collections.abc import Mapping
 from typing import IO, Any
 
@@ -19,7 +20,11 @@ class ShallowJson(JSONParser):
         if len(body) > LARGEST_BODY_BYTES:
             raise ParseError(f"A JSON body can have {LARGEST_BODY_BYTES:,} bytes at most.")
         try:
-            return super().parse(io.BytesIO(body), media_type, parser_context)
+            data = super().parse(io.BytesIO(body), media_type, parser_context)
+            json.dumps(data, ensure_ascii=False).encode()
+            return data
+        except UnicodeEncodeError:
+            raise ParseError("The JSON holds half of a surrogate pair, which is no character.") from None
         except RecursionError:
             raise ParseError("The JSON is nested too deeply.") from None
 

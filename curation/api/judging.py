@@ -1,17 +1,22 @@
 from typing import Any
 
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import serializers
+from rest_framework.exceptions import APIException
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from curation.api.sets import ItemSerializer, SetEndpoint, SetSerializer
+from curation.judgments.replies import REPLIES, Reply
+from curation.judgments.rulings import Overtaken
+from curation.judgments.undoing import undo
 from curation.models import Answer, Assignment, JudgedItem, Judgment
-from curation.synonyms.answers import REPLIES, Reply, add_synonym, answer_question, undo_answer
+from curation.synonyms.answers import add_synonym, answer_question
 from curation.synonyms.handing_out import Turn, assignment_for, next_turn, take_turn
 from curation.synonyms.questions import Question
-from mlcore.errors import InputError
+
+CONFLICT = OpenApiResponse(description="The key was used for another answer, or a colleague has ruled since.")
 
 
 class QuestionSerializer(serializers.Serializer):
@@ -77,9 +82,22 @@ def _described(turn: Turn, question: Question) -> dict[str, Any]:
     }
 
 
+class Conflict(APIException):
+    status_code = 409
+
+
+def _created(reply: Reply, judgment: Judgment) -> Response:
+    if judgment.is_repeat and not reply.is_recorded_in(judgment):
+        raise Conflict(f"That key was used for judgment {judgment.pk}, which says something else. Send a new key.")
+    return Response(JudgmentSerializer(judgment).data, 201)
+
+
 class JudgingEndpoint(SetEndpoint):
     def assignment(self, set_id: int) -> Assignment:
         return assignment_for(self.candidate_set(set_id).for_judging(), self.user)
+
+    def handle_exception(self, error: Exception) -> Response:
+        return super().handle_exception(Conflict(str(error)) if isinstance(error, Overtaken) else error)
 
 
 class NextQuestion(JudgingEndpoint):
@@ -95,19 +113,19 @@ class NextQuestion(JudgingEndpoint):
 
 
 class Answers(JudgingEndpoint):
-    @extend_schema(request=AnswerSerializer, responses={201: JudgmentSerializer})
+    @extend_schema(request=AnswerSerializer, responses={201: JudgmentSerializer, 409: CONFLICT})
     def post(self, request: Request, slug: str, id: int) -> Response:
         """Judge members of the set. A later answer on a member supersedes your earlier one."""
-        judgment = answer_question(self.project, self.assignment(id), Reply(**self.body(AnswerSerializer)))
-        return Response(JudgmentSerializer(judgment).data, 201)
+        assignment, reply = self.assignment(id), Reply(**self.body(AnswerSerializer))
+        return _created(reply, answer_question(self.project, assignment, reply))
 
 
 class Synonyms(JudgingEndpoint):
-    @extend_schema(request=SynonymSerializer, responses={201: JudgmentSerializer})
+    @extend_schema(request=SynonymSerializer, responses={201: JudgmentSerializer, 409: CONFLICT})
     def post(self, request: Request, slug: str, id: int) -> Response:
         """Add a pair that the walk missed, with your yes."""
-        judgment = add_synonym(self.project, self.assignment(id), **self.body(SynonymSerializer))
-        return Response(JudgmentSerializer(judgment).data, 201)
+        assignment, given = self.assignment(id), self.body(SynonymSerializer)
+        return _created(Reply([], Answer.YES, **given), add_synonym(self.project, assignment, **given))
 
 
 class Judgments(JudgingEndpoint):
@@ -122,8 +140,5 @@ class UndoJudgment(JudgingEndpoint):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, slug: str, id: int) -> Response:
         """Withdraw one of your judgments. The record keeps both."""
-        judgment = get_object_or_404(self.project.judgments, user=self.user, pk=id)
-        if judgment.answer == Answer.UNDO:
-            raise InputError("An undo cannot be undone. Give the answer again.")
-        undo_answer(self.project, judgment)
+        undo(get_object_or_404(self.project.judgments, user=self.user, pk=id))
         return Response(status=204)

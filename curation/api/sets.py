@@ -29,12 +29,21 @@ class SetSerializer(serializers.ModelSerializer):
         fields = ["id", "state", "origin", "seed", "merged_into"]
 
 
+class CommentSerializer(serializers.Serializer):
+    by = serializers.CharField(source="user")
+    text = serializers.CharField(source="comment")
+
+
 class MemberSerializer(serializers.Serializer):
     item = ItemSerializer()
     state = serializers.ChoiceField(STATES)
     probability = serializers.FloatField(allow_null=True)
     reason = serializers.CharField()
     via = ItemSerializer(allow_null=True, help_text="The confirmed member that brought an inferred one in.")
+    rejected_as = serializers.CharField(
+        source="remark.label", allow_null=True, help_text="corrected, deprecated or other-concept; null for a plain no."
+    )
+    comments = CommentSerializer(many=True)
 
 
 class SetFilter(serializers.Serializer):

@@ -8,8 +8,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
+from curation.judgments.locks import lock_set
 from curation.judgments.recording import append
-from curation.judgments.verdicts import lock_set
 from curation.models import Answer, Assignment, CandidateSet, CurrentAnswer, JudgedItem, Judgment, ReviewPolicy
 from curation.synonyms.members import PairKey, add_members, create_set, with_build_figures
 from curation.synonyms.scores import current_model, evidence_for

@@ -8,9 +8,11 @@ from django.db import transaction
 from msgspec.structs import asdict
 
 from curation.exchange.judgment_tables import imported_account
+from curation.judgments.locks import lock_set
 from curation.judgments.policy import change_review_policy
-from curation.judgments.recording import store_judgments, withdrawal_of
-from curation.judgments.verdicts import lock_set, settle_items
+from curation.judgments.recording import store_judgments
+from curation.judgments.undoing import withdrawal_of
+from curation.judgments.verdicts import settle_items
 from curation.models import (
     Answer,
     Assignment,
@@ -25,7 +27,7 @@ from curation.models import (
     StudyAnswer,
 )
 from curation.studies.drawing import store_study
-from curation.synonyms.members import MAX_MEMBERS, members_by_key, note_change
+from curation.synonyms.members import MAX_MEMBERS, members_by_key
 from curation.synonyms.seeds import sets_seeded_by
 from lexicon.batches import batches
 from lexicon.formats import record_lines as lines
@@ -113,7 +115,8 @@ class _Import:
                 target_id=targets[line.target],
             )
             # Ranks and merges mean nothing in a set that has a history of its own here.
-            vars(item).update({name: getattr(line, name) for name in lines.ITEM_FIGURES[: None if as_written else 3]})
+            figures = lines.ITEM_FIGURES if as_written else lines.CORPUS_FIGURES
+            vars(item).update({name: getattr(line, name) for name in figures})
             if as_written:
                 item.merged_into_id, item.merged_at = self.items.get(line.merged_into), line.merged_at
             item.concept = None if owner else self._concept(line.concept)
@@ -145,7 +148,7 @@ class _Import:
         if candidate_set := self._same_set(line, seed):
             lock_set(candidate_set)
             if self._add_missing(members, candidate_set, members_by_key(candidate_set)):
-                note_change(candidate_set)
+                candidate_set.note_change()
         else:
             proposed = sets_seeded_by(self.project, seed.source, seed.target).filter(state=State.PROPOSED)
             proposed.filter(decisions=None, judgments=None).delete()
@@ -239,10 +242,12 @@ class _Import:
 
     @transaction.atomic
     def _undos(self, given: Sequence[lines.Undo]) -> None:
-        undone = Judgment.objects.prefetch_related("rows").in_bulk([self.judgments[line.judgment] for line in given])
-        entries = []
+        standing = Judgment.objects.filter(undone_by=None).prefetch_related("rows")
+        undone, entries = standing.in_bulk([self.judgments[line.judgment] for line in given]), []
         for line in given:
-            judgment = undone[self.judgments[line.judgment]]
+            if not (judgment := undone.pop(self.judgments[line.judgment], None)):
+                self.known += 1
+                continue
             withdrawal = withdrawal_of(judgment)
             withdrawal.created_at, withdrawal.seed_id = line.at, self.items.get(line.seed)
             entries.append(

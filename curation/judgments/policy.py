@@ -5,8 +5,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from curation.judgments.jobs import has_fewer_judgments, run_or_queue
+from curation.judgments.sharing import reopen_work
 from curation.judgments.verdicts import settle_project
-from curation.models import Assignment, ReviewPolicy
+from curation.models import ReviewPolicy
 from lexicon.jobs.queue import enqueue
 from lexicon.models import Job, Project, User
 from mlcore.errors import InputError
@@ -16,7 +17,7 @@ SETTLED_AT_ONCE = 2000
 """Judgments."""
 
 
-def _settle_again(project: Project, admin: User | None, judged_by: User | None = None) -> None:
+def settle_again(project: Project, admin: User | None, judged_by: User | None = None) -> None:
     arguments = {"judged_by": judged_by.pk} if judged_by else {}
     run_or_queue(project, "verdicts", arguments, user=admin, is_small=has_fewer_judgments(project, SETTLED_AT_ONCE))
 
@@ -30,14 +31,15 @@ def run_settling(job: Job, progress: Progress) -> None:
 
 
 def change_review_policy(project: Project, **values: Any) -> None:
-    """Set how questions are chosen. Another procedure may have more to ask in sets that were finished."""
+    """Set how questions are chosen. Another procedure, or inferring less, may leave more to ask in finished sets."""
     policy = ReviewPolicy.of(project)
-    reopens = values.get("procedure", policy.procedure) != policy.procedure
+    infers_less = values.get("inferred_precision", 0) > policy.inferred_precision
+    reopens = infers_less or values.get("procedure", policy.procedure) != policy.procedure
     for name, value in values.items():
         setattr(policy, name, value)
     policy.save(update_fields=list(values))
     if reopens:
-        Assignment.objects.filter(candidate_set__project=project).update(finished_at=None)
+        reopen_work(project, project.sets.all())
 
 
 def change_team_policy(project: Project, admin: User | None = None, **values: Any) -> None:
@@ -49,15 +51,15 @@ def change_team_policy(project: Project, admin: User | None = None, **values: An
     changed = {name for name, value in values.items() if value != getattr(ReviewPolicy.of(project), name)}
     change_review_policy(project, **values)
     if changed - {"blind"}:
-        _settle_again(project, admin)
+        settle_again(project, admin)
 
 
 def set_aside(project: Project, person: User, admin: User | None = None) -> None:
     """The person's judgments stay on record, but count toward no verdict, model or study."""
     project.set_aside.get_or_create(user=person)
-    _settle_again(project, admin, person)
+    settle_again(project, admin, person)
 
 
 def bring_back(project: Project, person: User, admin: User | None = None) -> None:
     project.set_aside.filter(user=person).delete()
-    _settle_again(project, admin, person)
+    settle_again(project, admin, person)

@@ -1,13 +1,14 @@
 """Appending to the record of judgments. Every way of answering ends here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
-from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from curation.judgments.verdicts import lock_items, lock_set, settle
-from curation.models import Answer, JudgedItem, Judgment
+from curation.judgments.locks import lock_work
+from curation.judgments.rulings import meet_standing_rulings
+from curation.judgments.verdicts import settle
+from curation.models import JudgedItem, Judgment
 from curation.models.judgments import MAX_COMMENT_LENGTH, MAX_KEY_LENGTH
 from lexicon.models import Project, User
 from lexicon.prepared import fetch_one
@@ -15,12 +16,15 @@ from mlcore.errors import InputError
 
 
 def already_recorded(project: Project, user: User, key: str) -> Judgment | None:
-    return fetch_one(
+    earlier = fetch_one(
         lambda project, user, key: Judgment.objects.filter(project=project, user=user, key=key),
         project.pk,
         user.pk,
         key,
     )
+    if earlier:
+        earlier.is_repeat = True
+    return earlier
 
 
 def store_judgments(entries: Sequence[tuple[Judgment, Sequence[JudgedItem]]]) -> list[int]:
@@ -38,49 +42,40 @@ def append(project: Project, entries: Sequence[tuple[Judgment, Sequence[JudgedIt
     settle(project, store_judgments(entries))
 
 
-@transaction.atomic
-def record(judgment: Judgment, answers: Mapping[int, str], scores: Mapping[int, float] | None = None) -> Judgment:
-    """Store an unsaved judgment with its answer for each item id. If its key was seen, return that one instead."""
+def prepare_rows(
+    judgment: Judgment, answers: Mapping[int, str], scores: Mapping[int, float] | None = None
+) -> list[JudgedItem]:
+    """Under the lock: complete a judgment that is given now, and make its rows."""
+    if judgment.candidate_set:
+        judgment.seed_id = judgment.seed_id or judgment.candidate_set.seed_id
+    judgment.created_at = timezone.now()
+    meet_standing_rulings(judgment, answers)
+    return [JudgedItem(item_id=pk, answer=answer, score=(scores or {}).get(pk)) for pk, answer in answers.items()]
+
+
+def store_answer(judgment: Judgment, answers: Mapping[int, str], scores: Mapping[int, float] | None = None) -> None:
+    """For the `write` of `record_once`."""
+    append(judgment.project, [(judgment, prepare_rows(judgment, answers, scores))])
+
+
+def record_once(judgment: Judgment, item_ids: Collection[int], write: Callable[[], None]) -> Judgment:
+    """Lock, and have `write` store the judgment with all that goes with it. If its key was seen, return that one."""
     if len(judgment.comment) > MAX_COMMENT_LENGTH or len(judgment.key) > MAX_KEY_LENGTH:
         raise InputError(f"A comment can have {MAX_COMMENT_LENGTH:,} characters at most, and a key {MAX_KEY_LENGTH}.")
-    if judgment.candidate_set:
-        lock_set(judgment.candidate_set)
-        judgment.seed_id = judgment.seed_id or judgment.candidate_set.seed_id
-    else:
-        lock_items(list(answers))
-    if earlier := already_recorded(judgment.project, judgment.user, judgment.key):
-        return earlier
-    judgment.created_at = timezone.now()
-    rows = [JudgedItem(item_id=pk, answer=answer, score=(scores or {}).get(pk)) for pk, answer in answers.items()]
-    append(judgment.project, [(judgment, rows)])
-    return judgment
+    try:
+        with transaction.atomic():
+            lock_work(judgment.candidate_set, item_ids)
+            if earlier := already_recorded(judgment.project, judgment.user, judgment.key):
+                return earlier
+            write()
+            return judgment
+    except IntegrityError:
+        # The same key came at the same moment for other items, and so under another lock.
+        if earlier := already_recorded(judgment.project, judgment.user, judgment.key):
+            return earlier
+        raise
 
 
-def withdrawal_of(judgment: Judgment) -> Judgment:
-    return Judgment(
-        project_id=judgment.project_id,
-        user_id=judgment.user_id,
-        key=f"undo:{judgment.pk}",
-        candidate_set_id=judgment.candidate_set_id,
-        answer=Answer.UNDO,
-        undoes=judgment,
-    )
-
-
-def undo(judgment: Judgment) -> Judgment:
-    """Withdraw a judgment by adding one that says so. The person's earlier answers stand again."""
-    return record(withdrawal_of(judgment), dict.fromkeys(judgment.rows.values_list("item", flat=True), Answer.UNDO))
-
-
-def _undoable(project_id: int, user_id: int) -> QuerySet[Judgment]:
-    # Given `undone_by=None`, PostgreSQL expects almost no row, and reads all of the person's judgments to find one.
-    stands = ~Exists(Judgment.objects.filter(undoes=OuterRef("pk")))
-    own = Judgment.objects.filter(stands, project=project_id, user=user_id, is_ruling=False)
-    return own.exclude(answer=Answer.UNDO).exclude(how__in=[Judgment.How.IMPORT, Judgment.How.STUDY]).order_by("-pk")
-
-
-def last_undoable(project: Project, user: User, *, word_pairs: bool = False) -> Judgment | None:
-    """The person's latest answer that still stands, among those given on the Review or the validation screens."""
-    if word_pairs:
-        return _undoable(project.pk, user.pk).filter(candidate_set=None).first()
-    return fetch_one(lambda *whose: _undoable(*whose).exclude(candidate_set=None)[:1], project.pk, user.pk)
+def record(judgment: Judgment, answers: Mapping[int, str], scores: Mapping[int, float] | None = None) -> Judgment:
+    """Store an unsaved judgment with its answer for each item id. If its key was seen, return that one instead."""
+    return record_once(judgment, list(answers), lambda: store_answer(judgment, answers, scores))

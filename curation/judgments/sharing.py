@@ -9,9 +9,18 @@ from django.db.models import F, Func, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from curation.judgments.overlap import judges_wanted, judges_wanted_in_query
-from curation.models import Assignment, CurrentAnswer, Item, Judgment, ReviewPolicy, SetAside
+from curation.models import (
+    Assignment,
+    CandidateSet,
+    CurrentAnswer,
+    Item,
+    Judgment,
+    ReviewPolicy,
+    SetAside,
+    WordPairClaim,
+)
 from curation.models.work import ABANDONED_AFTER
-from lexicon.models import Project
+from lexicon.models import Project, User
 from lexicon.prepared import fetch
 
 
@@ -107,4 +116,20 @@ def recall_judges(policy: ReviewPolicy, items: Iterable[Item], answers: Mapping[
             answered_all[item.candidate_set.pk] = answered_all.get(item.candidate_set.pk, people) & people
     for set_id, people in answered_all.items():
         done = Assignment.objects.filter(candidate_set=set_id, finished_at__isnull=False)
-        done.exclude(user__in=people).update(finished_at=None)
+        done.exclude(user__in=people).exclude(user__in=_set_aside(policy.project_id)).update(finished_at=None)
+
+
+def reopen_work(project: Project, sets: Iterable[CandidateSet]) -> None:
+    """For sets in which there may now be more to ask. Those who are set aside are not called back."""
+    done = Assignment.objects.filter(candidate_set__in=sets, finished_at__isnull=False)
+    done.exclude(user__in=_set_aside(project.pk)).update(finished_at=None)
+
+
+def claim_word_pair(project: Project, user: User, item: Item, position: int | None = None) -> None:
+    """Keep a pair for this person. The search for their next one starts at `position` in the list, or at this pair."""
+    WordPairClaim.objects.bulk_create(
+        [WordPairClaim(project=project, user=user, item=item, position=position)],
+        update_conflicts=True,
+        unique_fields=["project", "user"],
+        update_fields=["item", "position", "claimed_at"],
+    )

@@ -1,49 +1,42 @@
-"""From the record of judgments to standing answers and verdicts."""
+"""What the standing answers add up to: verdicts, and the items that are left for a reviewer."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from datetime import datetime
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 
+from curation.judgments.locks import lock_items, lock_set
 from curation.judgments.publishing import is_published, publish
 from curation.judgments.sharing import recall_judges
+from curation.judgments.standing import (
+    DECIDED,
+    RowsByPerson,
+    changes_study_answer,
+    remarks_of,
+    rows_on,
+    ruling_among,
+    standing_answer,
+    surviving_items,
+)
 from curation.models import (
     Answer,
     Assignment,
     CandidateSet,
     CurrentAnswer,
     Item,
-    JudgedItem,
     Judgment,
     Referral,
     ReviewPolicy,
     SetAside,
+    StudyAnswer,
     Verdict,
 )
 from lexicon.batches import batches
 from lexicon.models import Project, User
 from lexicon.prepared import fetch
+from mlcore.measures.agreement import plurality
 from mlcore.progress import Progress, silent
-
-DECIDED = (Answer.YES, Answer.NO)
-REMARKS = ("label", "specific", "general", "corrected_source", "corrected_target")
-
-
-def when(judgment: Judgment) -> tuple[datetime, int]:
-    """Time comes before id, because an imported record may be older than judgments already here."""
-    return judgment.created_at, judgment.pk
-
-
-def remarks_of(judgment: Judgment) -> tuple[Any, ...]:
-    return tuple(getattr(judgment, name) for name in REMARKS)
-
-
-def ruling_among(answers: Sequence[CurrentAnswer]) -> CurrentAnswer | None:
-    rulings = [each for each in answers if each.judgment.is_ruling and each.answer in DECIDED and not each.conflicting]
-    return max(rulings, key=lambda answer: when(answer.judgment), default=None)
 
 
 def decide(answers: Sequence[CurrentAnswer], policy: ReviewPolicy) -> str:
@@ -96,52 +89,18 @@ def _outcome(answers: Sequence[CurrentAnswer], verdict: str) -> dict[str, Any]:
     return {name: value for name, value in zip(names, chosen, strict=True) if value}
 
 
-def _standing(item: Item, rows: Sequence[JudgedItem], origins: dict[int, Item]) -> CurrentAnswer:
-    """One person's answer on an item, from their rows on it and on its twins in sets merged into its own."""
-    if any(row.judgment.is_ruling for row in rows):
-        # A blind answer in a study is no reason to reopen what the same person has ruled on.
-        rows = [row for row in rows if row.judgment.how != Judgment.How.STUDY] or rows
-    latest = list({row.item_id: row for row in rows}.values())
-    last = rows[-1]
-    merges = [merged_at for row in latest if (merged_at := origins[row.item_id].merged_at)]
-    conflicting = False
-    if merges and last.judgment.created_at < max(merges):
-        decided = [row for row in latest if row.answer in DECIDED]
-        conflicting = len({row.answer for row in decided}) > 1
-        last = max(decided, key=lambda row: when(row.judgment), default=last)
-    judgment: Judgment = last.judgment
-    return CurrentAnswer(
-        item=item, user_id=judgment.user_id, judgment=judgment, answer=last.answer, conflicting=conflicting
-    )
-
-
-def _rows_not_undone(item_ids: list[int]) -> QuerySet[JudgedItem]:
-    rows = JudgedItem.objects.filter(item__in=item_ids, judgment__undone_by=None).exclude(answer=Answer.UNDO)
-    return rows.select_related("judgment").order_by("judgment__created_at", "pk")
-
-
-def _replay(items: Sequence[Item]) -> dict[int, list[CurrentAnswer]]:
-    origins = {item.pk: item for item in items}
-    root = dict(origins)
-    frontier = list(origins)
-    while twins := fetch(lambda ids: Item.objects.filter(merged_into__in=ids), frontier):
-        origins |= {twin.pk: twin for twin in twins}
-        root |= {twin.pk: root[twin.merged_into_id or 0] for twin in twins}
-        frontier = [twin.pk for twin in twins]
-    by_person: dict[tuple[int, int], list[JudgedItem]] = defaultdict(list)
-    for row in fetch(_rows_not_undone, list(origins)):
-        by_person[root[row.item_id].pk, row.judgment.user_id].append(row)
-    answers: dict[int, list[CurrentAnswer]] = {item.pk: [] for item in items}
-    for (item_id, _), own_rows in by_person.items():
-        answers[item_id].append(_standing(origins[item_id], own_rows, origins))
-    return answers
-
-
-def _surviving_items(item_ids: Collection[int]) -> list[Item]:
-    items = fetch(lambda ids: Item.objects.filter(pk__in=ids).select_related("candidate_set"), list(item_ids))
-    if onward := {item.merged_into_id for item in items if item.merged_into_id}:
-        return _surviving_items(onward | {item.pk for item in items if not item.merged_into_id})
-    return items
+def _undecided_in_a_study(rows: Mapping[int, RowsByPerson], ignored: Collection[int]) -> set[int]:
+    """The items on which the judges of some study are tied, or all unsure."""
+    counted = [(pk, own) for pk in rows for person, own in rows[pk].items() if person not in ignored]
+    in_studies = [row.judgment_id for _, own in counted for row in own if row.judgment.how == Judgment.How.STUDY]
+    asked = StudyAnswer.objects.select_related("draw__study").in_bulk(in_studies)
+    votes: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
+    for item_id, own in counted:
+        for draw, row in {asked[row.judgment_id].draw: row for row in own if row.judgment_id in asked}.items():
+            changes = [later for later in own if changes_study_answer(later.judgment, row.judgment, draw.study)]
+            answer = [row, *changes][-1].answer
+            votes[item_id, draw.pk].update([answer] if answer in DECIDED else [])
+    return {item_id for (item_id, _), tally in votes.items() if plurality(tally) is None}
 
 
 def settle(project: Project, item_ids: Iterable[int]) -> None:
@@ -154,19 +113,23 @@ def settle(project: Project, item_ids: Iterable[int]) -> None:
     ignored = set(fetch(lambda pk: SetAside.objects.filter(project=pk).values_list("user", flat=True), project.pk))
     to_publish: set[CandidateSet | Item] = set()
     for batch in batches(item_ids):
-        items = _surviving_items(batch)
-        answers = _replay(items)
+        items = surviving_items(batch)
+        rows = rows_on(items)
+        answers = {item.pk: [standing_answer(item, own) for own in rows[item.pk].values()] for item in items}
         CurrentAnswer.objects.filter(item__in=items).delete()
         CurrentAnswer.objects.bulk_create(answer for standing in answers.values() for answer in standing)
         changes: dict[tuple[str, tuple[tuple[str, Any], ...]], list[int]] = defaultdict(list)
         counted = {pk: [answer for answer in given if answer.user_id not in ignored] for pk, given in answers.items()}
-        referrals = []
+        undecided, referrals = _undecided_in_a_study(rows, ignored), []
         for item in items:
             owner = item.candidate_set
             is_seed = owner and owner.seed_id == item.pk and owner.state == CandidateSet.State.ACTIVE
             verdict = Verdict.YES if is_seed else decide(counted[item.pk], policy)
             outcome = _outcome(counted[item.pk], verdict)
-            if not is_seed and (reason := _reason_to_refer(counted[item.pk], verdict, policy)):
+            reason = _reason_to_refer(counted[item.pk], verdict, policy)
+            if item.pk in undecided and reason in (None, Referral.Reason.SHORT) and not ruling_among(counted[item.pk]):
+                reason = Referral.Reason.STUDY
+            if reason and not is_seed:
                 referrals.append(Referral(item=item, project=project, reason=reason))
             if (verdict, outcome) != (item.verdict, item.outcome):
                 if is_published(verdict, outcome) or is_published(item.verdict, item.outcome):
@@ -180,16 +143,6 @@ def settle(project: Project, item_ids: Iterable[int]) -> None:
         recall_judges(policy, items, counted)
     for work in sorted(to_publish, key=lambda work: work.pk):
         publish(project, work)
-
-
-def lock_set(candidate_set: CandidateSet) -> CandidateSet:
-    """Inside a transaction: lock the set, refresh it, and return it or, if merged, the locked set that it went into."""
-    candidate_set.refresh_from_db(from_queryset=CandidateSet.objects.select_for_update(no_key=True))
-    return lock_set(candidate_set.merged_into) if candidate_set.merged_into else candidate_set
-
-
-def lock_items(item_ids: Collection[int]) -> None:
-    list(Item.objects.filter(pk__in=item_ids).select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
 def settle_items(project: Project, set_ids: Sequence[int], word_pair_ids: Sequence[int], progress: Progress) -> None:

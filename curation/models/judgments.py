@@ -1,4 +1,5 @@
 import uuid
+from datetime import datetime
 from typing import Any, NoReturn, Self
 
 from django.db import models
@@ -96,6 +97,12 @@ class Judgment(AppendOnly):
     blind = models.BooleanField(default=False)
     with_context = models.BooleanField(default=False)
     model = models.CharField(max_length=40, blank=True, help_text="The classifier whose scores were current.")
+
+    # These two are not stored.
+    seen: datetime | None = None
+    """When the page that it was given on was drawn."""
+    is_repeat = False
+    """It was found by its key, in place of a new one."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "project", "key"], name="a_double_submit_counts_once")]

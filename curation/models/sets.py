@@ -18,6 +18,9 @@ class CandidateSetQuerySet(models.QuerySet["CandidateSet"]):
     def with_seed(self) -> "CandidateSetQuerySet":
         return self.select_related("seed__source", "seed__target")
 
+    def seeded_by(self, project: Project, source: str, target: str) -> "CandidateSetQuerySet":
+        return self.filter(seed__in=Item.objects.matching(project, source, target)).order_by("pk")
+
 
 class CandidateSet(models.Model):
     class State(models.TextChoices):
@@ -58,6 +61,11 @@ class CandidateSet(models.Model):
             raise ValueError("The set has no members yet.")
         return self.seed
 
+    def note_change(self) -> None:
+        """Mark the stored scores as out of date."""
+        CandidateSet.objects.filter(pk=self.pk).update(revision=models.F("revision") + 1)
+        self.refresh_from_db(fields=["revision"])
+
     def for_judging(self) -> "CandidateSet":
         """A set that was merged or discarded meanwhile still takes the answer that is on someone's screen."""
         if self.state == CandidateSet.State.PROPOSED:
@@ -68,6 +76,10 @@ class CandidateSet(models.Model):
 class ItemQuerySet(models.QuerySet["Item"]):
     def with_terms(self) -> "ItemQuerySet":
         return self.select_related("source", "target")
+
+    def withdrawn(self) -> "ItemQuerySet":
+        """Pairs that only a person's typing put in a set, and that they took back. Their rows stay for the record."""
+        return self.filter(rank=None, frequency=None, rows__isnull=False, answers=None, seeded=None)
 
     def matching(self, project: Project, source: str, target: str) -> "ItemQuerySet":
         source_key, target_key = project.pair_key(source, target)

@@ -43,7 +43,9 @@ class WordPairClaim(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="word_pair_claims", db_index=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     item = models.ForeignKey(Item, models.CASCADE, related_name="claims")
-    position = models.PositiveIntegerField(help_text="Where in the list the search for their next pair starts.")
+    position = models.PositiveIntegerField(
+        null=True, help_text="Where in the list the search for their next pair starts. Empty means at this one."
+    )
     claimed_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -93,6 +93,7 @@ class Referral(models.Model):
         CONFLICT = "conflict", "Conflicts"
         UNSURE = "unsure", "Unsure"
         LABELS = "labels", "Labels differ"
+        STUDY = "study", "Undecided in a study"
         CONFIRM = "confirm", "To confirm"
         SHORT = "short", "Short of judges"
 

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from django.db import transaction
 from django.db.models import Exists, F, Func, OuterRef, Q, QuerySet, Subquery
 
-from curation.judgments.recording import record
+from curation.judgments.recording import prepare_rows, record_once, store_judgments
+from curation.judgments.verdicts import settle
 from curation.models import Draw, Judgment, Study, StudyAnswer
 from lexicon.models import Project, User
 from mlcore.errors import InputError
@@ -67,9 +67,8 @@ def next_step(study: Study, user: User) -> tuple[Step | None, int]:
     return step_for(study, draw, user), len(waiting)
 
 
-@transaction.atomic
 def answer_step(study: Study, step: Step, judgment: Judgment) -> Judgment:
-    """Record an unsaved judgment. It counts toward the item's verdict too. A study that just closed takes it."""
+    """Record an unsaved judgment. It counts toward the item's verdict too."""
     draw = step.draw
     if step.with_context not in contexts_for(study, draw, judgment.user):
         raise InputError("This study does not ask the item that way. Reload the page.")
@@ -80,10 +79,15 @@ def answer_step(study: Study, step: Step, judgment: Judgment) -> Judgment:
         draw.probability,
     )
     judgment.blind, judgment.with_context, judgment.model = True, step.with_context, study.model
-    recorded = record(judgment, {draw.item_id: judgment.answer})
-    if recorded is judgment:
+
+    def write() -> None:
+        if Study.objects.filter(pk=study.pk, closed_at__isnull=False).exists():
+            raise InputError("The study has been closed, so that answer was not stored.")
+        items = store_judgments([(judgment, prepare_rows(judgment, {draw.item_id: judgment.answer}))])
         StudyAnswer.objects.create(judgment=judgment, draw=draw)
-    return recorded
+        settle(study.project, items)
+
+    return record_once(judgment, [draw.item_id], write)
 
 
 def own_answers(study: Study, user: User) -> QuerySet[StudyAnswer]:

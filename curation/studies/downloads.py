@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from curation.models import Study
+from curation.studies.answers import later_changes
 from curation.studies.asking import standing_answers
 from curation.studies.reports import items_by_population
 
@@ -58,10 +59,12 @@ def answer_rows(study: Study) -> Iterator[Row]:
         "annotator": "judgment__user__username",
         **{name: f"judgment__{name}" for name in ("answer", "label", "specific", "general", "with_context", "comment")},
     }
-    yield ("position", "populations", *columns)
+    yield ("position", "populations", *columns, "changed_to")
+    changes = {pk: " ".join(filter(None, [row.answer, row.judgment.label])) for pk, row in later_changes(study).items()}
     answers = standing_answers().filter(draw__study=study).order_by("draw__position", "pk")
-    for position, item_id, *cells in answers.values_list("draw__position", "draw__item", *columns.values()):
-        yield (position + 1, " | ".join(titles[item_id]), *(int(c) if isinstance(c, bool) else c for c in cells))
+    for pk, position, item_id, *cells in answers.values_list("pk", "draw__position", "draw__item", *columns.values()):
+        shown = (int(cell) if isinstance(cell, bool) else cell for cell in cells)
+        yield (position + 1, " | ".join(titles[item_id]), *shown, changes.get(pk, ""))
 
 
 def sheets(study: Study, report: dict[str, Any]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from curation.judgments.jobs import run_or_queue
+from curation.judgments.policy import settle_again
 from curation.models import Draw, Population, Study
 from curation.studies.populations import Member, Recipe, members_of, title_of
 from curation.synonyms.scores import current_model
@@ -111,9 +112,13 @@ def run_drawing(job: Job, progress: Progress) -> dict[str, Any]:
 
 
 def close_study(study: Study, closed: bool = True) -> None:
-    """A closed study keeps its report, and asks nobody."""
+    """A closed study asks nobody, and only a ruling changes its report."""
+    if closed == bool(study.closed_at):
+        return
     study.closed_at = timezone.now() if closed else None
     study.save(update_fields=["closed_at"])
+    if not closed:  # answers that were changed meanwhile now count in it
+        settle_again(study.project, None)
 
 
 @transaction.atomic

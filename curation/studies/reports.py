@@ -6,45 +6,17 @@ from typing import Any
 
 from django.db.models import Count, F, Q
 
-from curation.judgments.verdicts import DECIDED
-from curation.models import Answer, CurrentAnswer, Draw, Population, Study
+from curation.judgments.standing import DECIDED
+from curation.models import Answer, Draw, Population, Study
+from curation.studies.answers import Answers
 from curation.studies.asking import standing_answers
 from curation.synonyms.scores import current_model
-from curation.teams.agreement import QUESTIONS, Rating, agreement_on, as_ratings, names_set_aside
+from curation.teams.agreement import QUESTIONS, Rating, agreement_on
 from lexicon.models import Project
 from mlcore.measures.agreement import plurality
 from mlcore.measures.sampling import Estimate, difference, estimate_share, paired_difference
 
 FEWEST_FOR_AN_ESTIMATE = 20
-
-
-class Answers:
-    """A study's standing answers. A person's answer with concordances is final where they gave both."""
-
-    def __init__(self, study: Study) -> None:
-        self.aside = names_set_aside(study.project)
-        self.given: dict[bool, dict[tuple[int, str], Rating]] = {False: {}, True: {}}
-        rows = standing_answers().filter(draw__study=study).order_by("judgment__created_at", "pk")
-        columns = ("user__username", "pk", "how", "answer", "label", "specific", "general", "with_context")
-        for *values, with_context in rows.values_list(
-            "draw__item", "draw__item__candidate_set", *(f"judgment__{name}" for name in columns)
-        ):
-            rating = Rating._make(values)
-            self.given[with_context][rating.item, rating.person] = rating
-        self.final = list((self.given[False] | self.given[True]).values())
-        self.by_item = self.counted(self.final)
-        rulings = CurrentAnswer.objects.filter(item__draws__study=study, judgment__is_ruling=True, answer__in=DECIDED)
-        for ruling in as_ratings(rulings.order_by("judgment__created_at", "pk")):
-            # A ruling on an item that nobody has reached yet would let the ruled ones jump the random order.
-            if ruling.item in self.by_item and ruling.person not in self.aside:
-                self.by_item[ruling.item] = [ruling]
-
-    def counted(self, ratings: Iterable[Rating]) -> dict[int, list[Rating]]:
-        by_item = defaultdict(list)
-        for rating in ratings:
-            if rating.person not in self.aside:
-                by_item[rating.item].append(rating)
-        return dict(by_item)
 
 
 def _decision(ratings: Sequence[Rating]) -> str | None:

@@ -8,19 +8,21 @@ from django.db.models import Count
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django_htmx.http import replace_url
 
-from curation.judgments import recording
-from curation.models import Answer, Draw, Study
-from curation.models.judgments import new_key
+from curation.judgments import screens
+from curation.judgments.replies import PLAIN_REPLIES
+from curation.judgments.undoing import undoable
+from curation.models import Draw, Study
 from curation.studies import asking, downloads, drawing
 from curation.studies.forms import StudyForm
 from curation.studies.reports import study_report
-from curation.teams.views.questions import judgment_from, question_context
+from curation.teams.views.questions import question_context, replies_on
 from lexicon.formats.spreadsheet import write_csv, write_xlsx
 from lexicon.models import Job, Role
 from lexicon.views.access import ProjectRequest, project_view, whole_number
 from mlcore.errors import InputError
+
+SCREEN = screens.Screen("teams/judge_study.html", "teams/study_screen.html")
 
 
 def _study(request: ProjectRequest, study_id: int) -> Study:
@@ -100,21 +102,17 @@ def change_state(request: ProjectRequest, study_id: int) -> HttpResponse:
     return redirect("study", request.project.slug, study.pk)
 
 
-def _screen(request: ProjectRequest, study: Study, again: Draw | None = None) -> HttpResponse:
+def _screen(request: ProjectRequest, study: Study, again: Draw | None = None, comment: str = "") -> HttpResponse:
     """Nothing on it tells which population the item is from, or what the classifier makes of it."""
-    address = reverse("judge-study", args=[request.project.slug, study.pk])
-    if request.method == "POST" and not request.htmx:
-        return redirect(address)
-    step, left = asking.next_step(study, request.user)
-    step = asking.step_for(study, again, request.user) if again else step
-    context: dict[str, Any] = {"study": study, "step": step, "left": left, "key": new_key()}
+    project, user = request.project, request.user
+    step, left = asking.next_step(study, user)
+    step = asking.step_for(study, again, user) if again and not study.closed_at else step
+    context: dict[str, Any] = {"study": study, "step": step, "left": left, "comment": comment}
     if step:
-        context |= question_context(request.project, step.draw.item, with_context=step.with_context)
-    own = asking.own_answers(study, request.user).filter(judgment__undone_by=None)
-    context["last"] = own.select_related("judgment", "draw__item__source", "draw__item__target").order_by("-pk").first()
-    if not request.htmx:
-        return render(request, "teams/judge_study.html", context)
-    return replace_url(render(request, "teams/study_screen.html", context), address)
+        context |= question_context(project, step.draw.item, with_context=step.with_context)
+    if not study.closed_at:
+        context |= screens.last_answer(undoable(project.pk, user.pk).filter(study_answer__draw__study=study).first())
+    return SCREEN.show(request, reverse("judge-study", args=[project.slug, study.pk]), context)
 
 
 @project_view(Role.ANNOTATOR, "GET", "POST")
@@ -122,14 +120,16 @@ def judge(request: ProjectRequest, study_id: int) -> HttpResponse:
     study = _study(request, study_id)
     if request.method == "POST":
         draw = get_object_or_404(study.draws, pk=whole_number(request.POST.get("draw")))
-        judgment = judgment_from(request, draw.item, [Answer.YES, Answer.NO, Answer.UNSURE])
-        asking.answer_step(study, asking.Step(draw, "with_context" in request.POST), judgment)
+        step, allowed = asking.Step(draw, "with_context" in request.POST), replies_on(draw.item, PLAIN_REPLIES)
+        screens.submit(
+            screens.posted_reply(request, [draw.item_id]),
+            lambda reply: asking.answer_step(study, step, reply.judgment(request.project, request.user, allowed)),
+        )
     return _screen(request, study)
 
 
 @project_view(Role.ANNOTATOR, "POST")
 def undo(request: ProjectRequest, study_id: int, judgment_id: int) -> HttpResponse:
     study = _study(request, study_id)
-    answer = get_object_or_404(asking.own_answers(study, request.user), pk=judgment_id)
-    recording.undo(answer.judgment)
-    return _screen(request, study, answer.draw)
+    judgment = screens.undo_own(request, judgment_id, study_answer__draw__study=study)
+    return _screen(request, study, judgment.study_answer.draw, judgment.comment)

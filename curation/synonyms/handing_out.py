@@ -7,9 +7,9 @@ from django.db import transaction
 from django.db.models import Exists, F, Func, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
+from curation.judgments.locks import lock_project, lock_set
 from curation.judgments.overlap import judges_wanted, judges_wanted_in_query
 from curation.judgments.sharing import judges_at_work, share_of
-from curation.judgments.verdicts import lock_set
 from curation.models import Answer, Assignment, CandidateSet, Item, ReviewPolicy
 from curation.models.work import ABANDONED_AFTER
 from curation.synonyms.inference import Standing
@@ -59,7 +59,7 @@ def _take_new_set(project: Project, user: User) -> Assignment | None:
         return None
     with transaction.atomic():
         # One person at a time, or two who press Start together would be handed the same set.
-        ReviewPolicy.objects.select_for_update(no_key=True).get(pk=ReviewPolicy.of(project).pk)
+        lock_project(project)
         candidate_set = _needing_a_judge(project, user).filter(usefulness__lte=foremost).first()
         if not candidate_set:
             return None

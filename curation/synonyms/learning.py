@@ -29,6 +29,8 @@ def judged_sets(project: Project) -> Iterator[JudgedSet]:
         ids, candidates = as_candidates(candidate_set)
         verdicts = dict(decided.filter(candidate_set=candidate_set).values_list("pk", "verdict"))
         sampled = CurrentAnswer.objects.filter(item__candidate_set=candidate_set, judgment__why=Judgment.Why.SAMPLED)
+        # A study draws from a population of its own, so its answers do not stand for the members never asked.
+        sampled = sampled.exclude(judgment__how=Judgment.How.STUDY).exclude(user__in=project.set_aside.values("user"))
         chances = dict(sampled.values_list("item", "judgment__sampling_probability"))
         yield JudgedSet(
             candidates,

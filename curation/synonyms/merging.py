@@ -3,12 +3,15 @@
 from django.db import transaction
 from django.utils import timezone
 
+from curation.judgments.locks import lock_set
+from curation.judgments.losses import check_losses
+from curation.judgments.placing import log_decision
 from curation.judgments.publishing import publish
 from curation.judgments.recording import record
-from curation.judgments.verdicts import lock_set, settle
+from curation.judgments.sharing import reopen_work
+from curation.judgments.verdicts import settle
 from curation.models import Answer, CandidateSet, Item, Judgment, SeedDecision, Verdict
 from curation.synonyms.members import FIGURES, add_members, drop_unwalked
-from curation.synonyms.seeds import log_decision
 from lexicon.models import Project, User
 from mlcore.errors import InputError
 from mlcore.records import Candidate
@@ -18,7 +21,7 @@ State = CandidateSet.State
 
 def tied_sets(project: Project, candidate_set: CandidateSet) -> list[Item]:
     """For each other set in which one of this set's confirmed pairs is confirmed too, one such member."""
-    confirmed = set(candidate_set.members.filter(verdict=Verdict.YES).values_list("source__key", "target__key"))
+    confirmed = _confirmed_pairs(candidate_set)
     sources = project.terms.filter(side="source", key__in={source for source, _ in confirmed})
     others = Item.objects.filter(source__in=sources, verdict=Verdict.YES, candidate_set__state=State.ACTIVE)
     others = others.exclude(candidate_set=candidate_set).with_terms()
@@ -26,16 +29,26 @@ def tied_sets(project: Project, candidate_set: CandidateSet) -> list[Item]:
     return list({item.candidate_set_id: item for item in ties if item.pair_key in confirmed}.values())
 
 
+def _confirmed_pairs(*sets: CandidateSet) -> set[tuple[str, str]]:
+    confirmed = Item.objects.filter(candidate_set__in=sets, verdict=Verdict.YES)
+    return set(confirmed.values_list("source__key", "target__key"))
+
+
 @transaction.atomic
-def merge_sets(project: Project, absorbed: CandidateSet, survivor: CandidateSet, user: User) -> None:
-    """Answers stay where they were given, and count for each member's twin in the surviving set."""
+def merge_sets(
+    project: Project, absorbed: CandidateSet, survivor: CandidateSet, user: User, *, most_leaving: int | None = None
+) -> None:
+    """Answers stay where they were given, and count for each member's twin in the surviving set.
+
+    Opposite answers dispute a confirmed pair. If that befalls more than `most_leaving`, it raises PairsWouldLeave.
+    """
     for candidate_set in sorted((absorbed, survivor), key=lambda each: each.pk):
         lock_set(candidate_set)
     if absorbed.merged_into == survivor:
         return
     if absorbed == survivor or not absorbed.state == survivor.state == State.ACTIVE:
         raise InputError("Only two different sets that are both under review can be merged.")
-    items = list(absorbed.members.with_terms())
+    items, confirmed = list(absorbed.members.with_terms()), _confirmed_pairs(absorbed, survivor)
     candidates = [
         Candidate(item.source.text, item.target.text, **{name: getattr(item, name) for name in FIGURES})._replace(
             step=None
@@ -55,16 +68,20 @@ def merge_sets(project: Project, absorbed: CandidateSet, survivor: CandidateSet,
     record(ruling, {absorbed.seed_item.pk: Answer.YES})
     settle(project, [item.pk for item in items])
     publish(project, absorbed)
-    survivor.assignments.update(finished_at=None)
+    check_losses(len(confirmed - _confirmed_pairs(survivor)), most_leaving)
+    reopen_work(project, [survivor])
 
 
 @transaction.atomic
-def unmerge_set(project: Project, absorbed: CandidateSet, user: User) -> None:
-    """Each set gets back the answers that were given in it."""
+def unmerge_set(project: Project, absorbed: CandidateSet, user: User, *, most_leaving: int | None = None) -> None:
+    """Each set gets back the answers that were given in it. A pair that needed those of both leaves the term base."""
     lock_set(absorbed)
     survivor = absorbed.merged_into
     if not survivor:
         return
+    if survivor.merged_into_id:
+        raise InputError(f"“{survivor}” has since been merged too. Undo that merge first.")
+    confirmed = _confirmed_pairs(survivor)
     log_decision(absorbed, user, SeedDecision.Action.UNMERGE)
     pairs = list(absorbed.members.values_list("pk", "merged_into"))
     absorbed.members.update(merged_into=None, merged_at=None)
@@ -73,5 +90,6 @@ def unmerge_set(project: Project, absorbed: CandidateSet, user: User) -> None:
     settle(project, [pk for pair in pairs for pk in pair if pk])
     absorbed.refresh_from_db(fields=["concept"])
     publish(project, absorbed)
+    check_losses(len(confirmed - _confirmed_pairs(absorbed, survivor)), most_leaving)
     if survivor.origin != CandidateSet.Origin.IMPORTED:
         drop_unwalked(survivor)

@@ -1,8 +1,10 @@
 """Every member of a set with its state, and why it is in that state."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from curation.models import Answer, CandidateSet, Item, ReviewPolicy, Verdict
+from curation.models import Answer, CandidateSet, Item, JudgedItem, Judgment, ReviewPolicy, Verdict
 from curation.synonyms.inference import Standing, own_answers, verdict_standing
 from lexicon.models import Project, Role, User
 
@@ -26,6 +28,28 @@ class MemberRow:
     """For an inferred member, the confirmed one that brought it in."""
     path: list[Item]
     """The members that the walk passed through to reach it."""
+    remark: Judgment | None = None
+    """The answer that made it a mistranslation, another concept or a corrected pair."""
+    comments: Sequence[Judgment] = ()
+
+
+def _said(project: Project, candidate_set: CandidateSet, only: User | None) -> dict[int, list[JudgedItem]]:
+    """For each member, the rows with a label or a comment that are not withdrawn, oldest first."""
+    members = candidate_set.members.all()
+    remarkable = JudgedItem.objects.filter(judgment__undone_by=None).exclude(judgment__label="", judgment__comment="")
+    if only:
+        remarkable = remarkable.filter(judgment__user=only)
+    else:
+        remarkable = remarkable.exclude(judgment__user__in=project.set_aside.values("user"))
+    survivor_of = {pk: pk for pk in members.values_list("pk", flat=True)}
+    twins = Item.objects.filter(merged_into__in=members)
+    while found := dict(twins.values_list("pk", "merged_into")):
+        survivor_of |= {pk: survivor_of[into] for pk, into in found.items()}
+        twins = Item.objects.filter(merged_into__in=list(found))
+    said = defaultdict(list)
+    for row in remarkable.filter(item__in=list(survivor_of)).select_related("judgment__user").order_by("pk"):
+        said[survivor_of[row.item_id]].append(row)
+    return said
 
 
 def _path(item: Item, by_rank: dict[int, Item]) -> list[Item]:
@@ -45,6 +69,8 @@ def member_rows(project: Project, candidate_set: CandidateSet, user: User, role:
     items = candidate_set.members.with_terms().in_bulk()
     by_rank = {item.rank: item for item in items.values() if item.rank is not None}
     inferred = {} if is_blind else standing.inferred()
+    said = _said(project, candidate_set, None if sees_verdicts else user)
+    own_standing = set(user.answers.filter(item__candidate_set=candidate_set).values_list("item", "judgment"))
     rows = []
     for pk in sorted(standing.position.keys() & items.keys()):
         item = items[pk]
@@ -54,5 +80,23 @@ def member_rows(project: Project, candidate_set: CandidateSet, user: User, role:
         elif state in ("open", "pending") and pk in own:
             state = "unsure" if own[pk] == Answer.UNSURE else "pending"
         probability, reason = (None, "") if is_blind else (standing.probability(pk), standing.reason(pk))
-        rows.append(MemberRow(item, state, probability, reason, items.get(inferred.get(pk)), _path(item, by_rank)))
+        noes = [row.judgment for row in said[pk] if row.answer == Answer.NO and row.judgment.label]
+        if sees_verdicts:
+            remarks = [each for each in noes if each.label == item.outcome.get("label")]
+        else:
+            remarks = [each for each in noes if (pk, each.pk) in own_standing]
+        # Changing an answer keeps its comment, which need not be shown twice.
+        comments = {(row.judgment.user_id, row.judgment.comment): row.judgment for row in said[pk]}
+        rows.append(
+            MemberRow(
+                item,
+                state,
+                probability,
+                reason,
+                via=items.get(inferred.get(pk)),
+                path=_path(item, by_rank),
+                remark=remarks[-1] if remarks and state == "rejected" else None,
+                comments=[each for each in comments.values() if each.comment],
+            )
+        )
     return sorted(rows, key=lambda row: (STATES.index(row.state), -(row.probability or 0), -(row.item.frequency or 0)))

@@ -85,13 +85,22 @@ def next_question(standing: Standing, assignment: Assignment) -> Question | None
     return _own_question(standing, assignment)
 
 
+def _only_inferred(standing: Standing) -> Question | None:
+    """A set with nothing else to ask would finish unseen, and its inferred members would never be confirmed."""
+    inferred = list(standing.inferred()) if standing.answers.keys() == {standing.seed_id} else []
+    if not inferred:
+        return None
+    size = LARGEST_GROUP if standing.review.procedure == ReviewPolicy.Procedure.GUIDED else 1
+    return question_on(standing, inferred[:size], Judgment.Why.GUIDED)
+
+
 def _own_question(standing: Standing, assignment: Assignment) -> Question | None:
     # Seeded by the state of the review, so that a reload or an undo shows the same question again.
     rng = random.Random(f"{assignment.candidate_set_id} {assignment.user_id} {len(standing.answers)}")
     audit_is_due = rng.random() < ReviewPolicy.of(standing.project).audit_share and not assignment.go_on
     asked = (standing.review.audit_question(rng) if audit_is_due else None) or standing.review.next_question()
     if not asked:
-        return None
+        return _only_inferred(standing)
     why = Judgment.Why.GUIDED if asked.sampling_probability is None else Judgment.Why.SAMPLED
     return question_on(
         standing, [standing.member_ids[member] for member in asked.members], why, asked.sampling_probability

@@ -1,20 +1,24 @@
 """Deciding which sets are worth reviewing, and which pair stands for each."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q
 
+from curation.judgments.locks import lock_project, lock_set
+from curation.judgments.placing import log_decision, set_state_and_seed
 from curation.judgments.publishing import publish
 from curation.judgments.recording import record
-from curation.judgments.sharing import without_judges_to_come
-from curation.judgments.verdicts import lock_set, settle
+from curation.judgments.rulings import is_reviewer
+from curation.judgments.sharing import reopen_work, without_judges_to_come
 from curation.models import Answer, CandidateSet, Item, Judgment, SeedDecision, Verdict
 from curation.models.sets import CandidateSetQuerySet
-from curation.synonyms.members import add_members, create_set, drop_unwalked, note_change, walk_from, with_build_figures
+from curation.synonyms.members import add_member, add_members, create_set, drop_unwalked, walk_from, with_build_figures
 from lexicon.builds import require_build
 from lexicon.models import Project, User
 from lexicon.terms import checked_term
 from mlcore.errors import InputError
-from mlcore.records import Side
+from mlcore.records import Candidate, Side
 from mlcore.synonyms.seeds import best_seed
 
 Action = SeedDecision.Action
@@ -44,37 +48,28 @@ def find_sets(project: Project, state: str = "", text: str = "") -> CandidateSet
 
 
 def sets_seeded_by(project: Project, source: str, target: str) -> CandidateSetQuerySet:
-    return project.sets.filter(seed__in=Item.objects.matching(project, source, target)).order_by("pk")
-
-
-def log_decision(
-    candidate_set: CandidateSet, user: User, action: str, undoes: SeedDecision | None = None
-) -> SeedDecision:
-    """Call before the change, so that the row holds what to go back to."""
-    return SeedDecision.objects.create(
-        candidate_set=candidate_set,
-        user=user,
-        action=action,
-        previous_state=candidate_set.state,
-        previous_seed=candidate_set.seed_item,
-        undoes=undoes,
-    )
+    return project.sets.seeded_by(project, source, target)
 
 
 def place(project: Project, candidate_set: CandidateSet, state: str, seed: Item) -> None:
     """Give a locked set its state and seed. A new seed starts a new walk."""
-    former = candidate_set.seed_item
-    candidate_set.state, candidate_set.seed = state, seed
-    candidate_set.save(update_fields=["state", "seed"])
-    if seed != former:
-        note_change(candidate_set)
-        if candidate_set.origin != CandidateSet.Origin.IMPORTED:
-            add_members(project, candidate_set, walk_from(project, seed.source.text), walked=True)
-            if not candidate_set.assignments.exists():
-                drop_unwalked(candidate_set)
-    settle(project, {former.pk, seed.pk})
-    candidate_set.refresh_from_db(fields=["concept"])
-    publish(project, candidate_set)
+    is_new_seed = seed != candidate_set.seed_item
+    set_state_and_seed(project, candidate_set, state, seed)
+    if is_new_seed and candidate_set.origin != CandidateSet.Origin.IMPORTED:
+        add_members(project, candidate_set, walk_from(project, seed.source.text), walked=True)
+        if not candidate_set.assignments.exists():
+            drop_unwalked(candidate_set)
+        reopen_work(project, [candidate_set])
+        publish(project, candidate_set)
+
+
+def _standing_decision(candidate_set: CandidateSet) -> SeedDecision | None:
+    return candidate_set.decisions.filter(undone_by=None).exclude(action=Action.UNDO).order_by("-pk").first()
+
+
+def _is_own_choice(decision: SeedDecision, user: User) -> bool:
+    """Any member decides on a proposal, and may change their own mind. Other decisions are for reviewers."""
+    return decision.user_id == user.pk and decision.previous_state == State.PROPOSED
 
 
 def _has_answers(candidate_set: CandidateSet) -> bool:
@@ -94,6 +89,9 @@ def keep_set(project: Project, candidate_set: CandidateSet, user: User, seed: It
     seed = seed or former
     if candidate_set.state == State.ACTIVE and seed == former:
         return
+    discard = _standing_decision(candidate_set) if candidate_set.state == State.DISCARDED else None
+    if discard and not _is_own_choice(discard, user) and not is_reviewer(project, user):
+        raise InputError(f"The set “{candidate_set}” was discarded. Only a reviewer can bring it back.")
     if seed != former and _has_answers(candidate_set):
         if seed.verdict != Verdict.YES:
             raise InputError("People have answered against this set's seed, so only a confirmed member can replace it.")
@@ -114,9 +112,33 @@ def discard_set(project: Project, candidate_set: CandidateSet, user: User) -> No
         place(project, candidate_set, State.DISCARDED, candidate_set.seed_item)
 
 
+@transaction.atomic
+def decide_proposal(project: Project, proposal: CandidateSet, user: User, seed: Item | None) -> bool:
+    """Keep it under `seed` or, with none, discard it. False if someone else decided otherwise first, which stands."""
+    _lock_unmerged(proposal)
+    if (proposal.state, proposal.seed) == ((State.ACTIVE, seed) if seed else (State.DISCARDED, proposal.seed)):
+        return True
+    if proposal.state != State.PROPOSED:
+        earlier = _standing_decision(proposal)
+        if not earlier or not _is_own_choice(earlier, user) or _has_answers(proposal):
+            return False
+        pair = (seed.source.text, seed.target.text) if seed else None
+        undo_decision(project, earlier)
+        # Going back to the proposed seed walks again, which may have dropped the chosen member.
+        seed = add_member(project, proposal, *pair) if pair else None
+    if seed:
+        keep_set(project, proposal, user, seed)
+    else:
+        discard_set(project, proposal, user)
+    return True
+
+
 def last_decision(project: Project, user: User) -> SeedDecision | None:
+    """The person's latest decision on a proposal that still stands."""
+    later = SeedDecision.objects.filter(candidate_set=OuterRef("candidate_set"), pk__gt=OuterRef("pk"), undone_by=None)
     own = SeedDecision.objects.filter(candidate_set__project=project, user=user, undone_by=None)
-    return own.filter(action__in=[Action.KEEP, Action.DISCARD], previous_state=State.PROPOSED).order_by("-pk").first()
+    own = own.filter(~Exists(later.exclude(action=Action.UNDO)), action__in=[Action.KEEP, Action.DISCARD])
+    return own.filter(previous_state=State.PROPOSED).order_by("-pk").first()
 
 
 @transaction.atomic
@@ -125,6 +147,8 @@ def undo_decision(project: Project, decision: SeedDecision) -> None:
     _lock_unmerged(candidate_set)
     if SeedDecision.objects.filter(undoes=decision).exists():
         return
+    if decision != _standing_decision(candidate_set):
+        raise InputError(f"“{candidate_set}” was decided on again since. A reviewer can change it in its overview.")
     if decision.action == Action.KEEP and _has_answers(candidate_set):
         raise InputError(f"“{candidate_set}” already has answers. A reviewer can discard it from its overview.")
     log_decision(candidate_set, decision.user, Action.UNDO, undoes=decision)
@@ -135,18 +159,30 @@ def _top_usefulness(project: Project) -> float:
     return (project.sets.aggregate(top=Max("usefulness"))["top"] or 0) + 1
 
 
-def set_for_pair(project: Project, source: str, target: str, *, origin: str) -> CandidateSet:
-    """The set with this seed or, if there is none, a new proposal at the head of the list."""
+def _set_seeded_by(project: Project, source: str, target: str) -> CandidateSet | None:
+    found = sets_seeded_by(project, source, target).first()
+    while found and found.merged_into:
+        found = found.merged_into
+    return found
+
+
+def set_for_pair(
+    project: Project, source: str, target: str, *, origin: str, walked: Sequence[Candidate] | None = None
+) -> CandidateSet:
+    """The set with this seed or, if there is none, a new proposal at the head of the list.
+
+    A caller inside a transaction gives `walked`, since a walk is too slow to hold a lock for.
+    """
     source, target = checked_term(source), checked_term(target)
-    if existing := sets_seeded_by(project, source, target).first():
-        while existing.merged_into:
-            existing = existing.merged_into
+    if existing := _set_seeded_by(project, source, target):
         return existing
-    seed = with_build_figures(project, source, target)
-    return create_set(project, seed, walk_from(project, source), origin=origin, usefulness=_top_usefulness(project))
+    seed, walked = with_build_figures(project, source, target), walk_from(project, source) if walked is None else walked
+    with transaction.atomic():
+        lock_project(project)
+        made_meanwhile = _set_seeded_by(project, source, target)
+        return made_meanwhile or create_set(project, seed, walked, origin=origin, usefulness=_top_usefulness(project))
 
 
-@transaction.atomic
 def start_set_from_pair(project: Project, user: User, source: str, target: str) -> CandidateSet:
     candidate_set = set_for_pair(project, source, target, origin=CandidateSet.Origin.TYPED)
     keep_set(project, candidate_set, user)

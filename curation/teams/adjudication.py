@@ -1,15 +1,17 @@
 """The items that wait for a reviewer, and a reviewer's rulings."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
-from curation.judgments.recording import record
-from curation.judgments.verdicts import DECIDED, REMARKS, lock_items, lock_set, remarks_of
-from curation.models import CandidateSet, CurrentAnswer, Item, JudgedItem, Judgment, Referral
+from curation.judgments.locks import lock_work
+from curation.judgments.recording import append, prepare_rows, record
+from curation.judgments.rulings import IMPLIED, refuse_if_set_aside
+from curation.judgments.standing import DECIDED, REMARKS, answers_on, remarks_of
+from curation.models import CandidateSet, CurrentAnswer, Item, Judgment, Referral
 from lexicon.concordances import lines_for
 from lexicon.models import Project, User
 from mlcore.errors import InputError
@@ -20,21 +22,21 @@ def referrals(project: Project) -> QuerySet[Referral]:
     return project.referrals.filter(Q(item__candidate_set=None) | ~Q(item__candidate_set__in=closed))
 
 
+def _awaiting(project: Project) -> QuerySet[Referral]:
+    return referrals(project).exclude(reason=Referral.Reason.SHORT)
+
+
 def awaits_a_ruling(project: Project) -> bool:
-    return referrals(project).exclude(reason=Referral.Reason.SHORT).exists()
+    return _awaiting(project).exists()
+
+
+def waiting_count(project: Project, user: User) -> int:
+    """The items that wait for this reviewer's ruling. None does for someone whose rulings would not count."""
+    return 0 if project.set_aside.filter(user=user).exists() else _awaiting(project).count()
 
 
 def referral_counts(project: Project) -> dict[str, int]:
     return dict(referrals(project).values_list("reason").annotate(Count("pk")))
-
-
-def answers_on(project: Project, items: Iterable[Item]) -> dict[int, list[CurrentAnswer]]:
-    """The standing answers that count, in the order given."""
-    answers = CurrentAnswer.objects.filter(item__in=items).exclude(user__in=project.set_aside.values("user"))
-    by_item = defaultdict(list)
-    for answer in answers.select_related("judgment", "user").order_by("judgment__created_at", "pk"):
-        by_item[answer.item_id].append(answer)
-    return by_item
 
 
 def asked_together(item: Item) -> list[Item]:
@@ -60,6 +62,7 @@ def rule(judgment: Judgment, items: Sequence[Item]) -> Judgment:
     """Record a reviewer's unsaved judgment as the last word on a word pair, or on members of one set."""
     if judgment.answer not in DECIDED:
         raise InputError("A ruling says yes or no. To leave the item open, skip it.")
+    refuse_if_set_aside(judgment.project, judgment.user)
     judgment.candidate_set, judgment.is_ruling = _owner(items), True
     judgment.how = Judgment.How.GROUP if len(items) > 1 else Judgment.How.SINGLE
     judgment.with_context = bool(lines_for(judgment.project, items[0].source.text, items[0].target.text, 1))
@@ -75,25 +78,25 @@ def unanimous(answers: Sequence[CurrentAnswer]) -> tuple[Any, ...] | None:
 @transaction.atomic
 def confirm(project: Project, reviewer: User, items: Sequence[Item]) -> int:
     """Rule as everyone answered, wherever they still agree and the item is still open. Returns how many."""
+    refuse_if_set_aside(project, reviewer)
     owner = _owner(items)
-    if owner:
-        lock_set(owner)
-    else:
-        lock_items([item.pk for item in items])
+    lock_work(owner, [item.pk for item in items])
     still_open = Item.objects.filter(pk__in=[item.pk for item in items], referral__isnull=False)
     alike = defaultdict(list)
     for item_id, answers in answers_on(project, still_open).items():
         if agreed := unanimous(answers):
             # A judgment on word pairs covers just one.
             alike[agreed, None if owner else item_id].append(item_id)
+    entries = []
     for ((answer, *remarks), _), ids in alike.items():
         judgment = Judgment(project=project, user=reviewer, candidate_set=owner, answer=answer, is_ruling=True)
         vars(judgment).update(zip(REMARKS, remarks, strict=True), how=Judgment.How.BULK)
-        record(judgment, dict.fromkeys(ids, answer))
+        entries.append((judgment, prepare_rows(judgment, dict.fromkeys(ids, answer))))
+    for judgment, _ in entries:
+        judgment.created_at = entries[-1][0].created_at  # so that one undo takes them all back
+    append(project, entries)
     return sum(map(len, alike.values()))
 
 
 def own_rulings(project: Project, reviewer: User) -> QuerySet[Judgment]:
-    """Without those that a merge or a new seed implies, which are about the seed of the time."""
-    on_seed = JudgedItem.objects.filter(judgment=OuterRef("pk"), item=OuterRef("seed"))
-    return project.judgments.filter(~Exists(on_seed), user=reviewer, is_ruling=True)
+    return project.judgments.filter(~IMPLIED, user=reviewer, is_ruling=True)

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from curation.judgments.verdicts import ruling_among
+from curation.judgments.standing import answers_on, ruling_among
 from curation.models import Answer, Item, JudgedItem, Judgment
-from curation.teams.adjudication import answers_on
 from lexicon.models import Project
 
 
@@ -21,12 +20,6 @@ class Entry:
     @property
     def judgment(self) -> Judgment:
         return self.row.judgment
-
-
-def surviving_item(item: Item) -> Item:
-    while item.merged_into:
-        item = item.merged_into
-    return item
 
 
 def _with_twins(item: Item) -> list[int]:

@@ -31,6 +31,11 @@ def study_waits(context: template.Context) -> bool:
 
 
 @register.simple_tag(takes_context=True)
+def is_set_aside(context: template.Context) -> bool:
+    return context["project"].set_aside.filter(user=context["request"].user).exists()
+
+
+@register.simple_tag(takes_context=True)
 def estimates(context: template.Context) -> dict[str, Any]:
     kinds = (Population.Kind.INFERRED, Population.Kind.UNASKED)
     return {kind.value: latest_estimate(context["project"], kind) for kind in kinds}

@@ -7,7 +7,9 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from curation.judgments.locks import lock_project
 from curation.judgments.overlap import judges_wanted_in_query
+from curation.judgments.sharing import claim_word_pair
 from curation.models import Answer, CurrentAnswer, Item, ReviewPolicy, WordPairClaim
 from curation.word_pairs.ranked import PairKey, Selection, open_selection
 from curation.word_pairs.variants import item_for, items_among
@@ -45,7 +47,10 @@ def _not_for(project: Project, user: User, items: QuerySet[Item]) -> set[PairKey
 
 def _next_position(project: Project, user: User, selection: Selection) -> int | None:
     """Just past the person's last pair or, in a new sitting or when nothing is free there, from the top."""
-    start = _live_claims(project).filter(user=user).values_list("position", flat=True).first() or 0
+    claim = _live_claims(project).filter(user=user).select_related("item__source", "item__target").first()
+    start = 0
+    if claim:
+        start = (selection.position_of(claim.item.pair_key) or 0) if claim.position is None else claim.position
     ahead = selection.entries(start, start + LOOK_AHEAD)
     closed = _not_for(project, user, items_among(project, ahead))
     for position, entry in enumerate(ahead, start):
@@ -60,16 +65,6 @@ def has_word_pairs_waiting(project: Project, user: User) -> bool:
     return selection is not None and _next_position(project, user, selection) is not None
 
 
-def _claim(project: Project, user: User, item: Item, position: int) -> None:
-    claim = WordPairClaim(project=project, user=user, item=item, position=position)
-    WordPairClaim.objects.bulk_create(
-        [claim],
-        update_conflicts=True,
-        unique_fields=["project", "user"],
-        update_fields=["item", "position", "claimed_at"],
-    )
-
-
 def next_word_pair(project: Project, user: User) -> Item | None:
     """Hand the person the most specific pair that needs them. Until they answer, it is the same one again."""
     selection = open_selection(project)
@@ -77,19 +72,10 @@ def next_word_pair(project: Project, user: User) -> Item | None:
         return None
     with transaction.atomic():
         # One person at a time, or two who ask together would be handed the same pair.
-        ReviewPolicy.objects.select_for_update(no_key=True).get(pk=ReviewPolicy.of(project).pk)
+        lock_project(project)
         position = _next_position(project, user, selection)
         if position is None:
             return None
         item = item_for(project, *selection.entries(position, position + 1)[0][:2])
-        _claim(project, user, item, position)
+        claim_word_pair(project, user, item, position)
     return item
-
-
-def hand_back(project: Project, user: User, item: Item) -> None:
-    """Keep a pair for the person again, and have them carry on from there."""
-    selection = open_selection(project)
-    places = list(project.word_pair_claims.filter(user=user).values_list("position", flat=True)) or [0]
-    if selection is not None and (position := selection.position_of(item.pair_key)) is not None:
-        places.append(position)
-    _claim(project, user, item, min(places))

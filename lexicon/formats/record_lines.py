@@ -165,7 +165,8 @@ class End(Part, tag="end"):
 
 Line = Policy | Person | Set | Item | Study | Draw | Judgment | Undo | End
 
-ITEM_FIGURES = ("frequency", "forward_probability", "backward_probability", "step", "rank", "parent_rank")
+CORPUS_FIGURES = ("frequency", "forward_probability", "backward_probability")
+ITEM_FIGURES = (*CORPUS_FIGURES, "step", "rank", "parent_rank")
 JUDGMENT_FIELDS = (
     "key", "answer", "how", "why", "label", "specific", "general", "corrected_source", "corrected_target", "comment",
     "is_ruling", "sampling_probability", "blind", "with_context", "model",

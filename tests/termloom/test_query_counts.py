@@ -2,7 +2,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks.load_routes import page_addresses
-from curation.synonyms.answers import Reply, answer_question
+from curation.judgments.replies import Reply
+from curation.synonyms.answers import answer_question
 from curation.synonyms.handing_out import assignment_for
 from curation.synonyms.seeds import start_set_from_pair
 from lexicon.jobs.queue import create_job

@@ -5,7 +5,7 @@ from django.http import Http404
 from curation.models import Assignment, CandidateSet
 from curation.synonyms.handing_out import assignment_for
 from lexicon.prepared import fetch_one
-from lexicon.views.access import ProjectRequest, whole_number
+from lexicon.views.access import ProjectRequest
 
 
 def set_of(request: ProjectRequest, set_id: int) -> CandidateSet:
@@ -18,7 +18,3 @@ def set_of(request: ProjectRequest, set_id: int) -> CandidateSet:
 
 def assignment_of(request: ProjectRequest, set_id: int) -> Assignment:
     return assignment_for(set_of(request, set_id).for_judging(), request.user)
-
-
-def posted_items(request: ProjectRequest) -> list[int]:
-    return [whole_number(text) for text in request.POST.getlist("item")]

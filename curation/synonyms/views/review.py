@@ -1,29 +1,33 @@
 """The Review screen. Every action answers with the next question, so that the page never reloads."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django_htmx.http import replace_url
 
-from curation.judgments.recording import last_undoable
-from curation.models import Answer, Assignment, CandidateSet, JudgedItem, Judgment, ReviewPolicy
-from curation.models.judgments import new_key
+from curation.judgments import screens
+from curation.judgments.replies import Reply
+from curation.judgments.screens import judging_action, posted_items
+from curation.judgments.standing import answers_on, ruling_among
+from curation.judgments.undoing import last_undoable
+from curation.models import Answer, Assignment, CandidateSet, Judgment, ReviewPolicy
 from curation.synonyms import handing_out
-from curation.synonyms.answers import Reply, add_synonym, answer_question, undo_answer
+from curation.synonyms.answers import add_synonym, answer_question
 from curation.synonyms.handing_out import Turn
 from curation.synonyms.members import members_by_id
 from curation.synonyms.merging import tied_sets
 from curation.synonyms.questions import Question, own_standing, question_on, show
 from curation.synonyms.seeds import proposals
-from curation.synonyms.views.lookups import assignment_of, posted_items
+from curation.synonyms.views.lookups import assignment_of
 from lexicon.concordances import lines_for
 from lexicon.models import Role
-from lexicon.prepared import fetch_one
 from lexicon.views.access import ProjectRequest, project_view, whole_number
+
+SCREEN = screens.Screen("review/review.html", "review/screen.html")
 
 
 def _question_context(request: ProjectRequest, turn: Turn, question: Question) -> dict[str, Any]:
@@ -44,8 +48,12 @@ def _question_context(request: ProjectRequest, turn: Turn, question: Question) -
         "unasked": standing.review.unasked,
         "lines": lines_for(project, first.source.text, first.target.text),
         "seed_lines": lines_for(project, seed.source.text, seed.target.text),
-        "key": new_key(),
     }
+    if question.why == Judgment.Why.CHOSEN:
+        own = first.answers.filter(user=request.user).select_related("judgment").first()
+        context["comment"] = own.judgment.comment if own else ""
+        if request.role.includes(Role.REVIEWER):
+            context["ruling"] = ruling_among(answers_on(project, [first])[first.pk])
     if question.shows_hints:
         context |= {"reason": standing.reason(first.pk), "probability": question.scores[0]}
     if not question.blind:
@@ -61,7 +69,6 @@ def _ending(request: ProjectRequest, turn: Turn) -> dict[str, Any]:
     items = members_by_id(candidate_set, inferred) if inferred else {}
     return {
         "inferred": [items[pk] for pk in inferred],
-        "key": new_key(),
         "set": candidate_set,
         "confirmed": len(standing.with_answer(Answer.YES)) - 1,
         "unasked": standing.review.unasked,
@@ -71,12 +78,7 @@ def _ending(request: ProjectRequest, turn: Turn) -> dict[str, Any]:
     }
 
 
-def _first_row(judgment_id: int) -> QuerySet[JudgedItem]:
-    rows = JudgedItem.objects.filter(judgment=judgment_id)
-    return rows.select_related("item__source", "item__target").order_by("pk")[:1]
-
-
-def _screen(request: ProjectRequest, turn: Turn | None) -> HttpResponse:
+def _screen(request: ProjectRequest, turn: Turn | None, comment: str = "") -> HttpResponse:
     """Ask the turn's question or, if its set has none left, say so and go straight on to the next set."""
     project, context = request.project, dict[str, Any]()
     turns = [turn] if turn else []
@@ -90,23 +92,20 @@ def _screen(request: ProjectRequest, turn: Turn | None) -> HttpResponse:
     else:
         context["has_proposals"] = proposals(project).exists()
         context["has_unsure"] = request.user.answers.filter(answer=Answer.UNSURE, item__project=project).exists()
-    if last := last_undoable(project, request.user):
-        context |= {"last": last, "last_row": fetch_one(_first_row, last.pk)}
-    if not request.htmx:
-        return render(request, "review/review.html", context)
-    return replace_url(render(request, "review/screen.html", context), reverse("review", args=[project.slug]))
+    context |= screens.last_answer(last_undoable(project, request.user)) | ({"comment": comment} if comment else {})
+    return SCREEN.show(request, reverse("review", args=[project.slug]), context)
 
 
-def _carry_on(request: ProjectRequest, assignment: Assignment) -> HttpResponse:
+def _carry_on(request: ProjectRequest, assignment: Assignment, comment: str = "") -> HttpResponse:
     if not request.htmx and request.method == "POST":
         return redirect("review-set", request.project.slug, assignment.candidate_set_id)
     is_active = assignment.candidate_set.state == CandidateSet.State.ACTIVE
-    return _screen(request, handing_out.take_turn(request.project, assignment) if is_active else None)
+    return _screen(request, handing_out.take_turn(request.project, assignment) if is_active else None, comment)
 
 
-def _ask_about(request: ProjectRequest, assignment: Assignment, items: list[int]) -> HttpResponse:
+def _ask_about(request: ProjectRequest, assignment: Assignment, items: list[int], comment: str = "") -> HttpResponse:
     standing = own_standing(request.project, assignment)
-    return _screen(request, Turn(assignment, standing, show(assignment, question_on(standing, items))))
+    return _screen(request, Turn(assignment, standing, show(assignment, question_on(standing, items))), comment)
 
 
 @project_view(Role.ANNOTATOR)
@@ -123,11 +122,10 @@ def review_set(request: ProjectRequest, set_id: int) -> HttpResponse:
     return _ask_about(request, assignment, [get_object_or_404(assignment.candidate_set.members, pk=item_id).pk])
 
 
-@project_view(Role.ANNOTATOR, "POST")
+@judging_action(Role.ANNOTATOR)
 def answer(request: ProjectRequest, set_id: int) -> HttpResponse:
     assignment = assignment_of(request, set_id)
-    texts = {name: request.POST.get(name, "") for name in ("answer", "key", "comment", "source", "target")}
-    answer_question(request.project, assignment, Reply(posted_items(request), **texts))
+    screens.submit(screens.posted_reply(request), partial(answer_question, request.project, assignment))
     following = handing_out.next_unsure(request.project, request.user) if request.POST.get("then") == "unsure" else None
     if following and following.pk not in posted_items(request):
         onward = reverse("review-set", args=[request.project.slug, following.candidate_set_id])
@@ -137,27 +135,27 @@ def answer(request: ProjectRequest, set_id: int) -> HttpResponse:
 
 @project_view(Role.ANNOTATOR, "POST")
 def undo(request: ProjectRequest, judgment_id: int) -> HttpResponse:
-    own = request.project.judgments.filter(user=request.user, candidate_set__isnull=False).exclude(answer=Answer.UNDO)
-    judgment = get_object_or_404(own, pk=judgment_id)
-    undo_answer(request.project, judgment)
+    judgment = screens.undo_own(request, judgment_id, candidate_set__isnull=False)
     assignment = assignment_of(request, judgment.candidate_set_id or 0)
     is_active = assignment.candidate_set.state == CandidateSet.State.ACTIVE
     if not request.htmx or not is_active or judgment.how == Judgment.How.BULK:
         return _carry_on(request, assignment)
     turn = handing_out.take_turn(request.project, assignment)
-    if turn.question:
-        return _screen(request, turn)
-    # The next key is meant for the withdrawn question, so it must not land on another set's.
     items = list(judgment.rows.order_by("pk").values_list("item", flat=True))
     items = items if judgment.how == Judgment.How.GROUP else items[:1]
-    return _ask_about(request, assignment, items) if items[0] in turn.standing.position else _screen(request, turn)
+    if turn.question and turn.question.items[0] == items[0]:
+        return _screen(request, turn, judgment.comment)
+    # The next key is meant for the withdrawn question, so it must not land on another.
+    if turn.standing.position.keys() >= set(items):
+        return _ask_about(request, assignment, items, judgment.comment)
+    return _screen(request, turn)
 
 
 @project_view(Role.ANNOTATOR, "POST")
 def split(request: ProjectRequest, set_id: int) -> HttpResponse:
     assignment = assignment_of(request, set_id)
     handing_out.split_group(assignment, posted_items(request))
-    return _carry_on(request, assignment)
+    return _carry_on(request, assignment, request.POST.get("comment", ""))
 
 
 @project_view(Role.ANNOTATOR, "POST")
@@ -167,11 +165,17 @@ def go_on(request: ProjectRequest, set_id: int) -> HttpResponse:
     return _carry_on(request, assignment)
 
 
-@project_view(Role.ANNOTATOR, "POST")
+@judging_action(Role.ANNOTATOR)
 def add_pair(request: ProjectRequest, set_id: int) -> HttpResponse:
-    assignment, given = assignment_of(request, set_id), request.POST
-    add_synonym(request.project, assignment, given.get("source", ""), given.get("target", ""), key=given.get("key", ""))
+    assignment, typed = assignment_of(request, set_id), replace(screens.posted_reply(request, []), answer=Answer.YES)
+
+    def add(reply: Reply) -> Judgment:
+        return add_synonym(
+            request.project, assignment, typed.source, typed.target, key=reply.key, comment=typed.comment
+        )
+
+    screens.submit(typed, add)
     if request.htmx:
         return _carry_on(request, assignment)
-    messages.success(request, f"Added “{given['source'].strip()} / {given['target'].strip()}”.")
+    messages.success(request, f"Added “{typed.source} / {typed.target}”.")
     return redirect("set", request.project.slug, assignment.candidate_set_id)

@@ -6,10 +6,17 @@ from django.db.models import F, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django_htmx.http import HttpResponseClientRedirect, replace_url
+from django_htmx.http import HttpResponseClientRedirect
 
+from curation.judgments.screens import Screen
 from curation.models import CandidateSet, SeedDecision
-from curation.synonyms.seeds import discard_set, keep_set, last_decision, proposals, start_set, undo_decision
+from curation.synonyms.seeds import (
+    decide_proposal,
+    last_decision,
+    proposals,
+    start_set,
+    undo_decision,
+)
 from curation.synonyms.views.lookups import set_of
 from lexicon.builds import open_build
 from lexicon.concordances import lines_for
@@ -17,6 +24,7 @@ from lexicon.models import Role
 from lexicon.views.access import ProjectRequest, project_view, whole_number
 from mlcore.errors import InputError
 
+SCREEN = Screen("seeds/seeds.html", "seeds/screen.html")
 UPCOMING = 20
 CHOICES = 9
 SUGGESTIONS = 6
@@ -35,7 +43,7 @@ def _proposal_context(request: ProjectRequest, proposal: CandidateSet) -> dict[s
     }
 
 
-def _screen(request: ProjectRequest, start: CandidateSet | None = None) -> HttpResponse:
+def _screen(request: ProjectRequest, start: CandidateSet | None = None, notice: str = "") -> HttpResponse:
     """The proposals from `start` on, or from the top when none is left after it."""
     project = request.project
     waiting, upcoming = proposals(project), []
@@ -44,20 +52,15 @@ def _screen(request: ProjectRequest, start: CandidateSet | None = None) -> HttpR
         upcoming = list(waiting.filter(onward)[:UPCOMING])
     upcoming = upcoming or list(waiting[:UPCOMING])
     context = {
+        "notice": notice,
         "upcoming": upcoming,
         "waiting": waiting.count(),
         "kept": project.sets.active().count(),
         "last": last_decision(project, request.user),
         **(_proposal_context(request, upcoming[0]) if upcoming else {}),
     }
-    if not request.htmx:
-        return render(request, "seeds/seeds.html", context)
-    address = reverse("seeds", args=[project.slug]) + (f"?set={upcoming[0].pk}" if upcoming else "")
-    return replace_url(render(request, "seeds/screen.html", context), address)
-
-
-def _after_change(request: ProjectRequest, candidate_set: CandidateSet) -> HttpResponse:
-    return _screen(request, candidate_set) if request.htmx else redirect("seeds", request.project.slug)
+    address = reverse("seeds", args=[project.slug]) + (f"?set={upcoming[0].pk}" if upcoming and request.htmx else "")
+    return SCREEN.show(request, address, context)
 
 
 @project_view(Role.ANNOTATOR)
@@ -70,16 +73,12 @@ def decide(request: ProjectRequest, set_id: int) -> HttpResponse:
     proposal, decision = set_of(request, set_id), request.POST.get("decision")
     if decision not in (SeedDecision.Action.KEEP, SeedDecision.Action.DISCARD):
         raise InputError("The decision must be keep or discard.")
-    # A colleague may have decided first; then theirs stands.
-    if proposal.state == CandidateSet.State.PROPOSED:
-        if decision == SeedDecision.Action.KEEP:
-            seed = get_object_or_404(
-                proposal.members, pk=whole_number(request.POST.get("member"), proposal.seed_item.pk)
-            )
-            keep_set(request.project, proposal, request.user, seed)
-        else:
-            discard_set(request.project, proposal, request.user)
-    return _after_change(request, proposal)
+    member = whole_number(request.POST.get("member"), proposal.seed_item.pk)
+    seed = get_object_or_404(proposal.members, pk=member) if decision == SeedDecision.Action.KEEP else None
+    if decide_proposal(request.project, proposal, request.user, seed):
+        return _screen(request, proposal)
+    outcome = "discarded" if proposal.state == CandidateSet.State.DISCARDED else "kept"
+    return _screen(request, proposal, f"“{proposal}” was {outcome} before your decision came, and that stands.")
 
 
 @project_view(Role.ANNOTATOR, "POST")
@@ -87,7 +86,7 @@ def undo(request: ProjectRequest, decision_id: int) -> HttpResponse:
     own = SeedDecision.objects.filter(candidate_set__project=request.project, user=request.user)
     decision = get_object_or_404(own.filter(previous_state=CandidateSet.State.PROPOSED), pk=decision_id)
     undo_decision(request.project, decision)
-    return _after_change(request, decision.candidate_set)
+    return _screen(request, decision.candidate_set)
 
 
 @project_view(Role.ANNOTATOR, "POST")

@@ -1,19 +1,22 @@
 """The list of sets, and one set's overview."""
 
 from collections import Counter
+from functools import partial
 
 from django.contrib import messages
 from django.db.models import Count, Exists, OuterRef, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from curation.judgments import screens
+from curation.judgments.losses import check_losses
+from curation.judgments.screens import judging_action, posted_items
 from curation.models import Answer, Assignment, CandidateSet, CurrentAnswer, Item, Verdict
-from curation.models.judgments import new_key
-from curation.synonyms.answers import Reply, answer_in_bulk
+from curation.synonyms.answers import answer_in_bulk
 from curation.synonyms.merging import merge_sets, tied_sets, unmerge_set
 from curation.synonyms.overview import member_rows
 from curation.synonyms.seeds import discard_set, find_sets, keep_set
-from curation.synonyms.views.lookups import assignment_of, posted_items, set_of
+from curation.synonyms.views.lookups import assignment_of, set_of
 from curation.synonyms.views.set_picture import two_sided_graph
 from lexicon.models import Role
 from lexicon.views.access import ProjectRequest, project_view, whole_number
@@ -46,24 +49,26 @@ def overview(request: ProjectRequest, set_id: int) -> HttpResponse:
     project, candidate_set = request.project, set_of(request, set_id)
     if candidate_set.merged_into_id:
         return redirect("set", project.slug, candidate_set.merged_into_id)
-    rows = member_rows(project, candidate_set, request.user, request.role)
+    rows, wanted = member_rows(project, candidate_set, request.user, request.role), request.GET.get("state")
     context = {
         "set": candidate_set,
         "rows": rows,
+        "listed": [row for row in rows if row.state == wanted] or rows,
+        "wanted": wanted,
         "counts": dict(Counter(row.state for row in rows)),
         "graph": two_sided_graph(rows),
         "is_active": candidate_set.state == State.ACTIVE,
         "merged": candidate_set.merged.select_related("seed__source", "seed__target"),
         "ties": tied_sets(project, candidate_set) if request.role.includes(Role.REVIEWER) else [],
-        "key": new_key(),
+        **screens.form_stamp(),
     }
     return render(request, "sets/overview.html", context)
 
 
-@project_view(Role.ANNOTATOR, "POST")
+@judging_action(Role.ANNOTATOR)
 def bulk(request: ProjectRequest, set_id: int) -> HttpResponse:
-    reply = Reply(posted_items(request), request.POST.get("answer", ""), request.POST.get("key", ""))
-    judgment = answer_in_bulk(request.project, assignment_of(request, set_id), reply)
+    reply = screens.posted_reply(request)
+    judgment = screens.submit(reply, partial(answer_in_bulk, request.project, assignment_of(request, set_id)))
     if request.htmx:
         return redirect("review-set", request.project.slug, set_id)
     count = judgment.rows.count()
@@ -71,11 +76,14 @@ def bulk(request: ProjectRequest, set_id: int) -> HttpResponse:
     return redirect("set", request.project.slug, set_id)
 
 
-@project_view(Role.REVIEWER, "POST")
+@judging_action(Role.REVIEWER)
 def change_state(request: ProjectRequest, set_id: int) -> HttpResponse:
     """Discard a set, bring it back, or give it another seed."""
     candidate_set, action, chosen = set_of(request, set_id), request.POST.get("action"), posted_items(request)
     if action == "discard":
+        synonyms = candidate_set.members.filter(verdict=Verdict.YES, seeded=None).count()
+        if synonyms and candidate_set.state == State.ACTIVE:
+            check_losses(1 + synonyms, screens.accepted_losses(request))
         discard_set(request.project, candidate_set, request.user)
     elif action == "keep":
         keep_set(request.project, candidate_set, request.user)
@@ -86,17 +94,17 @@ def change_state(request: ProjectRequest, set_id: int) -> HttpResponse:
     return redirect("set", request.project.slug, set_id)
 
 
-@project_view(Role.REVIEWER, "POST")
+@judging_action(Role.REVIEWER)
 def merge(request: ProjectRequest, set_id: int) -> HttpResponse:
     absorbed, survivor = set_of(request, set_id), set_of(request, whole_number(request.POST.get("into")))
-    merge_sets(request.project, absorbed, survivor, request.user)
+    merge_sets(request.project, absorbed, survivor, request.user, most_leaving=screens.accepted_losses(request))
     if request.htmx:
         return redirect("review-set", request.project.slug, survivor.pk)
     messages.success(request, f"Merged “{absorbed}” into this set.")
     return redirect("set", request.project.slug, survivor.pk)
 
 
-@project_view(Role.REVIEWER, "POST")
+@judging_action(Role.REVIEWER)
 def unmerge(request: ProjectRequest, set_id: int) -> HttpResponse:
-    unmerge_set(request.project, set_of(request, set_id), request.user)
+    unmerge_set(request.project, set_of(request, set_id), request.user, most_leaving=screens.accepted_losses(request))
     return redirect("set", request.project.slug, set_id)

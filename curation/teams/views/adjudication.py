@@ -3,23 +3,25 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.http import urlencode
-from django_htmx.http import replace_url
 
-from curation.judgments import recording
+from curation.judgments import screens
+from curation.judgments.screens import judging_action, posted_items
+from curation.judgments.standing import answers_on, surviving_item
+from curation.judgments.undoing import undoable
 from curation.models import Answer, Item, Judgment, Referral
-from curation.models.judgments import new_key
-from curation.synonyms.views.lookups import posted_items
 from curation.teams import adjudication as queue
-from curation.teams.history import history_of, surviving_item
-from curation.teams.views.questions import judgment_from, question_context
+from curation.teams.history import history_of
+from curation.teams.views.questions import question_context, replies_on
 from lexicon.models import Role
 from lexicon.views.access import ProjectRequest, project_view, whole_number
 from mlcore.errors import InputError
 
 Reason = Referral.Reason
+SCREEN = screens.Screen("teams/adjudication.html", "teams/adjudication_screen.html")
+RULINGS = (Answer.YES, Answer.NO, Judgment.Label.DEPRECATED)
 UPCOMING = 12
 CONFIRMED_AT_ONCE = 50
 
@@ -40,19 +42,17 @@ def _agreed_nearby(request: ProjectRequest, item: Item, reason: str) -> list[tup
     """Items of the same set, or word pairs, that wait for the same reason and on which nobody disagrees."""
     waiting = request.project.items.filter(referral__reason=reason, candidate_set=item.candidate_set, pk__gte=item.pk)
     items = list(waiting.with_terms().order_by("pk")[:CONFIRMED_AT_ONCE])
-    answers = queue.answers_on(request.project, items)
+    answers = answers_on(request.project, items)
     return [(each, answers[each.pk]) for each in items if queue.unanimous(answers[each.pk])]
 
 
-def _screen(request: ProjectRequest, *, start: int = 0, item: Item | None = None) -> HttpResponse:
+def _screen(request: ProjectRequest, *, start: int = 0, item: Item | None = None, comment: str = "") -> HttpResponse:
     """Put `item` to the reviewer or else the first in the queue from `start` on, going round at its end."""
     project, counts = request.project, queue.referral_counts(request.project)
     reason = request.GET.get("queue", "")
     if reason not in Reason.values or (request.method == "POST" and not counts.get(reason)):
         reason = next((each for each in Reason.values if counts.get(each) and each != Reason.SHORT), Reason.CONFLICT)
     address = f"{reverse('adjudication', args=[project.slug])}?{urlencode({'queue': reason})}"
-    if request.method == "POST" and not request.htmx:
-        return redirect(address)
     waiting = (
         queue.referrals(project).filter(reason=reason).select_related("item__source", "item__target").order_by("item")
     )
@@ -61,19 +61,17 @@ def _screen(request: ProjectRequest, *, start: int = 0, item: Item | None = None
         "reason": reason,
         "queues": [(value, label, counts.get(value, 0)) for value, label in Reason.choices],
         "upcoming": upcoming,
-        "key": new_key(),
     }
     if item := item or next(iter(upcoming), None):
         context |= question_context(project, item, with_context=True)
-        context |= {"group": queue.asked_together(item), "answers": queue.answers_on(project, [item])[item.pk]}
+        context |= {"group": queue.asked_together(item), "answers": answers_on(project, [item])[item.pk]}
+        own = [each.judgment for each in context["answers"] if each.user == request.user and each.judgment.is_ruling]
+        context["comment"] = comment or (own[0].comment if own else "")
         context["skip_to"] = item.pk + 1
         if reason in (Reason.CONFIRM, Reason.SHORT):
             context["agreed"] = _agreed_nearby(request, item, reason)
-    if last := queue.own_rulings(project, request.user).filter(undone_by=None).order_by("-pk").first():
-        context |= {"last": last, "last_row": last.rows.select_related("item__source", "item__target").earliest("pk")}
-    if not request.htmx:
-        return render(request, "teams/adjudication.html", context)
-    return replace_url(render(request, "teams/adjudication_screen.html", context), address)
+    context |= screens.last_answer(undoable(project.pk, request.user.pk).filter(is_ruling=True).first())
+    return SCREEN.show(request, address, context)
 
 
 @project_view(Role.REVIEWER)
@@ -83,10 +81,14 @@ def adjudication(request: ProjectRequest) -> HttpResponse:
     return _screen(request, start=chosen or whole_number(request.GET.get("from")), item=item)
 
 
-@project_view(Role.REVIEWER, "POST")
+@judging_action(Role.REVIEWER)
 def rule(request: ProjectRequest) -> HttpResponse:
     items = _posted(request)
-    queue.rule(judgment_from(request, items[0], [Answer.YES, Answer.NO, Judgment.Label.DEPRECATED]), items)
+    allowed = replies_on(items[0], RULINGS)
+    screens.submit(
+        screens.posted_reply(request),
+        lambda reply: queue.rule(reply.judgment(request.project, request.user, allowed), items),
+    )
     return _screen(request, start=items[0].pk)
 
 
@@ -99,9 +101,8 @@ def confirm(request: ProjectRequest) -> HttpResponse:
 
 @project_view(Role.REVIEWER, "POST")
 def undo(request: ProjectRequest, judgment_id: int) -> HttpResponse:
-    ruling = get_object_or_404(queue.own_rulings(request.project, request.user), pk=judgment_id)
-    recording.undo(ruling)
-    return _screen(request, item=_item(request, ruling.rows.earliest("pk").item_id))
+    ruling = screens.undo_own(request, judgment_id, is_ruling=True)
+    return _screen(request, item=_item(request, ruling.rows.earliest("pk").item_id), comment=ruling.comment)
 
 
 @project_view(Role.REVIEWER)

@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from curation.models import Answer, Item, Judgment
-from curation.models.judgments import new_key
-from curation.word_pairs.answers import judgment_from_fields
+from curation.judgments.replies import WORD_PAIR_REPLIES
+from curation.models import Item
 from curation.word_pairs.evidence import evidence_for
 from lexicon.concordances import lines_for
 from lexicon.models import Project
-from lexicon.views.access import ProjectRequest
-from mlcore.errors import InputError
 
 
 def question_context(project: Project, item: Item, *, with_context: bool) -> dict[str, Any]:
@@ -26,20 +23,5 @@ def question_context(project: Project, item: Item, *, with_context: bool) -> dic
     return context
 
 
-def judgment_from(request: ProjectRequest, item: Item, replies: Sequence[str]) -> Judgment:
-    """The unsaved judgment that was posted. `replies` are those allowed for a member of a set."""
-    fields = request.POST
-    if not item.candidate_set_id:
-        return judgment_from_fields(request.project, request.user, fields)
-    reply = fields.get("answer", "")
-    if reply not in replies:
-        raise InputError(f"The answer must be one of: {', '.join(replies)}.")
-    answer, label = (Answer.NO, reply) if reply == Judgment.Label.DEPRECATED else (reply, "")
-    return Judgment(
-        project=request.project,
-        user=request.user,
-        key=fields.get("key") or new_key(),
-        answer=answer,
-        label=label,
-        comment=fields.get("comment", ""),
-    )
+def replies_on(item: Item, on_a_member: Sequence[str]) -> Sequence[str]:
+    return on_a_member if item.candidate_set_id else WORD_PAIR_REPLIES

@@ -12,7 +12,8 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from curation.exchange.record_export import export_record
-from curation.judgments import policy
+from curation.judgments import losses, policy
+from curation.judgments.screens import accepted_losses, judging_action
 from curation.models import ReviewPolicy
 from curation.teams import people
 from curation.teams.progress import people_of
@@ -125,25 +126,28 @@ def reset_password(request: ProjectRequest, user_id: int) -> HttpResponse:
     )
 
 
-@project_view(Role.ADMIN, "POST")
+@judging_action(Role.ADMIN)
 def set_aside(request: ProjectRequest, user_id: int) -> HttpResponse:
     project = request.project
     has_judged = project.judgments.filter(user=user_id).exists()
     person = User.objects.get(pk=user_id) if has_judged else _membership(request, user_id).user
-    if "back" in request.POST:
+    is_back = "back" in request.POST
+    losses.check_losses(losses.leaving_with_person(project, person, counts=is_back), accepted_losses(request))
+    if is_back:
         policy.bring_back(project, person, request.user)
         return _done(request, f"The judgments of {person} count again.")
     policy.set_aside(project, person, request.user)
     return _done(request, f"The judgments of {person} are set aside. Nothing is deleted, and you can bring them back.")
 
 
-@project_view(Role.ADMIN, "POST")
+@judging_action(Role.ADMIN)
 def change_policy(request: ProjectRequest) -> HttpResponse:
     form = SharingForm(request.POST)
     if not form.is_valid():
         return _team_page(request, form=form)
     values = dict(form.cleaned_data)
     values["overlap_share"] = values.pop("overlap_percent") / 100
+    losses.check_losses(losses.leaving_with_policy(request.project, **values), accepted_losses(request))
     policy.change_team_policy(request.project, request.user, **values)
     return _done(request, "Saved.")
 

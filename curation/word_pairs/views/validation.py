@@ -6,12 +6,14 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django_htmx.http import replace_url
 
-from curation.judgments.recording import last_undoable
+from curation.judgments import screens
+from curation.judgments.replies import WORD_PAIR_REPLIES
+from curation.judgments.screens import judging_action
+from curation.judgments.standing import answers_on, ruling_among
+from curation.judgments.undoing import last_undoable
 from curation.models import Answer, CurrentAnswer, Item, Judgment
-from curation.models.judgments import new_key
-from curation.word_pairs.answers import answer_word_pair, judgment_from_fields, start_set_from_word_pair, undo_word_pair
+from curation.word_pairs.answers import answer_word_pair, start_set_from_word_pair
 from curation.word_pairs.evidence import evidence_for
 from curation.word_pairs.handing_out import next_word_pair
 from curation.word_pairs.ranked import open_selection, require_selection
@@ -21,6 +23,7 @@ from lexicon.views.access import ProjectRequest, project_view
 from lexicon.views.paging import page_of
 from mlcore.errors import InputError
 
+SCREEN = screens.Screen("word_pairs/validate.html", "word_pairs/screen.html")
 ANSWER_FILTERS = {"": "All", Answer.YES: "Valid", Answer.NO: "Invalid", Answer.UNSURE: "Passed"}
 
 
@@ -28,22 +31,21 @@ def _word_pair(request: ProjectRequest, item_id: int) -> Item:
     return get_object_or_404(request.project.items.filter(candidate_set=None).with_terms(), pk=item_id)
 
 
-def _screen(request: ProjectRequest, item: Item | None = None) -> HttpResponse:
-    """Ask about `item` or, if none is given, about the next pair."""
-    project, user = request.project, request.user
-    if request.method == "POST" and not request.htmx:
-        return redirect("validate", project.slug)
-    context: dict[str, Any] = {"key": new_key()}
+def _screen(request: ProjectRequest, item: Item | None = None, withdrawn: Judgment | None = None) -> HttpResponse:
+    """Ask about `item` or, if none is given, about the next pair. What the person had typed for it is filled in."""
+    project, user, is_chosen = request.project, request.user, item is not None
+    context: dict[str, Any] = {}
     if item := item or next_word_pair(project, user):
         context |= evidence_for(project, item)
-        context["earlier"] = item.answers.filter(user=user).select_related("judgment").first()
+        context["earlier"] = earlier = item.answers.filter(user=user).select_related("judgment").first()
+        if typed := withdrawn or (earlier and earlier.judgment):
+            context |= {"comment": typed.comment, "typed": typed}
+        if is_chosen and request.role.includes(Role.REVIEWER):
+            context["ruling"] = ruling_among(answers_on(project, [item])[item.pk])
     else:
         context["is_induced"] = open_selection(project) is not None
-    if last := last_undoable(project, user, word_pairs=True):
-        context |= {"last": last, "last_item": Item.objects.with_terms().get(rows__judgment=last)}
-    if not request.htmx:
-        return render(request, "word_pairs/validate.html", context)
-    return replace_url(render(request, "word_pairs/screen.html", context), reverse("validate", args=[project.slug]))
+    context |= screens.last_answer(last_undoable(project, user, word_pairs=True))
+    return SCREEN.show(request, reverse("validate", args=[project.slug]), context)
 
 
 def _chosen(request: ProjectRequest, source: str, target: str) -> Item:
@@ -61,18 +63,20 @@ def validate(request: ProjectRequest) -> HttpResponse:
     return _screen(request, _chosen(request, source, target) if source and target else None)
 
 
-@project_view(Role.ANNOTATOR, "POST")
+@judging_action(Role.ANNOTATOR)
 def answer(request: ProjectRequest, item_id: int) -> HttpResponse:
     item = _word_pair(request, item_id)
-    answer_word_pair(judgment_from_fields(request.project, request.user, request.POST), item)
+    screens.submit(
+        screens.posted_reply(request, [item.pk]),
+        lambda reply: answer_word_pair(reply.judgment(request.project, request.user, WORD_PAIR_REPLIES), item),
+    )
     return _screen(request)
 
 
 @project_view(Role.ANNOTATOR, "POST")
 def undo(request: ProjectRequest, judgment_id: int) -> HttpResponse:
-    own = request.project.judgments.filter(user=request.user, candidate_set=None, how=Judgment.How.SINGLE)
-    judgment = get_object_or_404(own.filter(is_ruling=False).exclude(answer=Answer.UNDO), pk=judgment_id)
-    return _screen(request, undo_word_pair(judgment))
+    judgment = screens.undo_own(request, judgment_id, candidate_set=None)
+    return _screen(request, _word_pair(request, judgment.rows.get().item_id), judgment)
 
 
 @project_view(Role.ANNOTATOR, "POST")

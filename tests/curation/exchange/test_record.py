@@ -8,12 +8,13 @@ from django.utils import timezone
 from curation.exchange.record_export import export_record
 from curation.exchange.record_import import import_record
 from curation.judgments.policy import change_team_policy, set_aside
-from curation.judgments.recording import undo
+from curation.judgments.replies import Reply
+from curation.judgments.undoing import undo
 from curation.models import Assignment, Judgment
 from curation.studies.asking import answer_step, next_step
 from curation.studies.drawing import Design, draw_study
 from curation.studies.reports import study_report
-from curation.synonyms.answers import Reply, answer_in_bulk
+from curation.synonyms.answers import answer_in_bulk
 from curation.synonyms.handing_out import assignment_for
 from curation.synonyms.merging import merge_sets, unmerge_set
 from curation.synonyms.seeds import discard_set

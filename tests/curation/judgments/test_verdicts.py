@@ -1,23 +1,22 @@
 import random
-from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
-from threading import Barrier
 
 import pytest
-from django.db import connection
 from django.utils import timezone
 
 from curation.judgments.policy import bring_back, change_team_policy, set_aside
-from curation.judgments.recording import undo
+from curation.judgments.replies import Reply
+from curation.judgments.undoing import undo
 from curation.judgments.verdicts import decide
 from curation.models import CandidateSet, CurrentAnswer, Judgment, Referral, ReviewPolicy
-from curation.synonyms.answers import Reply, answer_in_bulk, answer_question
+from curation.synonyms.answers import answer_in_bulk, answer_question
 from curation.synonyms.handing_out import assignment_for, next_turn
 from curation.synonyms.inference import verdict_standing
 from curation.synonyms.learning import judged_sets
 from curation.teams.adjudication import rule
 from lexicon.models import ConceptPair, Job
 from mlcore.errors import InputError
+from tests.fixtures.judging import at_once
 from tests.fixtures.projects import add_person, judge, member
 from tests.fixtures.teams import make_set, validate
 
@@ -137,20 +136,6 @@ def test_a_reviewers_bulk_decision_is_a_ruling_where_reviewers_decide(empty_proj
     change_team_policy(empty_project, rule="reviewer")
     answer_in_bulk(empty_project, assignment_for(folder, reviewer), Reply([member(folder, *PAIR).pk], "yes"))
     assert state(folder) == ("yes", None, True)
-
-
-def at_once(function, people):
-    barrier = Barrier(len(people))
-
-    def run(person):
-        try:
-            barrier.wait()
-            return function(person)
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(len(people)) as pool:
-        return list(pool.map(run, people))
 
 
 @pytest.mark.django_db(transaction=True)

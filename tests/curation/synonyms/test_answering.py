@@ -1,8 +1,9 @@
 import pytest
 
 from curation.judgments.policy import change_review_policy
+from curation.judgments.replies import Reply
 from curation.models import CandidateSet, Judgment, Verdict
-from curation.synonyms.answers import Reply, add_synonym, answer_in_bulk, undo_answer
+from curation.synonyms.answers import add_synonym, answer_in_bulk, undo_answer
 from curation.synonyms.handing_out import assignment_for
 from curation.synonyms.inference import verdict_standing
 from curation.synonyms.seeds import proposals, start_set_from_pair

@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from curation.judgments.policy import change_review_policy
 from curation.models import Judgment
+from curation.synonyms.inference import verdict_standing
 from curation.synonyms.members import add_member
 from curation.synonyms.seeds import start_set_from_pair
 from tests.fixtures.projects import client_of, judge, member
@@ -62,6 +63,7 @@ def test_a_finished_set_is_reported_and_the_next_one_follows(screen, project, ca
 def test_a_finished_sets_inferred_members_are_confirmed_with_one_key(project, admin):
     change_review_policy(project, audit_share=0, inferred_precision=0.8)
     started = start_set_from_pair(project, admin, "courriel", "email")
+    judge(started, admin, "message électronique", "email", "yes")
     screen = Screen(project, admin)
     while screen["question"]:
         screen.answer("yes")
@@ -72,15 +74,33 @@ def test_a_finished_sets_inferred_members_are_confirmed_with_one_key(project, ad
     assert member(started, "courriel", "e-mail").verdict == "yes"
 
 
+def test_a_set_that_has_only_inferred_members_asks_to_confirm_them(project, admin):
+    change_review_policy(project, audit_share=0, inferred_precision=0.5)
+    started = start_set_from_pair(project, admin, "courriel", "email")
+    standing = verdict_standing(project, started)
+    assert standing.inferred() and not standing.review.next_question()
+    assert Screen(project, admin)["question"].items == list(standing.inferred())
+
+
 def test_sets_with_nothing_to_ask_are_named_as_they_are_passed(project, admin):
-    change_review_policy(project, audit_share=0, inferred_precision=0.8)
-    quiet = start_set_from_pair(project, admin, "courriel", "email")
+    change_review_policy(project, audit_share=0)
+    quiet = start_set_from_pair(project, admin, "agrafeuse", "stapler")
+    project.sets.filter(pk=quiet.pk).update(usefulness=-1)
     asked = start_set_from_pair(project, admin, "imprimante", "printer")
     screen = Screen(project, admin)
     while screen["question"]:
         screen.answer("no")
     assert (screen["ended"]["set"], screen["passed_over"]) == (asked, [quiet])
     assert "Nothing to ask in" in screen.response.text
+
+
+def test_inferring_less_reopens_finished_sets(project, admin):
+    change_review_policy(project, audit_share=0, inferred_precision=0.5)
+    started = start_set_from_pair(project, admin, "courriel", "email")
+    judge(started, admin, "message électronique", "email", "yes")
+    inferred = [item.pk for item in Screen(project, admin)["ended"]["inferred"]]
+    change_review_policy(project, inferred_precision=1)
+    assert Screen(project, admin)["item"].pk in inferred
 
 
 def test_judging_every_member_leaves_none_unasked(screen, project, candidate_set):
@@ -98,7 +118,8 @@ def test_a_group_is_split_into_single_questions(project, admin):
     while len(screen["group"]) == 1:
         screen.answer("yes")
     group = screen["question"].items
-    screen.post("split", screen["set"].pk, item=group)
+    screen.post("split", screen["set"].pk, item=group, comment="Only the plural")
+    assert 'value="Only the plural"' in screen.response.text
     for _ in group:
         assert len(screen["group"]) == 1
         assert screen["item"].pk in group

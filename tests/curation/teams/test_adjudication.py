@@ -1,21 +1,19 @@
-import csv
-import io
-
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from curation.judgments.policy import change_team_policy, set_aside
-from curation.judgments.recording import undo
+from curation.judgments.replies import Reply
+from curation.judgments.undoing import undo
 from curation.models import Judgment, Referral
-from curation.synonyms.answers import Reply, answer_question
+from curation.synonyms.answers import answer_question
 from curation.synonyms.handing_out import assignment_for
 from curation.synonyms.merging import merge_sets
 from curation.synonyms.seeds import discard_set
 from curation.teams.adjudication import referral_counts, rule
 from curation.teams.history import history_of
-from curation.termbase.exporting import export_lexicon
 from tests.fixtures.browsers import accessibility_violations, press
+from tests.fixtures.judging import exported
 from tests.fixtures.projects import add_person, client_of, judge, member
 from tests.fixtures.teams import address, make_set, validate
 
@@ -25,14 +23,6 @@ PAIR = ("répertoire", "folder")
 @pytest.fixture
 def folder(empty_project, admin):
     return make_set(empty_project, admin)
-
-
-def exported(project):
-    written = io.BytesIO()
-    export_lexicon(project, written)
-    return {
-        (row["source"], row["target"]) for row in csv.DictReader(io.StringIO(written.getvalue().decode("utf-8-sig")))
-    }
 
 
 def test_two_annotators_disagree_a_reviewer_settles_it_and_the_export_follows(

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from curation.judgments.policy import set_aside
+from curation.judgments.replies import Reply
 from curation.models import Judgment
-from curation.synonyms.answers import Reply, answer_in_bulk, answer_question
+from curation.synonyms.answers import answer_in_bulk, answer_question
 from curation.synonyms.handing_out import assignment_for
 from curation.teams.adjudication import rule
 from curation.teams.agreement import project_agreement

@@ -5,9 +5,10 @@ from django.utils import timezone
 
 from curation.judgments.overlap import judges_wanted, judges_wanted_in_query
 from curation.judgments.policy import change_review_policy, change_team_policy, set_aside
+from curation.judgments.replies import Reply
 from curation.models import Assignment, CandidateSet, Item, Referral, ReviewPolicy
 from curation.models.work import ABANDONED_AFTER
-from curation.synonyms.answers import Reply, add_synonym, answer_in_bulk, answer_question
+from curation.synonyms.answers import add_synonym, answer_in_bulk, answer_question
 from curation.synonyms.handing_out import assignment_for, has_work, next_turn, split_group, take_turn
 from curation.teams.people import remove_member
 from tests.fixtures.projects import add_person, member

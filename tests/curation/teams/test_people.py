@@ -5,7 +5,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from curation.judgments.recording import undo
+from curation.judgments.undoing import undo
 from curation.teams.people import change_role, invite, reset_password
 from curation.teams.progress import pace, people_of
 from lexicon.models import Membership, Role, User

@@ -1,6 +1,6 @@
 import pytest
 
-from curation.judgments.recording import undo
+from curation.judgments.undoing import undo
 from curation.models import CandidateSet
 from curation.synonyms.answers import add_synonym
 from curation.synonyms.handing_out import assignment_for

@@ -4,9 +4,10 @@ import re
 
 from curation.judgments.policy import change_team_policy
 from curation.judgments.recording import record
+from curation.judgments.replies import Reply
 from curation.models import Judgment
 from curation.studies.asking import Step, answer_step
-from curation.synonyms.answers import Reply, answer_question
+from curation.synonyms.answers import answer_question
 from curation.synonyms.handing_out import assignment_for
 from curation.synonyms.inference import verdict_standing
 from lexicon.jobs.queue import create_job

@@ -7,28 +7,52 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
+from django.urls import reverse_lazy
+from django.utils.html import format_html
+from django.views.decorators.http import require_GET, require_http_methods
 
-from lexicon.formats.language_codes import language_name
+from lexicon.formats.language_codes import language_name, normalize_tag
 from lexicon.models import Project, User
 from lexicon.projects import project_named
 from mlcore.errors import InputError
+from mlcore.languages import get_language
+from mlcore.languages.support import describe_support
 
-SUGGESTED_LANGUAGES = ["ar", "de", "en", "es", "fr", "it", "ja", "ko", "nl", "pl", "pt", "ru", "sv", "tr", "uk", "zh"]
+SUGGESTED_LANGUAGES = """
+    ar bg ca cs da de el en es et fa fi fr he hi hr hu id it ja ko lt lv nb nl pl pt ro ru sk sl sr sv th tr uk vi zh
+"""
+LANGUAGE_HINT = "A name or a code, such as Japanese, ja or pt-BR."
 
 
-def _language_field(label: str, help_text: str) -> forms.CharField:
-    widget = forms.TextInput({"list": "languages", "autocomplete": "off"})
-    return forms.CharField(label=label, max_length=35, help_text=help_text, widget=widget)
+def _language_field(side: str) -> forms.CharField:
+    """Its hint changes, as one types, to what the language gets."""
+    hinting = {
+        "hx-get": reverse_lazy("language-hint"),
+        "hx-trigger": "input changed delay:200ms",
+        "hx-target": f"#id_{side}_helptext",
+        "hx-sync": "this:replace",
+    }
+    widget = forms.TextInput({"list": "languages", "autocomplete": "off", **hinting})
+    return forms.CharField(label=f"{side.title()} language", max_length=35, help_text=LANGUAGE_HINT, widget=widget)
+
+
+@login_required
+@require_GET
+def language_hint(request: HttpRequest) -> HttpResponse:
+    try:
+        tag = normalize_tag((request.GET.get("source") or request.GET.get("target", ""))[:35])
+    except InputError:
+        return HttpResponse(LANGUAGE_HINT)
+    return HttpResponse(format_html("<b>{}.</b> {}", language_name(tag), describe_support(get_language(tag))))
 
 
 def suggested_languages() -> list[str]:
-    return sorted(map(language_name, SUGGESTED_LANGUAGES))
+    return sorted(map(language_name, SUGGESTED_LANGUAGES.split()))
 
 
 class LanguagesForm(forms.Form):
-    source = _language_field("Source language", "A name or a code, such as Japanese or ja.")
-    target = _language_field("Target language", "Such as English, en or pt-BR.")
+    source = _language_field("source")
+    target = _language_field("target")
 
 
 class ProjectForm(LanguagesForm):

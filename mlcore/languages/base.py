@@ -218,7 +218,7 @@ class Language:
 
     def entry_key(self, term: str) -> str:
         """Equal for a term's inflections and spellings, and seldom for anything else."""
-        return "".join(map(self._plain, self.grammar.entry_words(self.words(term)))) or self.key(term)
+        return "".join(self._plain(self.grammar.headword(word)) for word in self.words(term))
 
     def variant_key(self, term: str) -> str:
         """Equal for spelling and inflection variants. It may over-merge, so a person can always split a group."""

@@ -57,11 +57,6 @@ class ArabicGrammar(Grammar):
             return listed
         return max((base + FEMININE, base), key=lambda form: self.language.frequency(ARTICLE + form))
 
-    def entry_words(self, words: Phrase) -> list[str]:
-        """An adjective is feminine beside a plural, so its gender is left out."""
-        headwords = [self.headword(word) for word in words]
-        return headwords[:1] + [word.removesuffix(FEMININE) for word in headwords[1:]]
-
     def lemmas(self, word: str) -> set[str]:
         stem = self.stem(word)
         stems = {stem, self.headword(word)}

@@ -159,10 +159,6 @@ class Grammar:
     def is_coordinated(self, words: Phrase) -> bool:
         return not self.row.conjunctions.isdisjoint(self.lowered(words[: self.nucleus(words)]))
 
-    def entry_words(self, words: Phrase) -> list[str]:
-        """The words of a key, with their inflections made alike."""
-        return [self.headword(word) for word in words]
-
     def number(self, words: Phrase) -> str:
         if not words or not self.row.plural_endings:
             return ""

@@ -16,19 +16,19 @@ class FinnishGrammar(Grammar):
         rules = (word.removesuffix(old) + new for old, new in self.row.plurals if word.endswith(old))
         return super().known_lemma(word) or next(rules, None)
 
+    def find_headword(self, word: str) -> str:
+        return self._participle(word) or super().find_headword(word)
+
     def _adjective(self, word: str) -> str | None:
-        """The nominative of an adjective or a participle."""
         lemma = self.headword(word)
-        if self.classes.get(lemma) == "adjective":
-            return lemma
-        # The dictionary files participles under their verb.
+        return lemma if self.classes.get(lemma) == "adjective" else None
+
+    def _participle(self, word: str) -> str | None:
+        """Its nominative. The dictionary files it under its verb."""
         stem = self.language.stem(word)
         forms = (word[:end] for end in range(len(word), len(stem) - 2, -1))
         is_verb = self.is_infinitive(self.listed(word) or "")
         return next((form for form in forms if is_verb and self.classes.get(form) == "adjective"), None)
-
-    def entry_words(self, words: Phrase) -> list[str]:
-        return [self._adjective(word) or self.headword(word) for word in words]
 
     def _is_genitive(self, word: str) -> bool:
         is_illative = len(word) > 3 and (word[-2] == word[-3] or word[-3] == "h") and not word.endswith("een")

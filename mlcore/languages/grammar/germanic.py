@@ -22,10 +22,6 @@ class GermanicGrammar(Grammar):
         """Whether a word, as it is written before a noun, is an adjective with an ending."""
         return word.islower() and self.adjective_stem(word) is not None and self.word_class(word) != "noun"
 
-    def entry_words(self, words: Phrase) -> list[str]:
-        head = self.head(words) if words else 0
-        return [self.bare_adjective(word) if place < head else self.headword(word) for place, word in enumerate(words)]
-
     def guessed_stem(self, word: str) -> str:
         rules = ((plural, singular) for plural, singular in self.row.plurals if word.endswith(plural))
         return next((word.removesuffix(plural) + singular for plural, singular in rules), super().guessed_stem(word))
@@ -110,9 +106,6 @@ class GermanGrammar(GermanicGrammar):
         stem = self.adjective_stem(word)
         return stem if stem and self.listed(word) == stem else None
 
-    def bare_adjective(self, word: str) -> str:
-        return self.adjective_stem(word) or word
-
     def nominal_lemma(self, word: str) -> str | None:
         return self.irregular.get(word) or self._noun(word)
 
@@ -121,7 +114,10 @@ class GermanGrammar(GermanicGrammar):
         # The dictionary also lists adjectives as nouns: "Akuten".
         if (stem := self._adjective(word)) and (not noun or self.classes.get(stem, 2) == "adjective"):
             return stem
-        return word if not noun and self.listed(word) == word else super().find_headword(word)
+        if not noun and word not in self.irregular and (lemma := self.listed(word)):
+            is_fixed = word in self.language.function_words or (lemma == word and self.is_infinitive(lemma))
+            return word if is_fixed else self.adjective_stem(word) or word
+        return super().find_headword(word)
 
     def singular(self, word: str, usage: Usage | None) -> str | None:
         return self.nominal_lemma(word) or super().singular(word, usage)

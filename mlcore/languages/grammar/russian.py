@@ -60,11 +60,6 @@ class RussianGrammar(Grammar):
             return self.guessed_stem(word)
         return self.guessed_stem(word) if best.tag.POS == "PRTF" else best.normal_form
 
-    def entry_words(self, words: Phrase) -> list[str]:
-        """Before its noun, a word such as "лёгкое" is an adjective in every form."""
-        head = self.head(words) if words else 0
-        return [self.guessed_stem(word) if place < head else self.headword(word) for place, word in enumerate(words)]
-
     def lemmas(self, word: str) -> set[str]:
         found = {word, self.headword(word)}
         return found | {reading.normal_form for reading in _readings(word) if reading.is_known}

@@ -75,9 +75,6 @@ class TurkishGrammar(Grammar):
         roots = {reading.root for reading in self._readings(word) if len(reading.root) > 3} if len(word) < 64 else set()
         return roots | {word, self.headword(word)}
 
-    def entry_words(self, words: Phrase) -> list[str]:
-        return [*words[:-1], self.headword(words[-1])] if words else []
-
     def _noun(self, word: str) -> Noun:
         word = self.language.lower(word)
         return self._readings(word)[0] if 2 < len(word) < 64 else Noun(word, word)

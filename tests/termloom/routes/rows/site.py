@@ -3,6 +3,7 @@ from tests.termloom.routes.table import ANYONE, OWNER, SIGNED_IN, Row
 
 ROWS = [
     Row("health", ANYONE, data={"only": "database"}),
+    Row("language-hint", SIGNED_IN),
     Row("projects", SIGNED_IN),
     Row("projects", OWNER, "POST 200"),
     Row("sign-in", ANYONE, "GET 200, POST 200, PUT 200"),

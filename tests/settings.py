@@ -13,6 +13,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 # Without stored bytecode, every process that a test starts would compile the product again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+os.environ.pop("PYTHONWARNDEFAULTENCODING", None)  # those processes would print their libraries' warnings
 gc.set_threshold(50_000, 20, 100)
 atexit.register(shutil.rmtree, os.environ["TERMLOOM_HOME"], ignore_errors=True)
 

@@ -7,7 +7,7 @@ from mlcore.errors import InputError
 
 DISK_FULL = "The disk that holds Termloom's data is full. Free some space, then retry."
 
-# SQLite, PostgreSQL, DuckDB and Arrow give no error number; the last is NumPy's wording for a short write.
+# SQLite, PostgreSQL and Arrow give no error number; the last is NumPy's wording for a short write.
 SIGNS_OF_A_FULL_DISK = re.compile(r"No space left|disk is full|quota exceeded|^\d+ requested and \d+ written")
 
 

@@ -1,5 +1,6 @@
 """The `termloom` command."""
 
+import io
 import os
 import sys
 from contextlib import nullcontext
@@ -80,6 +81,10 @@ def main(arguments: list[str] | None = None) -> None:
     # Work is spread over processes; threads in the maths libraries would only compete with them.
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(name, "1")
+    for stream in (sys.stdout, sys.stderr):
+        # Into a file or a pipe, Windows would write a code page that lacks most of the world's letters.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         command = arguments[0] if arguments else ""
         with nullcontext() if command in STANDALONE else import_module("termloom.database").errors_in_words():

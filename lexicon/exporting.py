@@ -1,17 +1,21 @@
 """Turning stored concepts into the records that the writers and the API take."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
-from lexicon.formats.concepts import TEXT_FIELDS, forms
+from lexicon.formats.categories import current_extras
+from lexicon.formats.concepts import CONCEPT_FIELDS, TERM_FIELDS, by_preference, changed, forms, inheriting
+from lexicon.formats.json_lexicon import carried_from, extras_from
 from lexicon.formats.records import STATUSES, ConceptRecord, PairRecord, TermRecord
 from lexicon.models import Concept, ConceptPair, ConceptTerm, Origin, Project
 from mlcore.consistency.inflection import uninflected
 from mlcore.records import Side
 
 CONCEPTS_AT_ONCE = 500
+TERM_DETAILS = (*TERM_FIELDS, "extras")
 
 
 class TermRow(NamedTuple):
@@ -20,6 +24,8 @@ class TermRow(NamedTuple):
     text: str
     status: str
     base: int | None
+    details: Mapping[str, Any] = MappingProxyType({})
+    """Those of TERM_DETAILS that are set."""
 
 
 class PairRow(NamedTuple):
@@ -31,16 +37,36 @@ class PairRow(NamedTuple):
     mistranslation: bool
 
 
-def _terms(rows: Sequence[TermRow], side: str) -> tuple[TermRecord, ...]:
+def _term(concept: Concept, row: TermRow, inflections: Sequence[TermRow]) -> TermRecord:
+    """What was said of a term before it was folded under another shows on that one."""
+    details = {name: value for each in (*inflections, row) for name, value in each.details.items()}
+    extras = details.pop("extras", None)
+    term = TermRecord(row.text, str(row.status), tuple(each.text for each in inflections), **details)
+    if not extras:
+        return term
+    values = vars(term) | {"part_of_speech": term.part_of_speech or concept.part_of_speech}
+    return replace(term, extras=current_extras(extras_from(extras), values))
+
+
+def _terms(concept: Concept, rows: Sequence[TermRow], side: str) -> tuple[TermRecord, ...]:
     inflections = defaultdict(list)
     for row in rows:
-        inflections[row.base].append(row.text)
-    heads = [
-        TermRecord(row.text, str(row.status), tuple(inflections[row.id]))
-        for row in rows
-        if row.side == side and row.base is None
-    ]
+        inflections[row.base].append(row)
+    heads = [_term(concept, row, inflections[row.id]) for row in rows if row.side == side and row.base is None]
     return tuple(sorted(heads, key=lambda term: STATUSES.index(term.status)))
+
+
+def _carried(concept: Concept) -> dict[str, Any]:
+    if not concept.carried:
+        return {}
+    carried = carried_from(concept.carried)
+    for name, values in (
+        ("extras", {name: getattr(concept, name) for name in CONCEPT_FIELDS}),
+        ("source_extras", {"definition": concept.source_definition}),
+        ("target_extras", {"definition": concept.target_definition}),
+    ):
+        carried[name] = current_extras(carried[name], values)
+    return carried
 
 
 def assemble_record(concept: Concept, terms: Sequence[TermRow], pairs: Sequence[PairRow]) -> ConceptRecord:
@@ -55,10 +81,9 @@ def assemble_record(concept: Concept, terms: Sequence[TermRow], pairs: Sequence[
             frequency = first.frequency if frequency is None else frequency
         found[source, target] = PairRecord(texts[source], texts[target], str(origin), frequency, tuple(labels))
     in_order = sorted(found.values(), key=lambda pair: (pair.origin != Origin.SEED, -(pair.frequency or 0)))
-    fields = {name: getattr(concept, name) for name in TEXT_FIELDS}
-    return ConceptRecord(
-        concept.identifier, _terms(terms, "source"), _terms(terms, "target"), tuple(in_order), **fields
-    )
+    fields = {name: getattr(concept, name) for name in CONCEPT_FIELDS} | _carried(concept)
+    sources, targets = _terms(concept, terms, "source"), _terms(concept, terms, "target")
+    return inheriting(ConceptRecord(concept.identifier, sources, targets, tuple(in_order), **fields))
 
 
 def records_of(concepts: Sequence[Concept]) -> list[ConceptRecord]:
@@ -66,8 +91,10 @@ def records_of(concepts: Sequence[Concept]) -> list[ConceptRecord]:
     ids = [concept.pk for concept in concepts]
     terms, pairs = defaultdict(list), defaultdict(list)
     term_rows = ConceptTerm.objects.filter(concept__in=ids, removed=False).order_by("pk")
-    for row in term_rows.values_list("concept", "term", "term__side", "term__text", "status", "base"):
-        terms[row[0]].append(TermRow(*row[1:]))
+    columns = ("concept", "term", "term__side", "term__text", "status", "base", *TERM_DETAILS)
+    for concept_id, term_id, side, text, status, base, *values in term_rows.values_list(*columns):
+        details = {name: value for name, value in zip(TERM_DETAILS, values, strict=True) if value}
+        terms[concept_id].append(TermRow(term_id, side, text, status, base, details))
     for pair in ConceptPair.objects.filter(concept__in=ids).order_by("pk").values_list("concept", *PairRow._fields):
         pairs[pair[0]].append(PairRow(*pair[1:]))
     return [assemble_record(concept, terms[concept.pk], pairs[concept.pk]) for concept in concepts]
@@ -117,11 +144,19 @@ def _place(project: Project, side: Side, text: str, terms: list[TermRecord]) -> 
     return text
 
 
+def _with_statuses(terms: Sequence[TermRecord], statuses: Collection[str]) -> tuple[TermRecord, ...]:
+    """A language's only usable term is its preferred one, whether or not anybody said so."""
+    if "preferred" in statuses and "admitted" not in statuses and len(usable := by_preference(terms)) == 1:
+        terms = [replace(term, status="preferred") if term is usable[0] else term for term in terms]
+    return tuple(term for term in terms if not statuses or term.status in statuses)
+
+
 def filtered(record: ConceptRecord, origins: Collection[str], statuses: Collection[str]) -> ConceptRecord:
     """Origins choose pairs, with their terms and the deprecated ones. Statuses choose terms. Empty means all."""
     pairs = [pair for pair in record.pairs if not origins or pair.origin in origins]
 
     def chosen(terms: Sequence[TermRecord], side: str) -> tuple[TermRecord, ...]:
+        terms = _with_statuses(terms, statuses)
         if origins:
             wanted = {getattr(pair, side) for pair in pairs}
             attested = {getattr(pair, side) for pair in record.pairs}
@@ -131,9 +166,15 @@ def filtered(record: ConceptRecord, origins: Collection[str], statuses: Collecti
                 if wanted.intersection((term.text, *term.inflections))
                 or (pairs and term.status == "deprecated" and term.text not in attested)
             ]
-        return tuple(term for term in terms if not statuses or term.status in statuses)
+        return tuple(terms)
 
     sources, targets = chosen(record.source_terms, "source"), chosen(record.target_terms, "target")
     source_forms, target_forms = forms(sources), forms(targets)
     kept = tuple(pair for pair in pairs if pair.source in source_forms and pair.target in target_forms)
-    return replace(record, source_terms=sources, target_terms=targets, pairs=kept)
+    others = (
+        replace(language, terms=_with_statuses(language.terms, statuses))
+        for language in record.other_languages
+        if not origins or pairs
+    )
+    other_languages = tuple(language for language in others if language.terms)
+    return changed(record, source_terms=sources, target_terms=targets, pairs=kept, other_languages=other_languages)

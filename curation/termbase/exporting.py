@@ -7,7 +7,7 @@ from typing import BinaryIO
 from curation.synonyms.inference import verdict_standing
 from lexicon.concepts import surviving
 from lexicon.exporting import concepts_with_records, filtered, with_inferred
-from lexicon.formats.concepts import reverse_concept
+from lexicon.formats.concepts import has_terms, reverse_concept
 from lexicon.formats.exports import write_lexicon
 from lexicon.formats.records import ORIGINS, STATUSES, ConceptRecord, PairRecord
 from lexicon.models import ConceptTerm, Origin, Project, Snapshot
@@ -85,7 +85,7 @@ def export_lexicon(
         records, title = snapshot_records(snapshot), snapshot.title
     if origins or statuses:
         records = (filtered(record, origins, statuses) for record in records)
-    records = (record for record in records if record.source_terms or record.target_terms)
+    records = filter(has_terms, records)
     source, target = project.source, project.target
     if reverse:
         records, source, target = map(reverse_concept, records), target, source

@@ -5,16 +5,17 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from typing import Any
 
 from lexicon.formats import limits
 from lexicon.formats.language_codes import missing_languages, side_closeness
-from lexicon.formats.records import ConceptRecord, NoRowsError, PairRecord, ReadOptions, TermRecord
+from lexicon.formats.records import ConceptRecord, LanguageRecord, NoRowsError, PairRecord, ReadOptions, TermRecord
 from mlcore.errors import InputError
 
 ALL_PAIRS_UP_TO = 2500
 STATUS_WORDS = {
     **dict.fromkeys(("preferred", "standardized", "recommended"), "preferred"),
-    **dict.fromkeys(("admitted", "approved", "allowed", "accepted"), "admitted"),
+    **dict.fromkeys(("admitted", "approved", "allowed", "accepted", "new"), "admitted"),
     **dict.fromkeys(
         ("deprecated", "superseded", "obsolete", "forbidden", "notrecommended", "notapproved", "rejected", "donotuse"),
         "deprecated",
@@ -29,6 +30,9 @@ PART_OF_SPEECH_WORDS = {
 GROUPED_DIGITS = re.compile(r"[1-9][0-9]{0,2}(?:[,. '][0-9]{3}){1,5}")
 DECIMAL = re.compile(r"[0-9]{1,19}(?:[.,][0-9]{1,15})?(?:[eE]\+?[0-9]{1,2})?")
 TEXT_FIELDS = ("definition", "subject", "part_of_speech", "note", "example")
+CONCEPT_FIELDS = (*TEXT_FIELDS, "source_definition", "target_definition")
+TERM_FLAGS = ("case_sensitive", "do_not_translate")
+TERM_FIELDS = ("term_type", "part_of_speech", "gender", "usage_note", "reference", "example", *TERM_FLAGS)
 
 
 def bare_word(text: str) -> str:
@@ -72,9 +76,75 @@ def by_preference(terms: Iterable[TermRecord]) -> list[TermRecord]:
     return sorted((term for term in terms if term.status != "deprecated"), key=lambda term: term.status != "preferred")
 
 
+def _inherited(concept: ConceptRecord) -> dict[str, str]:
+    terms = concept.source_terms + concept.target_terms
+    found = {
+        "definition": concept.source_definition or concept.target_definition,
+        "part_of_speech": next((term.part_of_speech for term in terms if term.part_of_speech), ""),
+        "note": "\n".join(dict.fromkeys(term.usage_note for term in terms if term.usage_note)),
+        "example": next((term.example for term in terms if term.example), ""),
+    }
+    return {name: text for name, text in found.items() if text}
+
+
+def inheriting(concept: ConceptRecord) -> ConceptRecord:
+    """With what its languages and terms say wherever the concept itself is silent."""
+    lacking: dict[str, Any] = {name: text for name, text in _inherited(concept).items() if not getattr(concept, name)}
+    return replace(concept, **lacking) if lacking else concept
+
+
+def own_part(concept: ConceptRecord) -> ConceptRecord:
+    """The reverse of `inheriting`."""
+    stated = {extra.gives for extra in concept.extras}
+    found = _inherited(concept).items()
+    same: dict[str, Any] = {name: "" for name, text in found if getattr(concept, name) == text and name not in stated}
+    return replace(concept, **same) if same else concept
+
+
+def changed(concept: ConceptRecord, **values: Any) -> ConceptRecord:
+    """`replace`, for a change to what the concept may inherit from."""
+    return inheriting(replace(own_part(concept), **values))
+
+
+def concept_of(identifier: str, source: LanguageRecord, target: LanguageRecord, **values: Any) -> ConceptRecord:
+    for side, language in (("source", source), ("target", target)):
+        values |= {f"{side}_definition": language.definition, f"{side}_extras": language.extras}
+    return inheriting(ConceptRecord(identifier, source.terms, target.terms, **values))
+
+
+def languages_of(concept: ConceptRecord, source: str, target: str) -> list[LanguageRecord]:
+    """The source, the target, then the others."""
+    return [
+        LanguageRecord(source, concept.source_terms, concept.source_definition, concept.source_extras),
+        LanguageRecord(target, concept.target_terms, concept.target_definition, concept.target_extras),
+        *concept.other_languages,
+    ]
+
+
+def has_terms(concept: ConceptRecord) -> bool:
+    return bool(concept.source_terms or concept.target_terms or concept.other_languages)
+
+
+def with_shared_part_of_speech(concept: ConceptRecord, *, on_every_term: bool = False) -> ConceptRecord:
+    """A part of speech that its terms agree on is the concept's."""
+    stated = {term.part_of_speech for term in concept.source_terms + concept.target_terms}
+    if (stated if on_every_term else stated - {""}) != {concept.part_of_speech} or not concept.part_of_speech:
+        return concept
+    sources, targets = (
+        tuple(replace(term, part_of_speech="") for term in terms)
+        for terms in (concept.source_terms, concept.target_terms)
+    )
+    return replace(concept, source_terms=sources, target_terms=targets)
+
+
 def reverse_concept(concept: ConceptRecord) -> ConceptRecord:
+    swapped = {
+        f"{side}_{name}": getattr(concept, f"{other}_{name}")
+        for side, other in (("source", "target"), ("target", "source"))
+        for name in ("terms", "definition", "extras")
+    }
     pairs = tuple(replace(pair, source=pair.target, target=pair.source) for pair in concept.pairs)
-    return replace(concept, source_terms=concept.target_terms, target_terms=concept.source_terms, pairs=pairs)
+    return changed(concept, pairs=pairs, **swapped)
 
 
 def is_reversed(name: str, codes: tuple[str, str], options: ReadOptions) -> bool:

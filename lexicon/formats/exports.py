@@ -23,6 +23,8 @@ class ExportFormat:
     """Without the dot."""
     content_type: str
     description: str
+    caution: str = ""
+    """What the tool that loads it does unexpectedly."""
 
 
 FORMATS = {
@@ -36,13 +38,20 @@ FORMATS = {
         "A workbook with a row for each pair. Imports again.",
     ),
     "tbx2": ExportFormat(
-        "TBX-Basic v2", "tbx", "application/x-tbx+xml", "The term base for most CAT tools, OmegaT and Weblate."
+        "TBX-Basic v2",
+        "tbx",
+        "application/x-tbx+xml",
+        "The term base for most CAT tools and Weblate.",
+        "OmegaT ignores the statuses in TBX and offers deprecated terms too. Give it the OmegaT format.",
     ),
     "tbx3": ExportFormat(
         "TBX-Basic v3", "tbx", "application/x-tbx+xml", "The term base in the current ISO 30042 standard."
     ),
     "deepl": ExportFormat(
-        "DeepL", "tsv", "text/tab-separated-values; charset=utf-8", "Each source term with its preferred translation."
+        "DeepL",
+        "tsv",
+        "text/tab-separated-values; charset=utf-8",
+        "Each source term with its preferred translation, like with like.",
     ),
     "omegat": ExportFormat(
         "OmegaT", "txt", "text/plain; charset=utf-8", "For the glossary folder of an OmegaT project."
@@ -52,8 +61,9 @@ FORMATS = {
         "txt",
         "text/plain; charset=utf-8",
         "A synonym rule for each concept, in both languages.",
+        "Elasticsearch may need lenient set to true, and version 8.18 takes only 10,000 rules in a synonyms set.",
     ),
-    "json": ExportFormat("JSON", "json", "application/json", "Every field, for scripts. Imports again."),
+    "json": ExportFormat("JSON", "json", "application/json", "Every field and language, for scripts. Imports again."),
 }
 _WRITERS: dict[str, Writer] = {
     "csv": write_csv_lexicon,

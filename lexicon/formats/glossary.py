@@ -13,7 +13,7 @@ from lexicon.formats.tbx import read_tbx
 from mlcore.progress import Progress, silent
 from mlcore.records import Segment
 
-CONCEPT_READERS = {"tbx": read_tbx, "json": read_json}
+CONCEPT_READERS = ("tbx", "json")
 PROGRESS_EVERY = 2000
 
 
@@ -23,9 +23,17 @@ def read_glossary(
     """`report.rows` counts what the file has: a table's rows, or the concepts of TBX and JSON."""
     file, found = _open(path, options)
     if found in CONCEPT_READERS:
-        yield from _concepts(file, found, options, report, progress)
+        yield from _concepts(file, found, options, report, progress, whole=True)
     else:
-        yield from gather_concepts(file, _entries(file, found, options, report, progress))
+        yield from gather_concepts(file, _entries(file, found, options, report, progress, whole=True))
+
+
+def read_glossary_rows(
+    path: Path, options: ReadOptions, report: Report, progress: Progress = silent
+) -> Iterator[object]:
+    """What `read_glossary` counts, without waiting for the last row."""
+    file, found = _open(path, options)
+    return (_concepts if found in CONCEPT_READERS else _entries)(file, found, options, report, progress, whole=True)
 
 
 def read_dictionary(path: Path, options: ReadOptions, report: Report, progress: Progress = silent) -> Iterator[Segment]:
@@ -53,10 +61,11 @@ def _open(path: Path, options: ReadOptions) -> tuple[InputFile, str]:
 
 
 def _concepts(
-    file: InputFile, found: str, options: ReadOptions, report: Report, progress: Progress
+    file: InputFile, found: str, options: ReadOptions, report: Report, progress: Progress, whole: bool = False
 ) -> Iterator[ConceptRecord]:
     report.format = found
-    for count, concept in enumerate(CONCEPT_READERS[found](file, options, report)):
+    concepts = read_tbx(file, options, report, whole=whole) if found == "tbx" else read_json(file, options, report)
+    for count, concept in enumerate(concepts):
         if count % PROGRESS_EVERY == 0:
             progress(f"Reading {file.name}", file.share_read)
         if concept:
@@ -66,11 +75,13 @@ def _concepts(
         raise report.no_rows(file.name)
 
 
-def _entries(file: InputFile, found: str, options: ReadOptions, report: Report, progress: Progress) -> Iterator[Entry]:
-    for count, entry in enumerate(read_entries(file, found == "xlsx", options, report)):
+def _entries(
+    file: InputFile, found: str, options: ReadOptions, report: Report, progress: Progress, whole: bool = False
+) -> Iterator[Entry]:
+    for count, entry in enumerate(read_entries(file, found == "xlsx", options, report, whole=whole)):
         if count % PROGRESS_EVERY == 0:
             progress(f"Reading {file.name}", file.share_read)
-        if entry.source or entry.target:
+        if entry.source or entry.target or entry.details:
             report.keep(entry.source, entry.target)
             yield entry
     if not report.rows:

@@ -1,47 +1,72 @@
 """Glossaries in rows: CSV, TSV, XLSX and OmegaT files, and the lexicon's own spreadsheet exports."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
 from typing import NamedTuple
 
 from lexicon.formats.columns import Layout, heading_key, used_width
 from lexicon.formats.concepts import (
+    TERM_FIELDS,
     TEXT_FIELDS,
     bare_word,
     check_term_count,
+    concept_of,
     implied_pairs,
     is_reversed,
     part_of_speech_of,
     split_items,
-    status_of,
     whole_number,
+    with_shared_part_of_speech,
 )
 from lexicon.formats.delimited import Row
 from lexicon.formats.files import InputFile, quoted
+from lexicon.formats.glossary_columns import SIDES, Columns, plan_columns, term_details, unread
 from lexicon.formats.language_check import check_languages
 from lexicon.formats.language_codes import code_for_label
-from lexicon.formats.records import ORIGINS, STATUSES, ConceptRecord, PairRecord, ReadOptions, Report, TermRecord
+from lexicon.formats.records import (
+    ORIGINS,
+    STATUSES,
+    ConceptRecord,
+    Extra,
+    LanguageRecord,
+    PairRecord,
+    ReadOptions,
+    Report,
+    TermRecord,
+)
 from lexicon.formats.spreadsheet import unguard
 from lexicon.formats.tables import check_row_count, open_table
 
 OMEGAT_SUFFIXES = (".txt", ".utf8", ".tab")
 OWN_HEADINGS = frozenset({"concept", "source", "target", "origin", "frequency"})
 HEADINGS = {
-    "concept": ("concept", "concept_id", "conceptid", "entry_id", "entry", "id"),
-    "definition": ("definition", "def", "description", "meaning", "定義", "définition", "definición"),
-    "subject": ("subject", "subject_field", "entry_subject", "domain", "entry_domain", "分野", "domaine"),
+    "concept": ("concept", "concept_id", "conceptid", "entry_id", "cid", "entry", "id"),
+    "definition": (
+        "definition", "concept_definition", "def", "description", "meaning", "定義", "définition", "definición",
+    ),
+    "subject": (
+        "subject", "subject_field", "entry_subject", "domain", "entry_domain", "concept_domain", "分野", "domaine",
+    ),
     "part_of_speech": ("part_of_speech", "partofspeech", "pos", "品詞"),
     "note": (
-        "note", "notes", "comment", "comments", "entry_note", "translator_comments", "備考", "コメント", "commentaire",
+        "note", "notes", "comment", "comments", "entry_note", "concept_note", "translator_comments", "備考", "コメント",
+        "commentaire",
     ),
     "example": ("example", "term_example", "usage", "例文", "exemple"),
-    "target_status": ("target_status", "status", "term_status", "approved"),
-    **{name: (name,) for name in ("context", "source_status", "origin", "frequency", "labels")},
-    **{name: (name,) for name in ("source_language", "target_language", "source_terms", "target_terms")},
+    **{name: (name,) for name in ("context", "frequency")},
 }  # fmt: skip
-NO_FIELDS: dict[str, str] = {}
+OWN_ONLY = ("origin", "labels", "source_language", "target_language", "source_terms", "target_terms")
+OTHER_SIDE = {"source": "target", "target": "source"}
+
+
+class Details(NamedTuple):
+    """By language: `source`, `target` or a code. A term that the row gives no status has none."""
+
+    terms: Mapping[str, Sequence[TermRecord]]
+    definitions: Mapping[str, str]
+    extras: Sequence[Extra]
+    status_is_the_rows: bool
 
 
 class Entry(NamedTuple):
@@ -53,10 +78,16 @@ class Entry(NamedTuple):
     sources: list[str]
     targets: list[str]
     fields: dict[str, str]
+    details: Details | None = None
 
 
-def read_entries(file: InputFile, is_workbook: bool, options: ReadOptions, report: Report) -> Iterator[Entry]:
-    """An entry for each row, with no terms where the row is blank or was skipped."""
+def read_entries(
+    file: InputFile, is_workbook: bool, options: ReadOptions, report: Report, *, whole: bool = False
+) -> Iterator[Entry]:
+    """An entry for each row, with no terms where the row is blank or was skipped.
+
+    Without `whole`, only pairs are read. With it, a row under a header may lack a language.
+    """
     table = open_table(file, is_workbook, options, report, lambda rows: _without_comments(file, rows, report))
     layout = table.layout
     keys = [heading_key(cell) for cell in layout.header]
@@ -64,7 +95,7 @@ def read_entries(file: InputFile, is_workbook: bool, options: ReadOptions, repor
     if is_own and "source_language" in keys and "target_language" in keys:
         # The language columns settle the direction.
         layout = replace(layout, source=keys.index("source"), target=keys.index("target"), named_languages=True)
-    entries = _entries(file, layout, table.rows, is_own, options, report)
+    entries = _entries(file, layout, table.rows, is_own, whole, options, report)
     return entries if layout.named_languages else check_languages(entries, file.name, options)
 
 
@@ -81,128 +112,162 @@ def _without_comments(file: InputFile, rows: Iterator[Row], report: Report) -> I
 
 
 def _entries(
-    file: InputFile, layout: Layout, rows: Iterator[Row], is_own: bool, options: ReadOptions, report: Report
+    file: InputFile,
+    layout: Layout,
+    rows: Iterator[Row],
+    is_own: bool,
+    whole: bool,
+    options: ReadOptions,
+    report: Report,
 ) -> Iterator[Entry]:
-    columns = _field_columns(layout, is_own)
-    sides = [_synonym_columns(layout, at) for at in (layout.source, layout.target)]
+    columns, plan = _columns(layout, is_own, options)
     is_guarded, has_lists = is_own and report.format != "xlsx", bool(layout.header) and not is_own
-    width = max(layout.width, 3)
+    width, whole = max(layout.width, len(layout.header), 3), whole and bool(layout.header)
     for line, cells in rows:
-        if (
-            len(cells) > layout.width
-            and layout.header
-            and report.format != "xlsx"
-            and used_width(cells) > len(layout.header)
-        ):
+        if layout.header and report.format != "xlsx" and used_width(cells) > len(layout.header):
             report.skip("more cells than the header, so the columns cannot be told apart", file.where(line))
             cells = []
         cells += [""] * (width - len(cells))
         if is_guarded:
             cells = [unguard(cell.strip()) for cell in cells]
         if has_lists:
-            sources, targets = ([term for at in side for term in _alternatives(cells[at])] for side in sides)
-            check_term_count(max(len(sources), len(targets)), file.where(line))
+            texts = [plan.texts(cells[column.at]) for column in plan.terms]
         else:
-            source, target = cells[layout.source].strip(), cells[layout.target].strip()
-            if not is_own:
-                source, target = " ".join(source.split()), " ".join(target.split())
-            sources, targets = [source] if source else [], [target] if target else []
-        fields = (
-            {name: text for name, at in columns if (text := cells[at].strip())}
-            if layout.header or cells[2]
-            else NO_FIELDS
-        )
+            tidied = (cells[c.at].strip() if is_own else " ".join(cells[c.at].split()) for c in plan.terms)
+            texts = [[text] if text else [] for text in tidied]
+        sides: dict[str, list[str]] = {"source": [], "target": []}
+        for column, found in zip(plan.terms, texts, strict=True):
+            sides.setdefault(column.language, []).extend(found)
+        check_term_count(max(map(len, sides.values())), file.where(line))
+        sources, targets = sides["source"], sides["target"]
+        fields = {name: text for name, at in columns.items() if (text := cells[at].strip())}
         if not layout.header and fields and code_for_label(fields["note"], (options.source, options.target)):
-            fields = NO_FIELDS  # DeepL's third column is a language.
+            fields = {}  # DeepL's third column is a language.
+        details = _details(plan, cells, texts) if whole and any(texts) else None
         if "source_language" in fields and "target_language" in fields:
             codes = (fields["source_language"], fields["target_language"])
             report.name_language(codes[0])
             report.name_language(codes[1])
             if is_reversed(file.name, codes, options):
                 sources, targets, fields = targets, sources, _swap_fields(fields)
-        if not (sources and targets) and not ("source_terms" in fields or "target_terms" in fields):
+                details = details and details._replace(
+                    terms=_swap_fields(details.terms), definitions=_swap_fields(details.definitions)
+                )
+        if not (sources and targets) and not (details or "source_terms" in fields or "target_terms" in fields):
             if sources or targets:
                 report.skip("the target is empty" if sources else "the source is empty", file.where(line))
             sources = targets = []
+        entry = Entry(
+            sources[0] if sources else "", targets[0] if targets else "", line, sources, targets, fields, details
+        )
         if layout.header:
-            _note_unread(file, line, fields, report)
-        yield Entry(sources[0] if sources else "", targets[0] if targets else "", line, sources, targets, fields)
+            _note_unread(file, entry, report)
+        yield entry
 
 
-def _note_unread(file: InputFile, line: int, fields: dict[str, str], report: Report) -> None:
-    if "frequency" in fields and whole_number(fields["frequency"]) is None:
-        report.note(f"{file.where(line)}: the frequency {quoted(fields['frequency'])} is no count, and was left out.")
-    for words in (fields.get("source_status", ""), fields.get("target_status", "")):
-        for word in words.split("|"):
-            if word.strip() and not status_of(word):
-                report.note(f"{file.name}: the status {quoted(word)} is not known, and was read as admitted.")
+def _details(plan: Columns, cells: list[str], texts: list[list[str]]) -> Details:
+    terms = defaultdict(list)
+    for column, found in zip(plan.terms, texts, strict=True):
+        for number, text in enumerate(found):
+            terms[column.language].append(
+                TermRecord(text, **{"status": ""} | term_details(column, cells, number, len(found)))
+            )
+    definitions = {language: text for language, at in plan.definitions if (text := cells[at].strip())}
+    extras = [Extra(name, text, "") for name, at in plan.extras if (text := cells[at].strip())]
+    return Details(terms, definitions, extras, plan.status_is_the_rows)
 
 
-def _field_columns(layout: Layout, is_own: bool) -> list[tuple[str, int]]:
-    if not layout.header:
-        return [] if 2 in (layout.source, layout.target) else [("note", 2)]
+def _note_unread(file: InputFile, entry: Entry, report: Report) -> None:
+    if (frequency := entry.fields.get("frequency")) and whole_number(frequency) is None:
+        report.note(f"{file.where(entry.line)}: the frequency {quoted(frequency)} is no count, and was left out.")
+    for terms in entry.details.terms.values() if entry.details else ():
+        for words in filter(None, (unread(extra) for term in terms for extra in term.extras)):
+            report.note(f"{file.name}: {words}")
+
+
+def _columns(layout: Layout, is_own: bool, options: ReadOptions) -> tuple[dict[str, int], Columns]:
+    """The column of each field of the concept or the pair, and what the other columns describe."""
     keys = ["" if at in (layout.source, layout.target) else heading_key(cell) for at, cell in enumerate(layout.header)]
-    prefixes = ("", *(heading_key(layout.header[at]) + "_" for at in (layout.source, layout.target) if at < len(keys)))
-    own_only = (
-        () if is_own else ("origin", "labels", "source_language", "target_language", "source_terms", "target_terms")
-    )
-    columns = {}
-    for name, headings in HEADINGS.items():
-        wanted = (prefix + heading for prefix in (prefixes if name in TEXT_FIELDS else ("",)) for heading in headings)
-        if name not in own_only and (key := next((key for key in wanted if key in keys), None)):
-            columns[name] = keys.index(key)
-    if layout.source > layout.target and not layout.named_languages and "source_language" not in columns:
-        return list(_swap_fields(columns).items())
-    return list(columns.items())
+    headings = HEADINGS | {name: (name,) for name in OWN_ONLY if is_own}
+
+    def fields(taken: set[int]) -> dict[str, int]:
+        places = {key: at for at, key in reversed(list(enumerate(keys))) if at not in taken}
+        found = ((name, [places[key] for key in wanted if key in places]) for name, wanted in headings.items())
+        return {name: at[0] for name, at in found if at}
+
+    is_swapped = layout.source > layout.target and not layout.named_languages
+    plan = plan_columns(layout, options, fields(set()), is_swapped=is_swapped)
+    if not layout.header:
+        return {} if 2 in (layout.source, layout.target) else {"note": 2}, plan
+    columns = fields(plan.taken())
+    plan.extras = [(name, at) for name, at in plan.extras if at not in columns.values()]
+    return _swap_fields(columns) if is_swapped else columns, plan
 
 
-def _swap_fields(fields: dict) -> dict:
-    other = {"source": "target", "target": "source"}
-    return {other.get(name[:6], name[:6]) + name[6:]: value for name, value in fields.items()}
+def _swap_fields(fields: Mapping) -> dict:
+    return {OTHER_SIDE.get(name[:6], name[:6]) + name[6:]: value for name, value in fields.items()}
 
 
-def _synonym_columns(layout: Layout, first: int) -> list[int]:
-    """memoQ repeats a language's column for each synonym."""
-    keys = [heading_key(cell) for cell in layout.header[: layout.width]]
-    if max(layout.source, layout.target) >= len(keys) or keys[layout.source] == keys[layout.target] or not keys[first]:
-        return [first]
-    return [first, *(at for at, key in enumerate(keys) if key == keys[first] and at != first)]
+def _combined(first: TermRecord, later: TermRecord) -> TermRecord:
+    """A term that several rows describe. The first to say something stands."""
+    lacking = {name: getattr(later, name) for name in ("status", *TERM_FIELDS) if not getattr(first, name)}
+    return replace(first, extras=tuple(dict.fromkeys(first.extras + later.extras)), **lacking)
 
 
-def _alternatives(cell: str) -> list[str]:
-    """Synonyms joined by a bar. A bar with nothing on one side, as in `||`, is part of the term."""
-    terms = [" ".join(term.split()) for term in cell.split("|")]
-    return terms if all(terms) else list(filter(None, [" ".join(cell.split())]))
+def _with_row_statuses(rows: list[Details]) -> list[Details]:
+    """A row's status is that of the term beside it, unless only the other side tells such rows apart."""
+
+    def is_contradicted(side: str, holder: str) -> bool:
+        said = {(term.text, giver.status) for row in rows for term in row.terms[side] for giver in row.terms[holder]}
+        return len({text for text, status in said if status}) < sum(bool(status) for _, status in said)
+
+    for holder, other in OTHER_SIDE.items():
+        is_pairs = all(len(row.terms.get(side, ())) == 1 for row in rows for side in SIDES)
+        if is_pairs and is_contradicted(holder, holder) and not is_contradicted(other, holder):
+            return [
+                row._replace(
+                    terms={
+                        **row.terms,
+                        holder: [replace(row.terms[holder][0], status="")],
+                        other: [
+                            replace(term, status=term.status or row.terms[holder][0].status)
+                            for term in row.terms[other]
+                        ],
+                    }
+                )
+                for row in rows
+            ]
+    return rows
 
 
 @dataclass
 class _Draft:
     """A concept while its rows are gathered."""
 
-    terms: tuple[dict[str, TermRecord], dict[str, TermRecord]] = field(default_factory=lambda: ({}, {}))
-    listed: tuple[dict[str, TermRecord], dict[str, TermRecord]] = field(default_factory=lambda: ({}, {}))
+    rows: list[Details] = field(default_factory=list)
+    listed: dict[str, dict[str, TermRecord]] = field(default_factory=lambda: {"source": {}, "target": {}})
+    texts: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     pairs: dict[tuple[str, str], PairRecord] = field(default_factory=dict)
     fields: dict[str, str] = field(default_factory=dict)
+    is_own: bool = False
 
     def add(self, file: InputFile, entry: Entry) -> None:
         fields = entry.fields
-        added = []
-        for side, (name, texts) in enumerate((("source", entry.sources), ("target", entry.targets))):
-            for term in _listed_terms(file, entry.line, fields.get(f"{name}_terms", "")):
+        bare = {side: [TermRecord(text, "") for text in texts] for side, texts in zip(SIDES, entry[3:5], strict=True)}
+        self.rows.append(entry.details or Details(bare, {}, (), False))
+        self.is_own |= "source_language" in fields
+        for side in SIDES:
+            for term in _listed_terms(file, entry.line, fields.get(f"{side}_terms", "")):
                 self.listed[side].setdefault(term.text, term)
-            words = fields.get(f"{name}_status", "").split("|")
-            statuses = map(status_of, words * len(texts) if len(words) == 1 else words[: len(texts)])
-            added.append([TermRecord(text, status or "") for text, status in zip_longest(texts, statuses) if text])
-            for term in added[side]:
-                if not self.terms[side].get(term.text, TermRecord("", "")).status:
-                    self.terms[side][term.text] = term
-            check_term_count(max(len(self.terms[side]), len(self.listed[side])), file.where(entry.line))
+        for language, terms in self.rows[-1].terms.items():
+            self.texts[language].update(term.text for term in terms)
+        check_term_count(max(map(len, (*self.texts.values(), *self.listed.values()))), file.where(entry.line))
         origin = bare_word(fields.get("origin", ""))
         if origin and origin not in ORIGINS:
             raise file.error(entry.line, f"the origin {quoted(origin)} is not one of {', '.join(ORIGINS)}. Correct it.")
         if origin or not ("source_terms" in fields or "target_terms" in fields):
             frequency, labels = whole_number(fields.get("frequency", "")), tuple(split_items(fields.get("labels", "")))
-            for pair in implied_pairs(*added):
+            for pair in implied_pairs(bare["source"], bare["target"]):
                 self.pairs.setdefault(
                     (pair.source, pair.target),
                     PairRecord(pair.source, pair.target, origin or "imported", frequency, labels),
@@ -210,19 +275,45 @@ class _Draft:
         self.fields = {name: fields[name] for name in TEXT_FIELDS if name in fields} | self.fields
 
     def finish(self, concept_id: str) -> ConceptRecord:
-        fields = self.fields | {"part_of_speech": part_of_speech_of(self.fields.get("part_of_speech", ""))}
-        return ConceptRecord(concept_id, self.side(0), self.side(1), tuple(self.pairs.values()), **fields)
+        rows = _with_row_statuses(self.rows) if self.rows[0].status_is_the_rows else self.rows
+        source, target, *others = (self.language(code, rows) for code in dict.fromkeys([*SIDES, *self.texts]))
+        concept = concept_of(
+            concept_id,
+            source,
+            target,
+            pairs=self.all_pairs(source.terms, target.terms),
+            extras=tuple(dict.fromkeys(extra for row in rows for extra in row.extras)),
+            other_languages=tuple(language for language in others if language.terms),
+            **self.fields | {"part_of_speech": part_of_speech_of(self.fields.get("part_of_speech", ""))},
+        )
+        return concept if self.is_own else with_shared_part_of_speech(concept)
 
-    def side(self, side: int) -> tuple[TermRecord, ...]:
+    def all_pairs(self, sources: Sequence[TermRecord], targets: Sequence[TermRecord]) -> tuple[PairRecord, ...]:
+        """A synonym on a row of its own translates the terms of the other rows."""
+        pairs = tuple(self.pairs.values())
+        alone = {
+            side: {term.text for row in self.rows if not row.terms.get(other) for term in row.terms.get(side, ())}
+            for side, other in OTHER_SIDE.items()
+        }
+        if self.is_own or not any(alone.values()):
+            return pairs
+        implied = (pair for pair in implied_pairs(sources, targets) if (pair.source, pair.target) not in self.pairs)
+        return (*pairs, *(pair for pair in implied if pair.source in alone["source"] or pair.target in alone["target"]))
+
+    def language(self, code: str, rows: Sequence[Details]) -> LanguageRecord:
         """The listed terms, then those that only rows have. A status in a row is the one that a person would edit."""
-        terms = dict(self.listed[side])
-        inflections = {form for term in terms.values() for form in term.inflections}
-        for text, term in self.terms[side].items():
-            if text in terms:
-                terms[text] = replace(terms[text], status=term.status or terms[text].status)
-            elif text not in inflections:
-                terms[text] = term if term.status else TermRecord(text)
-        return tuple(terms.values())
+        listed = self.listed.get(code, {})
+        heads = {form: term.text for term in listed.values() for form in term.inflections if form not in listed}
+        found = {text: replace(term, status="") for text, term in listed.items()}
+        for term in (term for row in rows for term in row.terms.get(code, ())):
+            if term.text in heads:
+                term = replace(term, text=heads[term.text], status="")
+            found[term.text] = _combined(found[term.text], term) if term.text in found else term
+        terms = tuple(
+            term if term.status else replace(term, status=listed[text].status if text in listed else "admitted")
+            for text, term in found.items()
+        )
+        return LanguageRecord(code, terms, next((row.definitions[code] for row in rows if code in row.definitions), ""))
 
 
 def gather_concepts(file: InputFile, entries: Iterable[Entry]) -> Iterator[ConceptRecord]:

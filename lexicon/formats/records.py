@@ -143,7 +143,8 @@ class TermRecord:
     example: str = ""
     case_sensitive: bool = False
     do_not_translate: bool = False
-    extras: tuple[Extra, ...] = ()
+    extras: tuple[Extra, ...] = field(default=(), compare=False)
+    """A term is the same term in whatever words a file describes it."""
 
 
 @dataclass(frozen=True)

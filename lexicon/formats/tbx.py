@@ -1,34 +1,72 @@
 """TBX v2 and v3 glossaries, in both the DCA and the DCT style."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
+from lexicon.formats.categories import (
+    CONCEPT_NAMES,
+    LANGUAGE_NAMES,
+    TERM_NAMES,
+    interpret,
+    name_key,
+    without_stem_marks,
+)
 from lexicon.formats.concepts import (
+    TERM_FLAGS,
     check_term_count,
+    concept_of,
     forms,
     implied_pairs,
-    part_of_speech_of,
     split_items,
-    status_of,
     whole_number,
+    with_shared_part_of_speech,
 )
 from lexicon.formats.files import InputFile
 from lexicon.formats.language_codes import choose_sides, missing_languages
-from lexicon.formats.records import ORIGINS, ConceptRecord, NoRowsError, PairRecord, ReadOptions, Report, TermRecord
+from lexicon.formats.records import (
+    ORIGINS,
+    ConceptRecord,
+    Extra,
+    LanguageRecord,
+    NoRowsError,
+    PairRecord,
+    ReadOptions,
+    Report,
+    TermRecord,
+)
 from lexicon.formats.xml_stream import Element, inner_text, language_of, local_name, read_units
 
 OWN_FILE = "Termloom lexicon, format 1"
 OWN_NOTE = "Termloom "
 """TBX-Basic has no category for pairs, frequencies or inflections, so they go in notes such as `Termloom pair: ...`."""
+OWN_LABELS = ("id", "pair", "inflections", "flags", "example", "field", "note")
 LANGUAGE_SECTIONS = ("{*}langSet", "{*}langSec")
 TERM_SECTIONS = ("{*}tig", "{*}ntig", "{*}termSec")
-TYPED = frozenset({"descrip", "termNote", "admin"})
-STATUS_CATEGORIES = ("administrativeStatus", "normativeAuthorization", "usageStatus", "termStatus", "status", "Status")
-Categories = dict[str, list[str]]
+STRUCTURE = frozenset({"", "langSet", "langSec", "tig", "ntig", "termSec", "term"})
+TYPED = frozenset({"descrip", "descripNote", "termNote", "admin", "adminNote", "transac", "transacNote", "ref", "xref"})
+BASIC_ELEMENTS = {
+    **dict.fromkeys(("definition", "subjectField", "context"), "descrip"),
+    **dict.fromkeys(("administrativeStatus", "partOfSpeech", "termType", "grammaticalGender"), "termNote"),
+    **dict.fromkeys(("geographicalUsage", "termLocation"), "termNote"),
+    **dict.fromkeys(("source", "projectSubset", "customerSubset"), "admin"),
+    **dict.fromkeys(("xGraphic", "externalCrossReference"), "xref"),
+    "crossReference": "ref",
+    "transactionType": "transac",
+    "responsibility": "transacNote",
+    "note": "note",
+    "date": "date",
+}
+"""The element of each category of TBX-Basic."""
+OwnNotes = dict[str, list[str]]
 
 
-def read_tbx(file: InputFile, options: ReadOptions, report: Report) -> Iterator[ConceptRecord | None]:
-    """None stands for an entry that was skipped."""
-    is_own, found = OWN_FILE.encode() in file.head[:4096].replace(b"\0", b""), False
+def read_tbx(
+    file: InputFile, options: ReadOptions, report: Report, *, whole: bool = False
+) -> Iterator[ConceptRecord | None]:
+    """None stands for an entry that was skipped. With `whole`, one that lacks a language is kept."""
+    is_own = OWN_FILE.encode() in file.head[:4096].replace(b"\0", b"")
+    has_both = has_one = has_others = False
     for number, entry in enumerate(read_units(file, ("termEntry", "conceptEntry"), options, report), 1):
         where = f"{file.name}, entry {entry.get('id') or number}"
         sections: dict[str, list[Element]] = {}
@@ -36,51 +74,86 @@ def read_tbx(file: InputFile, options: ReadOptions, report: Report) -> Iterator[
             report.name_language(language_of(section))
             if any(inner_text(term).strip() for term in section.iter("{*}term")):
                 sections.setdefault(language_of(section), []).append(section)
-        codes = list(sections)
-        sides = [[] if at is None else sections[codes[at]] for at in choose_sides(codes, options)]
-        if all(sides) or (is_own and any(sides) and len(codes) == 1):
-            found = True
-            yield _concept(entry, sides, is_own, where)
+        sides = choose_sides(list(sections), options)
+        ours = 2 - sides.count(None)
+        has_both, has_one, has_others = has_both or ours == 2, has_one or ours > 0, has_others or len(sections) > ours
+        if ours == 2 or (whole and sections) or (is_own and ours == 1 == len(sections)):
+            yield _concept(entry, sections, sides, is_own, where)
         else:
-            report.skip("no term in one of the two languages", where)
+            report.skip("no term" if whole else "no term in one of the two languages", where)
             yield None
-    if not found and (message := missing_languages(file.name, report.languages, options)):
-        raise NoRowsError(message)
+    # Other languages beside a missing one may mean the wrong file, or another code for that language.
+    awaits = has_one and (is_own or whole) and (not has_others or not options.check_languages)
+    if not (has_both or awaits) and (message := missing_languages(file.name, report.languages, options)):
+        remedy = " To take its terms as awaiting translation, turn off the language check." * (has_one and whole)
+        raise NoRowsError(message + remedy)
 
 
-def _concept(entry: Element, sides: list[list[Element]], is_own: bool, where: str) -> ConceptRecord:
-    own = _categories(entry, is_own)
-    levels = [own, *(_categories(section, is_own) for side in sides for section in side)]
-    terms: list[dict[str, TermRecord]] = [{}, {}]
-    for side, sections in enumerate(sides):
-        for holder in (holder for section in sections for holder in section.iterchildren(*TERM_SECTIONS)):
-            about = _categories(holder, is_own)
-            levels.append(about)
-            if text := _first([about], "term"):
-                statuses = (status_of(_first([about], category)) for category in STATUS_CATEGORIES)
-                inflections = tuple(filter(None, split_items(_first([about], "own inflections"))))
-                terms[side].setdefault(text, TermRecord(text, next(filter(None, statuses), "admitted"), inflections))
-        check_term_count(len(terms[side]), where)
-    sources, targets = tuple(terms[0].values()), tuple(terms[1].values())
-    is_swapped = _is_swapped(entry, sides)
-    return ConceptRecord(
-        id=_first([own], "own id") or entry.get("id", ""),
-        source_terms=sources,
-        target_terms=targets,
-        pairs=_pairs(own["own pair"], sources, targets, is_swapped)
-        if "own pair" in own
-        else implied_pairs(sources, targets),
-        definition=_first(levels, "definition"),
-        subject=_first(levels, "subjectField"),
-        part_of_speech=part_of_speech_of(_first(levels, "partOfSpeech")),
-        note=_first([own], "own note")
-        or "\n".join(dict.fromkeys(note for level in levels for note in level.get("note", ()))),
-        example=_first(levels, "context"),
+def _concept(
+    entry: Element, sections: dict[str, list[Element]], sides: Sequence[int | None], is_own: bool, where: str
+) -> ConceptRecord:
+    fields, own = _fields([entry], is_own)
+    values, extras = interpret(fields, CONCEPT_NAMES)
+    languages = [_language(code, found, is_own, where) for code, found in sections.items()]
+    ours = sorted(at for at in sides if at is not None)
+    if own["example"]:
+        values["example"] = own["example"][0]
+    elif is_own and ours:
+        values["example"], languages[ours[0]] = _own_example(languages[ours[0]], [languages[at] for at in ours])
+    if not is_own and interpret(fields, TERM_NAMES)[0].get("do_not_translate"):
+        languages = [
+            replace(each, terms=tuple(replace(term, do_not_translate=True) for term in each.terms))
+            for each in languages
+        ]
+    source, target = (LanguageRecord("", ()) if at is None else languages[at] for at in sides)
+    below = (extra for side in (source, target) for holder in (side, *side.terms) for extra in holder.extras)
+    named = {extra.name: extra.value for extra in reversed([*extras, *below])}
+    values.setdefault("subject", named.get("subjectField", ""))
+    is_swapped = list(sides) != ours and len(ours) == 2
+    concept = concept_of(
+        own["id"][0] if own["id"] else entry.get("id") or named.get("conceptId", ""),
+        source,
+        target,
+        pairs=_pairs(own["pair"], source.terms, target.terms, is_swapped)
+        if own["pair"]
+        else implied_pairs(source.terms, target.terms),
+        extras=extras,
+        other_languages=tuple(each for at, each in enumerate(languages) if at not in ours),
+        **values,
     )
+    return with_shared_part_of_speech(concept, on_every_term=is_own)
 
 
-def _is_swapped(entry: Element, sides: list[list[Element]]) -> bool:
-    return all(sides) and entry.index(sides[0][0]) > entry.index(sides[1][0])
+def _own_example(first: LanguageRecord, ours: Sequence[LanguageRecord]) -> tuple[str, LanguageRecord]:
+    """TBX has no example of a concept, so ours is written as that of its first term, where no other has one."""
+    term = first.terms[0]
+    if sum(bool(each.example) for side in ours for each in side.terms) != 1 or term.extras:
+        return "", first
+    return term.example, replace(first, terms=(replace(term, example=""), *first.terms[1:]))
+
+
+def _language(code: str, sections: Sequence[Element], is_own: bool, where: str) -> LanguageRecord:
+    holders: dict[str, list[Element]] = defaultdict(list)
+    for holder in (holder for section in sections for holder in section.iterchildren(*TERM_SECTIONS)):
+        if text := _text(next(holder.iter("{*}term"), None), is_own):
+            holders[text].append(holder)
+    check_term_count(len(holders), where)
+    fields, terms = _fields(sections, is_own)[0], []
+    for text, found in holders.items():
+        about, own = _fields(found, is_own)
+        defined = [extra for extra in (*fields, *about) if extra.name == "definition"]
+        if defined and defined[0] not in fields:
+            about.remove(defined[0])
+            fields.append(defined[0])
+        if not is_own and any(name_key(extra.name) == "exactmatch" for extra in about):
+            text = without_stem_marks(text)
+        values, extras = interpret(about, TERM_NAMES)
+        flags = [flag.replace(" ", "_") for note in own["flags"] for flag in split_items(note)]
+        values |= {flag: True for flag in flags if flag in TERM_FLAGS}
+        inflections = tuple(form for note in own["inflections"] for form in split_items(note) if form)
+        terms.append(TermRecord(text, inflections=inflections, extras=extras, **values))
+    values, extras = interpret(fields, LANGUAGE_NAMES)
+    return LanguageRecord(code, tuple(terms), extras=extras, **values)
 
 
 def _pairs(
@@ -96,30 +169,44 @@ def _pairs(
     return tuple(pairs)
 
 
-def _categories(holder: Element, is_own: bool) -> Categories:
-    """The values at this level by category, whether that is written as a `type` or as the element's name."""
-    found: Categories = {}
-    for element in _leaves(holder):
-        name = local_name(element)
-        category = element.get("type", "") if name in TYPED else name
-        text = inner_text(element, lambda inner: "" if local_name(inner) in ("bpt", "ept", "ph") else None).strip()
-        if category == "note" and text.startswith(OWN_NOTE):
-            label, _, value = text.removeprefix(OWN_NOTE).partition(":")
-            if label in ("id", "pair", "inflections", "note"):
-                category, text = f"own {label}", value.strip()
-        if text:
-            found.setdefault(category, []).append(text if is_own else " ".join(text.split()))
-    return found
+def _fields(holders: Iterable[Element], is_own: bool) -> tuple[list[Extra], OwnNotes]:
+    """The fields at this level, and our own notes by label."""
+    fields, own = [], defaultdict(list)
+    for extra in (extra for holder in holders for extra in _extras(holder, is_own)):
+        label, _, value = extra.value.removeprefix(OWN_NOTE).partition(":")
+        if extra.element != "note" or not extra.value.startswith(OWN_NOTE) or label not in OWN_LABELS:
+            fields.append(extra)
+        elif label == "note":
+            fields.append(replace(extra, value=value.strip()))
+        elif label == "field" and len(items := split_items(value)) == 2:
+            fields.append(Extra(items[0], items[1], ""))
+        else:
+            own[label].append(value.strip())
+    return fields, own
 
 
-def _leaves(holder: Element) -> Iterator[Element]:
+def _extras(holder: Element, is_own: bool) -> Iterator[Extra]:
+    """A category may be written as a `type` or as the element's name."""
     for element in holder:
         name = local_name(element)
-        if name.endswith("Grp") and name != "transacGrp":
-            yield from _leaves(element)
-        elif name not in ("langSet", "langSec", "tig", "ntig", "termSec", "transacGrp"):
-            yield element
+        if name == "termGrp":
+            yield from _extras(element, is_own)
+        elif name == "termCompList":
+            words = " + ".join(_text(word, is_own) for word in element.iter("{*}termComp"))
+            yield Extra(element.get("type") or name, words, "termNote")
+        elif name.endswith("Grp"):
+            if grouped := list(_extras(element, is_own)):
+                # TBX has no group within a group, but a file may.
+                parts = (each for part in grouped[1:] for each in (replace(part, parts=()), *part.parts))
+                yield replace(grouped[0], parts=(*grouped[0].parts, *parts))
+        elif name not in STRUCTURE:
+            category = element.get("type", "").strip() or name if name in TYPED else name
+            kind = name if name in TYPED else BASIC_ELEMENTS.get(name, "descrip")
+            target = "" if kind == "transacNote" else element.get("target", "")
+            if (text := _text(element, is_own)) or target:
+                yield Extra(category, text, kind, target)
 
 
-def _first(levels: list[Categories], category: str) -> str:
-    return next((level[category][0] for level in levels if category in level), "")
+def _text(element: Element | None, is_own: bool) -> str:
+    text = inner_text(element, lambda inner: "" if local_name(inner) in ("bpt", "ept", "ph") else None)
+    return text.strip() if is_own else " ".join(text.split())

@@ -6,13 +6,14 @@ from typing import BinaryIO
 
 from lexicon.formats.concepts import TEXT_FIELDS, by_preference
 from lexicon.formats.files import quoted
+from lexicon.formats.likeness import like_pairs
 from lexicon.formats.records import ConceptRecord
 
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 DEEPL_TERM_BYTES = 1024
 DEEPL_FILE_BYTES = 10_000_000
 SOLR_SPECIAL = re.compile(r"[\\,]|=(?=>)|^#")
-SOLR_API_RULES = 100_000
+SOLR_API_RULES = 10_000
 EXAMPLES_NAMED = 5
 
 
@@ -42,19 +43,22 @@ class Losses:
 
 
 def write_deepl(concepts: Iterable[ConceptRecord], stream: BinaryIO, source: str, target: str, title: str) -> list[str]:
-    """Every source term, with its concept's preferred translation. DeepL refuses a file that repeats a source term."""
+    """Every source term, with the preferred translation of its kind. DeepL refuses a repeated source term."""
     losses = Losses(
         "A DeepL glossary holds only term pairs: no statuses, inflections, frequencies, definitions or notes."
     )
     written: dict[str, str] = {}
     size = 0
     for concept in concepts:
-        usable = by_preference(concept.target_terms)
-        translation = losses.one_line(usable[0].text) if usable else ""
+        best = [(term, like_pairs(concept, term, (source, target))[:1]) for term in concept.source_terms]
+        used = [pair[2] for _, pairs in best for pair in pairs]
         for term in concept.target_terms:
-            if not usable or term is not usable[0]:
+            if term not in used:
                 losses.add("Translations left out, since DeepL takes only the preferred one", term.text)
-        for text in filter(None, (losses.one_line(term.text) for term in concept.source_terms)):
+        for term, pairs in best:
+            text, translation = map(losses.one_line, pairs[0][:2] if pairs else (term.text, ""))
+            if not text:
+                continue
             if not translation:
                 losses.add("Source terms left out, since they have no translation that is not deprecated", text)
             elif max(len(text.encode()), len(translation.encode())) > DEEPL_TERM_BYTES:
@@ -80,19 +84,25 @@ def write_omegat(
         "An OmegaT glossary has no inflections or frequencies; statuses, definitions and notes go in its comments."
     )
     for concept in concepts:
-        usable = [(losses.one_line(term.text), term.status) for term in by_preference(concept.target_terms)]
         avoided = ", ".join(term.text for term in concept.target_terms if term.status == "deprecated")
         about = [f"Avoid: {avoided}" if avoided else "", *(getattr(concept, name) for name in TEXT_FIELDS)]
-        for text in filter(None, (losses.one_line(term.text) for term in concept.source_terms)):
-            if text.startswith("#"):
-                losses.add("Source terms left out, since OmegaT skips a line that starts with #", text)
-            elif not usable:
-                losses.add("Source terms left out, since they have no translation that is not deprecated", text)
-            else:
-                for translation, status in usable:
-                    mark = "Preferred" if status == "preferred" and len(usable) > 1 else ""
-                    comment = _one_line("; ".join(filter(None, [mark, *about])))
-                    stream.write(f"{text}\t{translation}\t{comment}".rstrip("\t").encode() + b"\n")
+        for term in concept.source_terms:
+            pairs = like_pairs(concept, term, (source, target))
+            if _one_line(term.text).startswith("#"):
+                losses.add("Source terms left out, since OmegaT skips a line that starts with #", term.text)
+                continue
+            if not pairs:
+                losses.add("Source terms left out, since they have no translation that is not deprecated", term.text)
+            for text, translation, chosen in pairs:
+                is_marked = chosen and chosen.status == "preferred" and len(pairs) > 1
+                mark = "Do not translate" if term.do_not_translate else "Preferred" if is_marked else ""
+                cells = [
+                    losses.one_line(text),
+                    losses.one_line(translation),
+                    _one_line("; ".join(filter(None, [mark, *about]))),
+                ]
+                if cells[0]:
+                    stream.write("\t".join(cells).rstrip("\t").encode() + b"\n")
     return losses.in_words()
 
 
@@ -116,7 +126,7 @@ def write_solr(concepts: Iterable[ConceptRecord], stream: BinaryIO, source: str,
             stream.write(", ".join(SOLR_SPECIAL.sub(r"\\\g<0>", text) for text in texts).encode() + b"\n")
         elif texts:
             losses.add("Terms left out, since they have no different synonym or translation", texts[0])
-    too_many = [f"Elasticsearch's synonyms API takes {SOLR_API_RULES:,} rules by default. Load these as a file."]
+    too_many = [f"Elasticsearch 8.18 takes only {SOLR_API_RULES:,} rules in a synonyms set. Load these as a file."]
     return losses.in_words() + (too_many if rules > SOLR_API_RULES else [])
 
 

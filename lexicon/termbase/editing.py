@@ -1,17 +1,18 @@
 """A reviewer's changes to one concept. `revision` is the one that they saw; None skips the check."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from typing import Any
 
 from django.db import transaction
 
-from lexicon.builds import open_build
-from lexicon.formats.concepts import TEXT_FIELDS
+from lexicon.formats.concepts import CONCEPT_FIELDS, TERM_FIELDS, TERM_FLAGS
+from lexicon.formats.json_lexicon import CHOICES
 from lexicon.formats.limits import CONCEPT_TERMS
-from lexicon.formats.records import PARTS_OF_SPEECH
 from lexicon.models import Concept, ConceptPair, ConceptTerm, Origin, Project, Term, User
 from lexicon.termbase.differences import NOTHING
-from lexicon.termbase.entries import SIDES, Entry, stored_terms
+from lexicon.termbase.entries import SIDES, Entry, details_of, stored_terms
 from lexicon.termbase.history import Action, editing, note_change, save_changes
+from lexicon.termbase.pairing import awaits_translation, heads, pair_up
 from lexicon.termbase.search import find_concepts
 from lexicon.terms import checked_term
 from mlcore.consistency.inflection import uninflected
@@ -27,27 +28,24 @@ def _typed_term(project: Project, side: Side, text: str) -> Term:
     return stored_terms(project, side, [text])[text]
 
 
-def _manual_pair(project: Project, *terms: Term) -> ConceptPair:
-    source, target = sorted(terms, key=lambda term: term.side)
-    build = open_build(project)
-    found = build.graph.pair(source.text, target.text) if build else None
-    frequency = (found.frequency or None) if found else None
-    return ConceptPair(source=source, target=target, origin=Origin.MANUAL, frequency=frequency, edited=True)
-
-
-def _set_fields(concept: Concept, values: Mapping[str, str]) -> None:
-    for name, text in values.items():
-        text = text.replace("\r\n", "\n").strip()
-        if name not in TEXT_FIELDS:
-            raise InputError(f"A concept has no “{name[:40]}”. It has {', '.join(TEXT_FIELDS)}.")
-        if text == getattr(concept, name):
+def set_fields(holder: Concept | ConceptTerm, values: Mapping[str, Any]) -> None:
+    """Of a concept or of a term. A term that a person has described stays when its pairs go."""
+    kind, names = ("concept", CONCEPT_FIELDS) if isinstance(holder, Concept) else ("term", TERM_FIELDS)
+    for name, given in values.items():
+        if name not in names:
+            raise InputError(f"A {kind} has no “{name[:40]}”. It has {', '.join(names)}.")
+        words, text = name.replace("_", " "), str(given).replace("\r\n", "\n").strip()
+        value = bool(given) if name in TERM_FLAGS else text
+        if value == getattr(holder, name):
             continue
         if len(text) > MAX_FIELD_LENGTH or "\0" in text:
-            raise InputError(f"The {name} can have {MAX_FIELD_LENGTH:,} characters at most, and no null character.")
-        if name == "part_of_speech" and text not in ("", *PARTS_OF_SPEECH):
-            raise InputError(f"The part of speech is one of {', '.join(PARTS_OF_SPEECH)}.")
-        setattr(concept, name, text)
-        concept.edited_fields = sorted({*concept.edited_fields, name})
+            raise InputError(f"The {words} can have {MAX_FIELD_LENGTH:,} characters at most, and no null character.")
+        if name in CHOICES and text not in ("", *CHOICES[name]):
+            raise InputError(f"The {words} is one of {', '.join(CHOICES[name])}.")
+        setattr(holder, name, value)
+        holder.edited_fields = sorted({*holder.edited_fields, name})
+        if isinstance(holder, ConceptTerm):
+            holder.origin = holder.origin or Origin.MANUAL
 
 
 def term_row(entry: Entry, term_id: int) -> ConceptTerm:
@@ -57,7 +55,7 @@ def term_row(entry: Entry, term_id: int) -> ConceptTerm:
     return row
 
 
-def _give_status(entry: Entry, row: ConceptTerm, status: str) -> None:
+def give_status(entry: Entry, row: ConceptTerm, status: str) -> None:
     if status not in Status.values:
         raise InputError(f"A status is one of {', '.join(Status.values)}.")
     if status == Status.PREFERRED:
@@ -68,7 +66,7 @@ def _give_status(entry: Entry, row: ConceptTerm, status: str) -> None:
 
 
 def mark_removed(row: ConceptTerm, moved_to: Concept | None = None) -> None:
-    row.removed, row.edited, row.moved_to = True, True, moved_to
+    row.removed, row.edited, row.moved_to, row.corrected_to = True, True, moved_to, None
 
 
 def _bring_in(entry: Entry, term: Term) -> ConceptTerm:
@@ -80,21 +78,50 @@ def _bring_in(entry: Entry, term: Term) -> ConceptTerm:
     return row
 
 
+def put_term(entry: Entry, side: Side, text: str, status: str = Status.ADMITTED) -> ConceptTerm:
+    """Unless it is deprecated, the new term is paired with the leading term of the other language."""
+    term, was_awaiting = _typed_term(entry.project, side, text), awaits_translation(entry)
+    same = [row.term for row in entry.rows(side) if row.term.key == term.key]
+    # Another case or width of a term is worth listing only in order to forbid it.
+    if term in same or (same and status != Status.DEPRECATED):
+        raise InputError(f"The concept already has “{same[0]}”. To change how it is written, correct that term.")
+    was_removed, is_first = term.pk in entry.terms, not entry.rows(side)
+    row = _bring_in(entry, term)
+    base_form = uninflected(entry.project.language(side), text)
+    others = [each for each in entry.rows(side) if each is not row and each.base_id is None]
+    if status == Status.ADMITTED and not was_removed and (is_first or any(base_form == e.term.key for e in others)):
+        row.edited = False
+    else:
+        give_status(entry, row, status)
+    pair_up(entry, [row, *heads(entry)] if was_awaiting and status != Status.DEPRECATED else [row])
+    return row
+
+
+def listed_term(entry: Entry, side: Side, text: str) -> ConceptTerm | None:
+    """The term as written, or else in another case or width."""
+    key = entry.project.language(side).key(text)
+    return min(
+        (row for row in entry.rows(side) if row.term.key == key), key=lambda row: row.term.text != text, default=None
+    )
+
+
 @transaction.atomic
 def create_concept(
     project: Project, user: User, source: str, target: str, fields: Mapping[str, str] | None = None
 ) -> Concept:
-    """A pair that a concept has already is refused, unless a definition tells the two apart."""
-    terms = [_typed_term(project, side, text) for side, text in zip(SIDES, (source, target), strict=True)]
-    entry = Entry(project, Concept(project=project))
-    _set_fields(entry.concept, fields or {})
-    alike = find_concepts(project, source, side="source", exact=True)
-    alike = alike.filter(pk__in=find_concepts(project, target, side="target", exact=True).order_by().values("pk"))
+    """One of the terms may be empty. Terms that a concept has already are refused, unless a definition parts them."""
+    given = {side: text for side, text in zip(SIDES, (source, target), strict=True) if text.strip()}
+    entry, alike = Entry(project, Concept(project=project)), project.concepts.listed()
+    set_fields(entry.concept, fields or {})
+    for side, text in (given or {"source": ""}).items():
+        entry.add_term(_typed_term(project, side, text), origin=Origin.MANUAL)
+        alike = alike.filter(pk__in=find_concepts(project, text, side=side, exact=True).order_by().values("pk"))
     if twin := (alike.filter(definition=entry.concept.definition) if entry.concept.definition else alike).first():
         raise InputError(
-            f"The concept {twin} already has both terms. For another meaning of them, give a definition of your own."
+            f"The concept {twin} already has {'both terms' if len(given) > 1 else 'that term'}. "
+            "For another meaning, give a definition of your own."
         )
-    entry.pairs.append(_manual_pair(project, *terms))
+    pair_up(entry, entry.rows())
     save_changes({entry: note_change(entry, NOTHING, user, Action.CREATE)})
     return entry.concept
 
@@ -102,9 +129,23 @@ def create_concept(
 def describe(
     project: Project, concept: Concept, user: User, fields: Mapping[str, str], *, revision: int | None = None
 ) -> None:
-    """Set any of the definition, subject, part of speech, note and example."""
+    """Set any of CONCEPT_FIELDS."""
     with editing(project, concept, user, revision) as entry:
-        _set_fields(entry.concept, fields)
+        set_fields(entry.concept, fields)
+
+
+def describe_term(
+    project: Project,
+    concept: Concept,
+    user: User,
+    term_id: int,
+    fields: Mapping[str, Any],
+    *,
+    revision: int | None = None,
+) -> None:
+    """Set any of TERM_FIELDS."""
+    with editing(project, concept, user, revision) as entry:
+        set_fields(term_row(entry, term_id), fields)
 
 
 def add_term(
@@ -117,26 +158,8 @@ def add_term(
     *,
     revision: int | None = None,
 ) -> None:
-    """Unless it is deprecated, the term is paired with the leading term of the other language."""
     with editing(project, concept, user, revision) as entry:
-        term = _typed_term(project, side, text)
-        same = [row.term for row in entry.rows(side) if row.term.key == term.key]
-        # Another case or width of a term is worth listing only in order to forbid it.
-        if term in same or (same and status != Status.DEPRECATED):
-            raise InputError(f"The concept already has “{same[0]}”. To change how it is written, correct that term.")
-        was_removed = term.pk in entry.terms
-        row = _bring_in(entry, term)
-        base_form = uninflected(project.language(side), text)
-        heads = [each for each in entry.rows(side) if each is not row and each.base_id is None]
-        is_a_form = status == Status.ADMITTED and any(base_form == head.term.key for head in heads)
-        if is_a_form and not was_removed:
-            row.edited = False
-        else:
-            _give_status(entry, row, status)
-        other = entry.leading("target" if side == "source" else "source")
-        is_paired = any(term.pk in (pair.source_id, pair.target_id) for pair in entry.pairs if not pair.mistranslation)
-        if other and status != Status.DEPRECATED and not is_paired:
-            entry.pairs.append(_manual_pair(project, term, other.term))
+        put_term(entry, side, text, status)
 
 
 def set_status(
@@ -144,7 +167,36 @@ def set_status(
 ) -> None:
     """A language has one preferred term, so the former one becomes admitted. An inflection becomes a term."""
     with editing(project, concept, user, revision) as entry:
-        _give_status(entry, term_row(entry, term_id), status)
+        give_status(entry, term_row(entry, term_id), status)
+        pair_up(entry, [entry.terms[term_id]])
+
+
+def prefer(entry: Entry, side: Side, text: str) -> ConceptTerm:
+    """Add the term if the concept lacks it. For an inflection, its base form is preferred."""
+    row = listed_term(entry, side, text) or put_term(entry, side, text)
+    row = entry.terms[row.base_id or row.term_id]
+    give_status(entry, row, Status.PREFERRED)
+    pair_up(entry, [row])
+    return row
+
+
+def prefer_only(
+    project: Project,
+    concept: Concept,
+    user: User,
+    side: Side,
+    text: str,
+    deprecate: Collection[str] = (),
+    *,
+    revision: int | None = None,
+) -> None:
+    """Prefer one variant and deprecate these others, as one change."""
+    with editing(project, concept, user, revision) as entry:
+        chosen = prefer(entry, side, text)
+        for variant in deprecate:
+            row = listed_term(entry, side, variant) or put_term(entry, side, variant, Status.DEPRECATED)
+            if (head := entry.terms[row.base_id or row.term_id]) is not chosen:
+                give_status(entry, head, Status.DEPRECATED)
 
 
 def fold_term(
@@ -156,7 +208,7 @@ def fold_term(
         if base_id is None:
             if row.base_id:
                 entry.terms[row.base_id].edited = True
-                _give_status(entry, row, Status.ADMITTED if row.status == Status.PREFERRED else row.status)
+                give_status(entry, row, Status.ADMITTED if row.status == Status.PREFERRED else row.status)
             return
         base = term_row(entry, base_id)
         if base is row or base.term.side != row.term.side:
@@ -183,7 +235,8 @@ def correct_term(
         if term.pk in entry.terms and not entry.terms[term.pk].removed:
             raise InputError(f"The concept already has “{term}”. Remove “{old.term}” instead.")
         row = _bring_in(entry, term)
-        row.status, row.base_id, row.edited = old.status, old.base_id, True
+        row.status, row.base_id, row.edited, row.brought_by_id = old.status, old.base_id, True, old.brought_by_id
+        vars(row).update(details_of(old), edited_fields=old.edited_fields)
         if old.base_id:
             entry.terms[old.base_id].edited = True
         for form in entry.forms_of(old)[1:]:
@@ -192,7 +245,7 @@ def correct_term(
         old.corrected_to = term
         for pair in [pair for pair in entry.pairs if getattr(pair, f"{side}_id") == term_id]:
             values = {name: getattr(pair, name) for name in (*SIDES, "origin", "frequency", "labels", "mistranslation")}
-            entry.pairs.append(ConceptPair(**values | {side: term}, edited=True))
+            entry.pairs.append(ConceptPair(**values | {side: term}, edited=True, brought_by_id=pair.brought_by_id))
 
 
 def remove_term(project: Project, concept: Concept, user: User, term_id: int, *, revision: int | None = None) -> None:
@@ -200,7 +253,7 @@ def remove_term(project: Project, concept: Concept, user: User, term_id: int, *,
     with editing(project, concept, user, revision) as entry:
         for row in entry.forms_of(term_row(entry, term_id)):
             mark_removed(row)
-        if not entry.rows():
+        if not (entry.rows() or entry.concept.carried.get("other_languages")):
             raise InputError("That is the concept's last term. Delete the concept instead.")
 
 
@@ -214,6 +267,7 @@ def restore_term(project: Project, concept: Concept, user: User, term_id: int, *
             row.status = Status.ADMITTED
         for form in [row, *(each for each in entry.terms.values() if each.base_id == term_id)]:
             _bring_in(entry, form.term)
+        pair_up(entry, [row])
 
 
 def delete_concept(project: Project, concept: Concept, user: User, *, revision: int | None = None) -> None:

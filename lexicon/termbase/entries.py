@@ -9,7 +9,7 @@ from django.db.models import Model, QuerySet
 from django.utils import timezone
 
 from lexicon.batches import batches
-from lexicon.exporting import PairRow, TermRow, assemble_record
+from lexicon.exporting import TERM_DETAILS, PairRow, TermRow, assemble_record
 from lexicon.formats.records import ConceptRecord
 from lexicon.models import Concept, ConceptPair, ConceptTerm, Project, Term
 from lexicon.prepared import fetch
@@ -29,6 +29,10 @@ def _columns(model: type[Model]) -> list[str]:
 
 def _values(row: Model) -> list[Any]:
     return [getattr(row, name) for name in _columns(type(row))]
+
+
+def details_of(row: ConceptTerm) -> dict[str, Any]:
+    return {name: value for name in TERM_DETAILS if (value := getattr(row, name))}
 
 
 class Entry:
@@ -74,23 +78,27 @@ class Entry:
     def derive(self) -> None:
         """Bring all that is derived in step with the pairs and with what people have set."""
         concept = self.concept
-        attested = {term.pk: term for pair in self.pairs for term in (pair.source, pair.target)}
+        attested = {term_id for pair in self.pairs for term_id in (pair.source_id, pair.target_id)}
         self.terms = {pk: row for pk, row in self.terms.items() if row.edited or row.origin or pk in attested}
-        for term in attested.values():
-            if term.pk not in self.terms:
-                self.add_term(term)
         for pair in self.pairs:
+            for term in (pair.source, pair.target):
+                if term.pk not in self.terms:
+                    self.add_term(term, brought_by_id=pair.brought_by_id)
             pair.removed = concept.deleted or self.terms[pair.source_id].removed or self.terms[pair.target_id].removed
         for side in SIDES:
             derive_side(self.rows(side), self.pairs, self.project.language(side))
         leader = self.leading("source") or self.leading("target")
         concept.sort_key = leader.term.key[:SORT_KEY_LENGTH] if leader else ""
-        concept.listed = bool(leader) and not (concept.merged_into_id or concept.deleted or concept.arriving)
+        has_terms = bool(leader or concept.carried.get("other_languages"))
+        concept.listed = has_terms and not (concept.merged_into_id or concept.deleted or concept.arriving)
         frequencies = pair_frequencies(pair for pair in self.pairs if not pair.removed)
         concept.frequency = min(sum(frequencies.values()), LARGEST_FREQUENCY)
 
     def record(self) -> ConceptRecord:
-        terms = [TermRow(row.term_id, row.term.side, row.term.text, row.status, row.base_id) for row in self.rows()]
+        terms = [
+            TermRow(row.term_id, row.term.side, row.term.text, row.status, row.base_id, details_of(row))
+            for row in self.rows()
+        ]
         pairs = [
             PairRow(pair.source_id, pair.target_id, pair.origin, pair.frequency, pair.labels, pair.mistranslation)
             for pair in self.pairs

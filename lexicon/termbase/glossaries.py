@@ -1,7 +1,7 @@
 """Importing a glossary as concepts, all or nothing."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from django.db import transaction
@@ -27,7 +27,7 @@ OVERRULED = "overruled"
 
 
 class _Importer:
-    def __init__(self, resource: Resource, has_statuses: bool) -> None:
+    def __init__(self, resource: Resource, has_statuses: Collection[str]) -> None:
         self.resource, self.project, self.has_statuses = resource, resource.project, has_statuses
 
     def apply(self, matches: Sequence[Match], entries: Sequence[Entry]) -> tuple[dict[Entry, ConceptChange], int]:
@@ -108,7 +108,8 @@ def import_glossary(resource: Resource, table: Path, report: Report, progress: P
     try:
         _clear_unfinished(project)
         matches = match_entries(project, records, report, part_of(progress, 0.2, 0.3))
-        counts = _store(_Importer(resource, states_statuses(records)), matches, part_of(progress, 0.3, 1))
+        importer = _Importer(resource, [side for side in SIDES if states_statuses(records, side)])
+        counts = _store(importer, matches, part_of(progress, 0.3, 1))
     except BaseException:
         _clear_unfinished(project)
         raise
@@ -116,10 +117,14 @@ def import_glossary(resource: Resource, table: Path, report: Report, progress: P
         lock.release()
     summary = [
         f"Concepts: {counts['new']:,} new, {counts['updated']:,} updated, {counts['unchanged']:,} unchanged. "
-        "They stay in the lexicon if this file is removed."
+        "They stay in the term base if this file is removed."
     ]
     if counts[OVERRULED]:
         summary.append(f"Concepts in which a reviewer's edit was kept against the file: {counts[OVERRULED]:,}.")
+    if awaiting := sum(not (record.source_terms and record.target_terms) for record in records):
+        summary.append(f"Entries that lack one of the project's languages, and await a translation: {awaiting:,}.")
+    if others := sorted({language.code for record in records for language in record.other_languages}):
+        summary.append(f"Other languages, kept on the concepts and exported in TBX and JSON: {', '.join(others[:50])}.")
     report.notes[:0] = summary
     if project.current_build_id:
         enqueue(project, "propose-synonyms", user=resource.created_by)

@@ -1,10 +1,9 @@
 """Reading a whole glossary, and making its entries fit to store."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from lexicon.exporting import filtered
-from lexicon.formats.concepts import TEXT_FIELDS, forms
+from lexicon.formats.concepts import changed, forms, has_terms
 from lexicon.formats.glossary import read_glossary
 from lexicon.formats.records import ORIGINS, ConceptRecord, Report, TermRecord
 from lexicon.models import Origin, Resource
@@ -21,16 +20,22 @@ def texts_of(terms: tuple[TermRecord, ...]) -> list[str]:
     return [text for term in terms for text in (term.text, *term.inflections)]
 
 
+def _holds_null(value: object) -> bool:
+    if isinstance(value, str):
+        return "\0" in value
+    parts = value if isinstance(value, tuple) else getattr(value, "__dict__", {}).values()
+    return any(map(_holds_null, filter(None, parts)))
+
+
 def _fault(record: ConceptRecord) -> str:
     texts = texts_of(record.source_terms + record.target_terms)
-    if not texts or not all(map(str.strip, texts)):
+    if not has_terms(record) or not all(map(str.strip, texts)):
         return "a term is empty"
-    if max(map(len, texts)) > MAX_TERM_LENGTH:
+    if max(map(len, texts), default=0) > MAX_TERM_LENGTH:
         return f"a term is longer than the limit of {MAX_TERM_LENGTH} characters"
     if len(record.id) > MAX_IDENTIFIER_LENGTH:
         return f"the id is longer than the limit of {MAX_IDENTIFIER_LENGTH} characters"
-    labels = (label for pair in record.pairs for label in pair.labels)
-    if "\0" in "".join([record.id, *texts, *labels, *(getattr(record, name) for name in TEXT_FIELDS)]):
+    if _holds_null(record):
         return "the entry holds a null character"
     return ""
 
@@ -44,7 +49,7 @@ def _without_inferred(record: ConceptRecord) -> ConceptRecord:
         terms = getattr(record, f"{side}_terms")
         return tuple(left.get(term.text, term) for term in terms if term.text in left or term.text not in paired)
 
-    return replace(attested, source_terms=kept("source"), target_terms=kept("target"))
+    return changed(record, source_terms=kept("source"), target_terms=kept("target"), pairs=attested.pairs)
 
 
 def _usable(resource: Resource, report: Report, progress: Progress) -> Iterator[ConceptRecord]:
@@ -71,6 +76,8 @@ def read_entries(resource: Resource, report: Report, progress: Progress) -> list
     return records
 
 
-def states_statuses(records: list[ConceptRecord]) -> bool:
-    """Readers give `admitted` where a file is silent, so a file with nothing else is taken to be silent."""
-    return any(term.status != "admitted" for record in records for term in record.source_terms + record.target_terms)
+def states_statuses(records: list[ConceptRecord], side: str = "") -> bool:
+    """Readers give `admitted` where a file is silent, so a language with nothing else is taken to be silent."""
+    sides = [side] if side else ["source", "target"]
+    terms = (term for record in records for each in sides for term in getattr(record, f"{each}_terms"))
+    return any(term.status != "admitted" for term in terms)

@@ -1,12 +1,15 @@
 """Putting a glossary's entry into a concept. It adds and updates, never removes, and yields to reviewers' edits."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
-from lexicon.formats.concepts import TEXT_FIELDS
+from lexicon.formats.concepts import CONCEPT_FIELDS, TERM_FIELDS, own_part
+from lexicon.formats.json_lexicon import plain
 from lexicon.formats.records import ConceptRecord, TermRecord
-from lexicon.models import ConceptPair, ConceptTerm, Origin, Term
+from lexicon.models import Concept, ConceptPair, ConceptTerm, Origin, Term
+from lexicon.termbase.carrying import CARRIED, carry, renewed
 from lexicon.termbase.entries import SIDES, Entry
 from lexicon.termbase.glossary_entries import texts_of
+from lexicon.termbase.pairing import awaits_translation, heads, pair_up
 from mlcore.records import Side
 
 Status = ConceptTerm.Status
@@ -14,12 +17,13 @@ Spellings = Mapping[str, Term]
 
 
 def _spellings(entry: Entry, side: Side, texts: list[str], stored: Spellings) -> Spellings:
-    """A term that the concept has in another case or width is that term."""
+    """A term that the concept has in another case or width, or has corrected, is that term."""
     terms = {text: stored[text] for text in texts}
     others = {
         row.term.key: row.term for row in entry.terms.values() if row.term.side == side and row.term.text not in terms
     }
-    return {text: term if term.pk in entry.terms else others.pop(term.key, term) for text, term in terms.items()}
+    found = {text: term if term.pk in entry.terms else others.pop(term.key, term) for text, term in terms.items()}
+    return {text: entry.spelling(term) if term.pk in entry.terms else term for text, term in found.items()}
 
 
 def _unstated_status(entry: Entry, side: Side, head: Term, is_foreign: bool) -> str:
@@ -60,7 +64,16 @@ def _take_term(entry: Entry, given: TermRecord, status: str, spellings: Spelling
             row = row or entry.add_term(term)
             row.status, row.base_id = status, base_id
             row.origin = entry.terms[head.pk].origin = Origin.IMPORTED
-    return taken
+    row = entry.terms[head.pk]
+    if given.extras:
+        row.extras = renewed(row.extras, plain(given.extras))
+    return _take_fields(row, given, TERM_FIELDS) and taken
+
+
+def _take_fields(stored: Concept | ConceptTerm, given: ConceptRecord | TermRecord, names: Collection[str]) -> bool:
+    differing = {name: value for name in names if (value := getattr(given, name)) and value != getattr(stored, name)}
+    vars(stored).update({name: value for name, value in differing.items() if name not in stored.edited_fields})
+    return differing.keys().isdisjoint(stored.edited_fields)
 
 
 def _take_pairs(entry: Entry, record: ConceptRecord, spellings: Mapping[Side, Spellings], publisher: str) -> None:
@@ -77,27 +90,34 @@ def _take_pairs(entry: Entry, record: ConceptRecord, spellings: Mapping[Side, Sp
 
 
 def take_entry(
-    entry: Entry, record: ConceptRecord, stored: Mapping[Side, Spellings], publisher: str, has_statuses: bool
+    entry: Entry,
+    record: ConceptRecord,
+    stored: Mapping[Side, Spellings],
+    publisher: str,
+    has_statuses: bool | Collection[str],
 ) -> bool:
-    """False if a reviewer's edit kept any of it out."""
+    """False if a reviewer's edit kept any of it out. `has_statuses` may name the sides that have them."""
     concept, taken, spellings = entry.concept, True, {}
     if concept.deleted:
         return False
+    was_awaiting = bool(entry.rows()) and awaits_translation(entry)
     for side in SIDES:
         terms: tuple[TermRecord, ...] = getattr(record, f"{side}_terms")
         own = spellings[side] = _spellings(entry, side, texts_of(terms), stored[side])
         foreign = {getattr(pair, side) for pair in record.pairs if pair.origin == Origin.IMPORTED}
+        is_stated = has_statuses if isinstance(has_statuses, bool) else side in has_statuses
         for term in terms:
             head, is_foreign = own[term.text], term.text in foreign
-            status = term.status if has_statuses else _unstated_status(entry, side, head, is_foreign)
+            status = term.status if is_stated else _unstated_status(entry, side, head, is_foreign)
             if status == Status.PREFERRED and not _make_way(entry, side, own, head):
                 status, taken = Status.ADMITTED, False
             taken &= _take_term(entry, term, status, own, is_foreign)
-    for name in TEXT_FIELDS:
-        if (text := getattr(record, name)) and text != getattr(concept, name):
-            if name in concept.edited_fields:
-                taken = False
-            else:
-                setattr(concept, name, text)
+    taken &= _take_fields(concept, own_part(record), CONCEPT_FIELDS)
+    concept.carried = carry(concept.carried, {name: plain(getattr(record, name)) for name in CARRIED})
     _take_pairs(entry, record, spellings, publisher)
+    if was_awaiting or not (record.source_terms and record.target_terms):
+        paired = len(entry.pairs)
+        pair_up(entry, heads(entry))
+        for pair in entry.pairs[paired:]:
+            pair.origin, pair.publisher, pair.edited = Origin.IMPORTED, publisher, False
     return taken

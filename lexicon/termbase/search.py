@@ -2,6 +2,7 @@
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
+from lexicon.concepts import surviving
 from lexicon.models import Concept, ConceptChange, ConceptPair, ConceptTerm, Origin, Project
 from lexicon.models.terms import MAX_TERM_LENGTH
 from lexicon.termbase.entries import SIDES
@@ -11,6 +12,8 @@ AUTOMATIC_ACTIONS = (ConceptChange.Action.IMPORT, ConceptChange.Action.MERGE_SET
 ORDERS = {"frequency": "-frequency", "alphabetical": "sort_key", "changed": "-changed_at"}
 VIEWS = {
     "undefined": "Without a definition",
+    "awaiting": "Awaiting a translation",
+    "unillustrated": "Without an example",
     "synonyms": "With synonyms",
     "shared": "Sharing a term with another",
     "edited": "Edited by a person",
@@ -42,7 +45,18 @@ def _view(name: str) -> Q | Exists:
         return Exists(own.filter(Exists(elsewhere)))
     if name == "edited":
         return Exists(ConceptChange.objects.filter(concept=OuterRef("pk")).exclude(action__in=AUTOMATIC_ACTIONS))
-    return Q(definition="") if name == "undefined" else Q()
+    if name == "awaiting":
+        lacking = ~Exists(own.filter(term__side="source")) | ~Exists(own.filter(term__side="target"))
+        return lacking & ~Exists(own.filter(do_not_translate=True))
+    if name == "unillustrated":
+        return Q(example="") & ~Exists(own.exclude(example=""))
+    return Q(definition="", source_definition="", target_definition="") if name == "undefined" else Q()
+
+
+def concept_named(project: Project, identifier: str) -> Concept | None:
+    """An id is permanent: that of a merged concept leads to the one that it went into."""
+    concept = project.concepts.filter(identifier=identifier, arriving=False).first()
+    return surviving(concept) if concept else None
 
 
 def find_concepts(
@@ -83,7 +97,8 @@ def find_concepts(
     if subject:
         concepts = concepts.filter(subject=subject)
     if part_of_speech:
-        concepts = concepts.filter(part_of_speech=part_of_speech)
+        described = ConceptTerm.objects.filter(concept=OuterRef("pk"), part_of_speech=part_of_speech, removed=False)
+        concepts = concepts.filter(Q(part_of_speech=part_of_speech) | Exists(described))
     if not (text := text.strip()):
         return concepts.order_by(*ordering)
     whole = _holding(project, text, side, "exact")
@@ -91,5 +106,8 @@ def find_concepts(
         return concepts.filter(whole).order_by(*ordering)
     wanted = _holding(project, text, side, "contains")
     if not side:
-        wanted |= Q(identifier=text) | Q(definition__icontains=text)
+        named = concept_named(project, text)
+        wanted |= Q(pk=named.pk if named else None)
+        for name in ("definition", "source_definition", "target_definition"):
+            wanted |= Q(**{f"{name}__icontains": text})
     return concepts.filter(wanted).order_by(Case(When(whole, then=0), default=1), *ordering)

@@ -11,8 +11,8 @@ from django.db import IntegrityError, transaction
 
 from lexicon.batches import batches
 from lexicon.exporting import concepts_with_records, records_of
-from lexicon.formats.concepts import TEXT_FIELDS
-from lexicon.formats.records import ConceptRecord, PairRecord, TermRecord
+from lexicon.formats.json_lexicon import concept_from, plain
+from lexicon.formats.records import ConceptRecord
 from lexicon.models import Concept, Project, Snapshot, User
 from lexicon.models.concepts import MAX_SNAPSHOT_NAME_LENGTH
 from lexicon.termbase.differences import NOTHING, Difference, differences
@@ -32,18 +32,12 @@ def _stamp(identifier: str, changed_at: datetime) -> bytes:
 
 
 def _line(concept: Concept, record: ConceptRecord) -> bytes:
-    content = json.dumps(record, default=vars, ensure_ascii=False).encode()
+    content = json.dumps(plain(record), ensure_ascii=False).encode()
     return b"%s\t%s\n" % (_stamp(concept.identifier, concept.changed_at), content)
 
 
 def _record(line: bytes) -> ConceptRecord:
-    entry = json.loads(line)
-    sources, targets = (
-        tuple(TermRecord(term["text"], term["status"], tuple(term["inflections"])) for term in entry[side])
-        for side in ("source_terms", "target_terms")
-    )
-    pairs = tuple(PairRecord(**pair | {"labels": tuple(pair["labels"])}) for pair in entry["pairs"])
-    return ConceptRecord(entry["id"], sources, targets, pairs, **{name: entry[name] for name in TEXT_FIELDS})
+    return concept_from(json.loads(line))
 
 
 def take_snapshot(project: Project, name: str, user: User | None = None) -> Snapshot:

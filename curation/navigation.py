@@ -44,8 +44,8 @@ class Page(NamedTuple):
 
 SECTIONS = {
     "Data": [Page("data", "Data", Role.ADMIN)],
-    "Terms": [Page("seeds", "Seeds"), Page("word-pairs", "Word pairs")],
-    "Synonyms": [Page("review", "Review"), Page("sets", "Sets")],
+    "Terms": [Page("terms", "Candidates"), Page("stop-list", "Stop list"), Page("word-pairs", "Word pairs")],
+    "Synonyms": [Page("synonyms", "Overview"), Page("review", "Review"), Page("seeds", "Seeds"), Page("sets", "Sets")],
     "Term base": [Page("lexicon", "Term base", Role.REVIEWER)],
     "Check": [Page("consistency", "Check", Role.REVIEWER)],
     "Project": [

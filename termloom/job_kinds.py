@@ -8,6 +8,7 @@ JOB_KINDS = {
     "rebuild": JobKind("Build after a restore", "lexicon.builds.run_rebuild", HEAVY, exclusive=True),
     "build-shard": JobKind("Part of a build", "lexicon.builds.run_build_shard", HEAVY),
     "build-ranking": JobKind("Part of a build", "curation.synonyms.scores.run_rescoring", HEAVY),
+    "seed-kept-terms": JobKind("Synonyms of kept terms", "curation.terms.seeding.run_seeding", QUICK, exclusive=True),
     "train": JobKind("Training", "curation.synonyms.learning.run_training", QUICK, exclusive=True),
     "rescore": JobKind("Ranking", "curation.synonyms.scores.run_rescoring", QUICK, exclusive=True),
     "evaluate": JobKind("Evaluation", "curation.synonyms.learning.run_evaluation", HEAVY, exclusive=True),
@@ -21,6 +22,7 @@ JOB_KINDS = {
 
 # A worker calls these about once a minute.
 CHORES = [
+    "curation.terms.seeding.seed_where_due",
     "curation.synonyms.learning.retrain_where_due",
     "lexicon.builds.clear_old_builds",
     "lexicon.deletion.clear_deleted_projects",

@@ -12,6 +12,7 @@ project_patterns = [
         "lexicon.consistency.urls",
         "curation.urls",
         "curation.synonyms.urls",
+        "curation.terms.urls",
         "curation.teams.urls",
         "curation.word_pairs.urls",
     )

@@ -1,7 +1,7 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from curation.api import concepts, evidence, jobs, judging, projects, resources, sets
+from curation.api import concepts, evidence, jobs, judging, projects, resources, sets, terms
 
 app_name = "api"
 
@@ -13,6 +13,9 @@ project_patterns = [
     path("jobs/<int:id>/", jobs.OneJob.as_view(), name="job"),
     path("jobs/<int:id>/cancel/", jobs.CancelJob.as_view(), name="cancel-job"),
     path("jobs/<int:id>/retry/", jobs.RetryJob.as_view(), name="retry-job"),
+    path("terms/", terms.Terms.as_view(), name="terms"),
+    path("term-decisions/", terms.TermDecisions.as_view(), name="term-decisions"),
+    path("term-decisions/<int:id>/undo/", terms.UndoTermDecision.as_view(), name="undo-term-decision"),
     path("sets/", sets.Sets.as_view(), name="sets"),
     path("sets/<int:id>/", sets.OneSet.as_view(), name="set"),
     path("sets/<int:id>/members/", sets.Members.as_view(), name="members"),

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Exists, Max, OuterRef, Q
 
+from curation.exchange.term_records import term_lines
 from curation.models import (
     Answer,
     Assignment,
@@ -34,6 +35,7 @@ class _Export:
     def __init__(self, project: Project, progress: Progress) -> None:
         self.project, self.progress = project, progress
         self.last_judgment = project.judgments.aggregate(last=Max("pk"))["last"] or 0
+        self.last_term_decision = project.term_decisions.aggregate(last=Max("pk"))["last"] or 0
         self.studies = {study.pk: study for study in project.studies.order_by("pk")}
         self.names: dict[int, str] = {}
         self.decisions: dict[int, list[SeedDecision]] = defaultdict(list)
@@ -58,6 +60,7 @@ class _Export:
         yield from map(self._item, word_pairs.order_by("pk").iterator(2000))
         yield from self._studies()
         yield from self._judgments()
+        yield from term_lines(self.project, self.last_term_decision, self.names, self.set_ids)
 
     def _sets(self) -> list[CandidateSet]:
         """All but untouched proposals; a merged set comes after the one that it went into."""
@@ -81,6 +84,7 @@ class _Export:
         people = {*self.project.judgments.values_list("user", flat=True).distinct(), *aside}
         people |= {decision.user_id for decisions in self.decisions.values() for decision in decisions}
         people |= {user_id for finishes in self.finishes.values() for user_id, _ in finishes}
+        people |= {*self.project.term_decisions.values_list("user", flat=True).distinct()}
         people |= {study.created_by_id for study in self.studies.values()}
         self.names = dict(User.objects.filter(pk__in=people).values_list("pk", "username"))
         return (lines.Person(name, pk in aside) for pk, name in sorted(self.names.items(), key=lambda each: each[1]))

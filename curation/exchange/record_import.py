@@ -8,6 +8,7 @@ from django.db import transaction
 from msgspec.structs import asdict
 
 from curation.exchange.judgment_tables import imported_account
+from curation.exchange.term_records import TermImport
 from curation.judgments.locks import lock_set
 from curation.judgments.policy import change_review_policy
 from curation.judgments.recording import store_judgments
@@ -62,6 +63,7 @@ class _Import:
         self.word_pairs: list[int] = []
         self.claimed: set[int] = set()
         self.added = self.known = 0
+        self.terms = TermImport(project, self.users, self.sets)
 
     def survey(self, record: Iterable[lines.Line]) -> None:
         """Reads the whole file, then opens accounts and finds the sets that share a judgment with this project."""
@@ -95,6 +97,9 @@ class _Import:
                 self._set(*group)  # type: ignore[arg-type]
             elif kind == "study":
                 self._study(*group)  # type: ignore[arg-type]
+            elif kind == "terms":
+                for batch in batches(group):
+                    self.terms.store(batch)  # type: ignore[arg-type]
             elif kind in ("word pairs", "judgments", "undo"):
                 take: Any = {"word pairs": self._word_pairs, "judgments": self._judgments, "undo": self._undos}[kind]
                 for batch in batches(group):
@@ -266,6 +271,8 @@ def _section(line: lines.Line) -> tuple[str, int | None]:
             return "study", line.id
         case lines.Draw():
             return "study", line.study
+        case lines.TermDecision() | lines.DecidedTerm() | lines.StopTerm():
+            return "terms", None
     return {lines.Policy: "policy", lines.Judgment: "judgments", lines.Undo: "undo"}.get(type(line), ""), None
 
 
@@ -281,5 +288,6 @@ def import_record(project: Project, file: InputFile, progress: Progress = silent
     work = _Import(project)
     work.survey(read("Checking the record", part_of(progress, 0, 0.05)))
     work.store(read("Storing the record", part_of(progress, 0.05, 0.5)))
+    work.terms.settle()
     settle_items(project, sorted(set(work.sets.values())), sorted(set(work.word_pairs)), part_of(progress, 0.5, 1))
-    return Imported(work.added, work.known)
+    return Imported(work.added + work.terms.added, work.known + work.terms.known)

@@ -1,6 +1,6 @@
 """A set's state and seed. The seed of a set under review counts as confirmed, so verdicts depend on both."""
 
-from curation.judgments.publishing import publish
+from curation.judgments.publishing import follow_seed, publish
 from curation.judgments.verdicts import settle
 from curation.models import CandidateSet, Item, SeedDecision
 from lexicon.models import Project, User
@@ -27,6 +27,7 @@ def set_state_and_seed(project: Project, candidate_set: CandidateSet, state: str
     candidate_set.save(update_fields=["state", "seed"])
     if seed != former:
         candidate_set.note_change()
+        follow_seed(project, candidate_set)
     settle(project, {former.pk, seed.pk})
     candidate_set.refresh_from_db(fields=["concept"])
     publish(project, candidate_set)

@@ -2,9 +2,10 @@
 
 from django.db.models import Q
 
-from curation.models import CandidateSet, Item, Judgment, Verdict
+from curation.models import CandidateSet, Item, Judgment, TermAnswer, Verdict
 from lexicon.concepts import replace_published, surviving
 from lexicon.models import Concept, ConceptChange, ConceptPair, Origin, Project
+from lexicon.termbase.keeping import KeptTerm, keep_terms
 from lexicon.termbase.regrouping import merge_concepts, unmerge_concept
 from lexicon.terms import term_ids
 
@@ -49,6 +50,13 @@ def _house_word_pair(item: Item, pair: ConceptPair, publisher: str) -> None:
     elif item.concept and attested.filter(concept=item.concept).exclude(publisher=publisher).exists():
         item.concept = None
     item.save(update_fields=["concept"])
+
+
+def follow_seed(project: Project, candidate_set: CandidateSet) -> None:
+    """A kept term is its set's seed, so a corrected or changed seed takes its place in the concept."""
+    source, target = candidate_set.seed_item.source.text, candidate_set.seed_item.target.text
+    for item in project.term_items.filter(candidate_set=candidate_set, standing__answer=TermAnswer.KEEP):
+        keep_terms(project, [KeptTerm(item.publisher, source, target, concept_id=item.concept_id)])
 
 
 def publish(project: Project, work: CandidateSet | Item) -> None:

@@ -11,7 +11,7 @@ from curation.judgments.publishing import publish
 from curation.judgments.recording import record
 from curation.judgments.rulings import is_reviewer
 from curation.judgments.sharing import reopen_work, without_judges_to_come
-from curation.models import Answer, CandidateSet, Item, Judgment, SeedDecision, Verdict
+from curation.models import Answer, CandidateSet, Item, Judgment, SeedDecision, TermAnswer, Verdict
 from curation.models.sets import CandidateSetQuerySet
 from curation.synonyms.members import add_member, add_members, create_set, drop_unwalked, walk_from, with_build_figures
 from lexicon.builds import require_build
@@ -26,7 +26,7 @@ State = CandidateSet.State
 
 
 def proposals(project: Project) -> CandidateSetQuerySet:
-    """Most useful first, without those whose seed has since been confirmed in another set."""
+    """Most useful first, without those whose seed has since been confirmed in another set, or decided on Terms."""
     confirmed = Item.objects.filter(
         source=OuterRef("seed__source"),
         target=OuterRef("seed__target"),
@@ -35,7 +35,12 @@ def proposals(project: Project) -> CandidateSetQuerySet:
     )
     # While a second judge is still to answer, a proposal that vanished would tell them what the first said.
     settled = without_judges_to_come(project, confirmed)
-    return project.sets.filter(~Exists(settled), state=State.PROPOSED).with_seed().order_by("-usefulness", "pk")
+    decided = project.term_items.filter(standing__answer__in=[TermAnswer.KEEP, TermAnswer.REJECT])
+    on_terms = Q(seed__source__text__in=decided.values("standing__source")) | Q(
+        seed__source__text__in=decided.values("text")
+    )
+    waiting = project.sets.filter(~Exists(settled), state=State.PROPOSED)
+    return waiting.exclude(on_terms, origin=CandidateSet.Origin.PROPOSED).with_seed().order_by("-usefulness", "pk")
 
 
 def find_sets(project: Project, state: str = "", text: str = "") -> CandidateSetQuerySet:

@@ -1,17 +1,21 @@
-"""Where a project stands, and the next useful step."""
+"""Where each step of a project stands, and the next useful one."""
 
 from typing import NamedTuple
 
+from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
-from curation.studies.asking import waiting_draws
+from curation.models import TermAnswer
+from curation.navigation import Visitor
 from curation.synonyms.handing_out import has_work
-from curation.synonyms.seeds import proposals
-from curation.teams.adjudication import awaits_a_ruling
-from curation.teams.people import has_colleagues
+from curation.terms.listing import Filters, Listing
+from curation.terms.seeding import JOB_KIND, seed_when_due, variation
 from curation.word_pairs.handing_out import has_word_pairs_waiting
-from lexicon.models import ConceptPair, Resource, Role
+from lexicon.consistency.jobs import reports
+from lexicon.data_status import DataStatus, data_status
+from lexicon.models import ConceptPair, Job, Project, Resource, Role
 from lexicon.views.access import ProjectRequest, project_view
 
 
@@ -19,49 +23,80 @@ class Step(NamedTuple):
     page: str
     button: str
     explanation: str
+    arguments: tuple[int, ...] = ()
 
 
-def _next_step(request: ProjectRequest, *, busy: bool, proposed: int, pairs: int) -> Step | None:
-    project, is_admin = request.project, request.role == Role.ADMIN
-    if waiting_draws(project, request.user).exists():
-        return Step("studies", "Judge the sample", "A study waits for your answers, to measure the lexicon.")
-    if has_work(project, request.user):
+def _terms_are_exhausted(project: Project) -> bool:
+    listing = Listing(project)
+    return listing.ranking.outlook.running_out or not listing.select(Filters())
+
+
+def _is_choosing_terms(visitor: Visitor) -> bool:
+    """Synonyms come second: for someone who has begun on the terms, not until they turn to Review or run out."""
+    project, user = visitor.project, visitor.user
+    has_reviewed = user.assignments.filter(candidate_set__project=project).exists()
+    has_begun = project.current_build and project.term_decisions.filter(user=user).exists()
+    return bool(has_begun and not has_reviewed and not _terms_are_exhausted(project))
+
+
+def _judging_step(visitor: Visitor, *, busy: bool) -> Step | None:
+    project, user = visitor.project, visitor.user
+    if visitor.draws:
+        return Step("studies", "Judge the sample", "A study waits for your answers, to measure the term base.")
+    if has_work(project, user) and not _is_choosing_terms(visitor):
         return Step("review", "Start reviewing", "Say which candidates are synonyms, one key for each.")
     # The first build brings the example sentences, so it is worth waiting for.
-    if (project.current_build or not busy) and has_word_pairs_waiting(project, request.user):
+    if (project.current_build or not busy) and has_word_pairs_waiting(project, user):
         return Step("validate", "Validate word pairs", "Say which of the induced pairs are real translations.")
-    if request.role.includes(Role.REVIEWER) and awaits_a_ruling(project) and has_colleagues(project, request.user):
+    if visitor.rulings:
         return Step("adjudication", "Settle the open items", "Rule where people disagreed or were unsure.")
-    if proposed:
-        return Step("seeds", "Choose seeds", "Keep the terms that are worth finding synonyms for.")
-    if pairs and request.role.includes(Role.REVIEWER):
-        return Step("lexicon", "Open the lexicon", "Everything is reviewed. Edit the concepts, or export them.")
-    if project.current_build:
-        return Step("seeds", "Start from a term", "No proposal waits. Type any term to look for its synonyms.")
-    if is_admin and not busy and project.resources.ready().filter(kind=Resource.Kind.DOCUMENTS).exists():
-        return Step("word-pairs", "Find word pairs", "The documents are mapped. Induce their word pairs next.")
-    if is_admin and not busy:
-        return Step(
-            "data", "Add data", "Drop a translation memory, a phrase table, or documents and their translations."
-        )
     return None
+
+
+def _terms_step(visitor: Visitor, *, decided: int, concepts: int) -> Step | None:
+    if not visitor.project.current_build:
+        return None
+    if not decided:
+        return Step("terms", "Choose terms", "Keep the terms that belong in your glossary, one key for each.")
+    if concepts and visitor.role.includes(Role.REVIEWER) and _terms_are_exhausted(visitor.project):
+        return Step("lexicon", "Open the term base", "Few good terms are left. Edit the entries, or export them.")
+    return Step("terms", "Choose terms", "Go on where you stopped. The list has learnt from the decisions so far.")
+
+
+def _data_step(project: Project, status: DataStatus | None) -> Step:
+    if status:
+        return Step(status.page, status.button, status.text, status.arguments)
+    if project.resources.ready().filter(kind=Resource.Kind.DOCUMENTS).exists():
+        return Step("word-pairs", "Find word pairs", "The documents are mapped. Induce their word pairs next.")
+    return Step("data", "Add data", "Drop a translation memory, a phrase table, or documents and their translations.")
 
 
 @project_view(Role.ANNOTATOR)
 def home(request: ProjectRequest) -> HttpResponse:
-    project = request.project
+    project, visitor = request.project, Visitor(request.project, request.user, request.role)
+    seed_when_due(project)
     running = list(project.jobs.unfinished().filter(parent=None).order_by("pk"))
-    proposed, kept = proposals(project).count(), project.sets.active()
+    busy, status, is_admin = bool(running), data_status(project), request.role == Role.ADMIN
+    answers = dict(project.term_items.exclude(standing=None).values_list("standing__answer").annotate(Count("pk")))
     pairs = ConceptPair.objects.filter(concept__project=project, removed=False, mistranslation=False)
-    pair_count = pairs.values("concept", "source", "target").distinct().count()
+    concepts, sets = project.concepts.listed().count(), project.sets.active()
+    step = _judging_step(visitor, busy=busy) or _terms_step(visitor, decided=len(answers), concepts=concepts)
+    if not step and is_admin and not busy:
+        step, status = _data_step(project, status), None
     context = {
         "running": running,
-        "step": _next_step(request, busy=bool(running), proposed=proposed, pairs=pair_count),
+        "shown_jobs": [job for job in running if job.kind != JOB_KIND],
+        "step": step,
+        "step_address": reverse(step.page, args=[project.slug, *step.arguments]) if step else "",
+        "status": status if status and (is_admin or status.is_fault) else None,
+        "rulings": visitor.rulings,
         "resources": project.resources.ready().count(),
-        "proposed": proposed,
-        "kept": kept.count(),
-        "reviewed": kept.filter(assignments__finished_at__isnull=False).distinct().count(),
-        "concepts": pairs.values("concept").distinct().count(),
-        "pairs": pair_count,
+        "variation": variation(project),
+        "rejected": answers.get(TermAnswer.REJECT, 0),
+        "sets": sets.count(),
+        "reviewed": sets.filter(assignments__finished_at__isnull=False).distinct().count(),
+        "concepts": concepts,
+        "pairs": pairs.values("concept", "source", "target").distinct().count(),
+        "check": reports(project).filter(state=Job.State.DONE).first(),
     }
     return render(request, "projects/home.html", context)

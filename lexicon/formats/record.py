@@ -45,6 +45,8 @@ class _References:
         self.positions: set[tuple[int, int]] = set()
         self.sample_sizes: Counter[tuple[int, int]] = Counter()
         self.judgments: set[int] = set()
+        self.term_decisions: dict[int | None, bool] = {}
+        """Whether each is an undo."""
 
     def check(self, line: lines.Line) -> None:
         if self.open_set and not (isinstance(line, lines.Item) and line.set is not None):
@@ -70,6 +72,22 @@ class _References:
             case lines.Undo():
                 _require(line.judgment in self.judgments, f"judgment {line.judgment} is not on an earlier line")
                 _require(line.seed is None or line.seed in self.set_of, f"item {line.seed} is not on an earlier line")
+            case lines.TermDecision():
+                self._term_decision(line)
+            case lines.DecidedTerm():
+                self._decided_term(line)
+
+    def _term_decision(self, line: lines.TermDecision) -> None:
+        self._person(line.by, line.at)
+        _require(line.id not in self.term_decisions, f"there are two term decisions {line.id}")
+        _require(len(self.term_decisions) < limits.RECORD_ENTRIES, "there are too many term decisions")
+        _require(line.undoes is None or self.term_decisions.get(line.undoes) is False, "it undoes no earlier decision")
+        self.term_decisions[line.id] = line.undoes is not None
+
+    def _decided_term(self, line: lines.DecidedTerm) -> None:
+        _require(self.term_decisions.get(line.decision) is False, f"decision {line.decision} is not on an earlier line")
+        _require(line.set is None or line.set in self.sets, f"set {line.set} is not on an earlier line")
+        _require(line.source.strip() and (line.target.strip() or line.answer != "keep"), "a term is blank")
 
     def _are_in(self, set_id: int | None, items: Iterable[int]) -> bool:
         return all(self.set_of.get(item, -1) == set_id for item in items)

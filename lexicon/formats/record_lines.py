@@ -19,6 +19,7 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 Time = Annotated[datetime, Meta(tz=True)]
 Term = Annotated[str, Meta(min_length=1, max_length=300, pattern=NO_NULL)]
 Correction = Annotated[str, Meta(max_length=300, pattern=NO_NULL)]
+Sentence = Annotated[str, Meta(max_length=2000, pattern=NO_NULL)]
 Name = Annotated[str, Meta(min_length=1, max_length=150, pattern=NO_NULL)]
 Model = Annotated[str, Meta(max_length=40, pattern=NO_NULL)]
 Concept = Annotated[str, Meta(max_length=200, pattern=NO_NULL)]
@@ -159,16 +160,49 @@ class Undo(Part, tag="undo"):
     seed: Id | None = None
 
 
+class TermDecision(Part, tag="term-decision"):
+    """Its terms follow it. An undo has none."""
+
+    id: Id
+    by: Name
+    at: Time
+    key: Annotated[str, Meta(min_length=1, max_length=64, pattern=NO_NULL)]
+    how: Literal["single", "bulk", "import"]
+    undoes: Id | None = None
+
+
+class DecidedTerm(Part, tag="decided-term"):
+    decision: Id
+    term: Term
+    answer: Literal["keep", "reject", "skip"]
+    source: Term
+    target: Correction = ""
+    untranslated: bool = False
+    frequency: Count | None = None
+    source_example: Sentence = ""
+    target_example: Sentence = ""
+    overrules: bool = False
+    concept: Concept = ""
+    set: Id | None = None
+
+
+class StopTerm(Part, tag="stop-term"):
+    text: Term
+
+
 class End(Part, tag="end"):
     """Without it, a file that was cut at the end of a line would look whole."""
 
 
-Line = Policy | Person | Set | Item | Study | Draw | Judgment | Undo | End
+Line = Policy | Person | Set | Item | Study | Draw | Judgment | Undo | TermDecision | DecidedTerm | StopTerm | End
 
 CORPUS_FIGURES = ("frequency", "forward_probability", "backward_probability")
 ITEM_FIGURES = (*CORPUS_FIGURES, "step", "rank", "parent_rank")
 JUDGMENT_FIELDS = (
     "key", "answer", "how", "why", "label", "specific", "general", "corrected_source", "corrected_target", "comment",
     "is_ruling", "sampling_probability", "blind", "with_context", "model",
+)  # fmt: skip
+DECIDED_TERM_FIELDS = (
+    "answer", "source", "target", "untranslated", "frequency", "source_example", "target_example", "overrules",
 )  # fmt: skip
 STUDY_FIELDS = ("name", "created_at", "seed", "context", "model", "judges", "closed_at")

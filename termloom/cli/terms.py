@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 import typer
 
-from lexicon.candidates import require_candidates
+from curation.terms.listing import Filters, Listing
 from lexicon.formats.records import ReadOptions
 from lexicon.formats.term_decisions import read_term_decisions
 from lexicon.projects import find_project
-from mlcore.terms import Decision, Entry, TermCandidates, rerank
+from mlcore.terms import Decision, Entry, TermCandidates
 from termloom.cli.terminal import Slug, print_csv, say
 
 app = typer.Typer()
@@ -39,14 +39,14 @@ def terms(
         Path | None, typer.Option(help="A CSV of source, target, keep (1 or 0) to learn from. Nothing is stored.")
     ] = None,
 ) -> None:
-    """Print the undecided term candidates, best first. The rows of one rank are a term's translations."""
+    """Print the undecided terms as the Terms screen lists them. The rows of one rank are a term's translations."""
     project = find_project(slug)
     rows = read_term_decisions(decided, ReadOptions(project.source, project.target)) if decided else []
-    candidates = require_candidates(project)
-    if unknown := [row for row in rows if candidates.find(row.source) is None]:
+    listing = Listing(project, [Decision(row.candidate or row.source, row.keep, row.target) for row in rows])
+    candidates, ranking = listing.candidates, listing.ranking
+    if unknown := [row for row in rows if candidates.find(row.candidate or row.source) is None]:
         say(f"{len(unknown):,} of the decided terms are not among the candidates, such as “{unknown[0].source}”.")
-    ranking = rerank(candidates, [Decision(row.source, row.keep, row.target) for row in rows])
-    entries = enumerate(map(candidates.entry, ranking.order[:limit].tolist()), 1)
+    entries = enumerate(map(candidates.entry, listing.select(Filters()).numbers[:limit].tolist()), 1)
     print_csv(
         COLUMNS,
         (row for rank, entry in entries for row in _rows(candidates, rank, entry, ranking.chances[entry.number])),

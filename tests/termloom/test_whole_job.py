@@ -41,7 +41,9 @@ def test_from_an_upload_to_a_curated_csv(set_up_link, page, tmp_path):
     page.wait_for_url("**/data/")
     page.get_by_label("Drop files here").set_input_files(write_sample(tmp_path / "manuals.tsv"))
     page.get_by_role("button", name="Import", exact=True).click()
-    page.get_by_role("link", name="Choose seeds").click(timeout=PATIENCE_MS)
+    page.get_by_role("link", name="Choose terms").click(timeout=PATIENCE_MS)
+    page.get_by_role("link", name="Synonyms").click()
+    page.get_by_role("link", name="Seeds").click()
 
     page.wait_for_url("**/seeds/")
     first = asked_pair(page)

@@ -6,13 +6,13 @@ from lexicon.models import ConceptPair
 from tests.fixtures.projects import client_of, judge, member
 
 
-def test_home_leads_from_data_to_seeds_to_review(empty_project, admin, request):
+def test_home_leads_from_data_to_terms_to_review(empty_project, admin, request):
     def next_page():
         return client_of(admin).get(reverse("home", args=["sample"])).context["step"].page
 
     assert next_page() == "data"
     request.getfixturevalue("project")
-    assert next_page() == "seeds"
+    assert next_page() == "terms"
     request.getfixturevalue("candidate_set")
     assert next_page() == "review"
 

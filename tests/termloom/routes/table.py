@@ -32,6 +32,8 @@ class Row:
     """The query or the form, or a function of the world. The API gets it as JSON, unless it holds a file."""
     but: dict[str, str] = field(default_factory=dict)
     """The status of those people for whom it differs."""
+    is_json: bool = False
+    """For a page whose script posts JSON."""
 
     @property
     def methods(self):

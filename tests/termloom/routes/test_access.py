@@ -39,7 +39,7 @@ def visit(world, row, arguments, method, person, *, project=None, by_token=False
     with undone():
         address, data = world.address(row, arguments, project), world.data(row)
         send = getattr(world.client(person, by_token=by_token), method.lower())
-        is_form = not row.is_api or any(isinstance(value, File) for value in data.values())
+        is_form = not (row.is_api or row.is_json) or any(isinstance(value, File) for value in data.values())
         options = {} if method == "GET" or (method == "POST" and is_form) else {"content_type": "application/json"}
         with connection.execute_wrapper(note):
             status = status_of(send(address, {} if is_form and options else data, **options))

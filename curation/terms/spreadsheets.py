@@ -1,0 +1,64 @@
+"""The candidates as a spreadsheet to mark, and the decisions in one that comes back."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from curation.models import TermAnswer
+from curation.terms.choices import Choice, example_for
+from curation.terms.deciding import MOST_IN_A_DECISION, How, Outcome, decide_terms
+from curation.terms.listing import MARKS, STATES, Filters, Listed, Listing
+from curation.terms.presenting import describe
+from lexicon.formats.records import ReadOptions
+from lexicon.formats.spreadsheet import write_csv, write_xlsx
+from lexicon.formats.term_decisions import read_term_decisions
+from lexicon.models import Project, User
+from mlcore.errors import InputError
+
+MOST_DOWNLOADED = MOST_IN_A_DECISION
+COLUMNS = (
+    "keep", "source", "target", "frequency", "other_translations", "marks", "source_example", "target_example",
+    "state", "candidate",
+)  # fmt: skip
+
+
+def _cells(project: Project, listed: Listed) -> list[Any]:
+    """`keep` is always empty, so that an old file cannot take back what was decided since."""
+    row = describe(listed)
+    pair = row["standing"] if listed.state == "kept" else row
+    others = [f"{each['text']} ({each['share']:.0%})" for each in row["translations"] if each["text"] != pair["target"]]
+    example = example_for(project, listed.entry, pair["source"], pair["target"])
+    return [
+        *(None, pair["source"], pair["target"], row["frequency"], "; ".join(others)),
+        ", ".join(MARKS[mark] for mark in row["marks"]),
+        *((example.source, example.target) if example else ("", "")),
+        *(STATES[listed.state].lower(), listed.term),
+    ]
+
+
+def write_candidates(project: Project, filters: Filters, stream: BinaryIO, format: str) -> None:
+    if format not in ("xlsx", "csv"):
+        raise InputError("The format must be xlsx or csv.")
+
+    def rows() -> Iterator[Any]:
+        yield COLUMNS
+        yield from (_cells(project, listed) for listed in Listing(project).select(filters)[:MOST_DOWNLOADED])
+
+    if format == "csv":
+        write_csv(rows(), stream)
+    else:
+        write_xlsx({"Terms": rows()}, stream)
+
+
+def decide_from_file(project: Project, user: User, path: Path) -> Outcome:
+    """The `candidate` column ties a row to its term even where the person corrected the source."""
+    rows = read_term_decisions(path, ReadOptions(project.source, project.target))
+    if not rows:
+        raise InputError(f"No row of {path.name} is marked. Write yes or no in the column “keep”, and save the file.")
+    if len(rows) > MOST_IN_A_DECISION:
+        raise InputError(f"{path.name} marks {len(rows):,} rows, and the limit is {MOST_IN_A_DECISION:,}. Split it.")
+    choices = [
+        Choice(row.candidate or row.source, TermAnswer.KEEP if row.keep else TermAnswer.REJECT, row.source, row.target)
+        for row in rows
+    ]
+    return decide_terms(project, user, choices, how=How.IMPORT)

@@ -1,0 +1,178 @@
+"""The Terms screen, and the requests that its script makes."""
+
+import io
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.models import Count, Max, Min
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRefresh
+from rest_framework import serializers
+from rest_framework.exceptions import ParseError
+
+from curation.api.conventions import ShallowJson
+from curation.models import DecidedTerm
+from curation.terms.choices import in_dictionary_form, lines_of
+from curation.terms.deciding import decide_terms, items_for, undo_term_decision, undoable_decisions
+from curation.terms.listing import MARKS, ORDERS, STATES, Filters, Listing
+from curation.terms.presenting import describe, outlook_in_words, standing_of
+from curation.terms.requests import MOST_AT_ONCE, NewDecisionSerializer, TermFilterSerializer, choices_in
+from curation.terms.spreadsheets import MOST_DOWNLOADED
+from lexicon.models import Role
+from lexicon.models.terms import MAX_TERM_LENGTH
+from lexicon.views.access import ProjectRequest, project_view
+from mlcore.errors import InputError
+
+FIRST_ROWS = 60
+DECISIONS_RECALLED = 10
+DECISIONS_AT_ONCE = 50
+
+
+class RowsWanted(TermFilterSerializer):
+    shown = serializers.ListField(child=serializers.CharField(trim_whitespace=False), default=list)
+    limit = serializers.IntegerField(min_value=1, max_value=MOST_AT_ONCE, default=FIRST_ROWS)
+
+
+class SentDecision(NewDecisionSerializer):
+    answer = serializers.ChoiceField(["keep", "reject", "skip", "undo"])
+    undoes = serializers.CharField(default="", help_text="A key, since the reply to it may not have come yet.")
+
+
+class SentDecisions(serializers.Serializer):
+    decisions = serializers.ListField(child=SentDecision(), max_length=DECISIONS_AT_ONCE)
+
+
+class SelectedWords(serializers.Serializer):
+    term = serializers.CharField(max_length=MAX_TERM_LENGTH)
+    side = serializers.ChoiceField(["source", "target"])
+    words = serializers.CharField(max_length=MAX_TERM_LENGTH)
+
+
+def _checked(form: type[serializers.Serializer], data: Any) -> dict[str, Any]:
+    if not (given := form(data=data)).is_valid():
+        raise InputError(f"The request has an unusable value for {', '.join(given.errors).replace('_', ' ')}.")
+    return dict(given.validated_data)
+
+
+def _body(request: ProjectRequest, form: type[serializers.Serializer]) -> dict[str, Any]:
+    try:
+        return _checked(form, ShallowJson().parse(io.BytesIO(request.body)))
+    except ParseError as error:
+        raise InputError(str(error)) from error
+
+
+def filters_in(query: Mapping[str, str]) -> Filters:
+    return Filters(**_checked(TermFilterSerializer, {name: value for name, value in query.items() if value}))
+
+
+def _page(listing: Listing, filters: Filters, shown: list[str], limit: int) -> dict[str, Any]:
+    selection = listing.select(filters, shown)
+    return {
+        "rows": [describe(each) for each in selection[:limit]],
+        "has_more": len(selection) > limit,
+        "counts": selection.counts,
+        "outlook": {"text": outlook_in_words(listing), "running_out": listing.ranking.outlook.running_out},
+    }
+
+
+def _start(request: ProjectRequest, listing: Listing, filters: Filters) -> dict[str, Any]:
+    project = request.project
+    routes = {"rows": "term-rows", "decide": "decide-terms", "lines": "term-lines", "form": "term-form"}
+    routes |= {"concepts": "lexicon"} if request.role.includes(Role.REVIEWER) else {}
+    return {
+        "addresses": {name: reverse(route, args=[project.slug]) for name, route in routes.items()},
+        "outbox": f"terms-{project.uid}-{request.user.pk}",
+        "most_at_once": MOST_AT_ONCE,
+        "page": _page(listing, filters, [], FIRST_ROWS),
+        "history": _history(request, listing),
+    }
+
+
+def _history(request: ProjectRequest, listing: Listing) -> list[dict[str, Any]]:
+    """What Z can take back after a reload, the latest last. A decision's first term stands for them all."""
+    decisions = list(undoable_decisions(request.project, request.user)[:DECISIONS_RECALLED])[::-1]
+    rows = DecidedTerm.objects.filter(decision__in=decisions).values("decision")
+    summary = rows.annotate(size=Count("pk"), least=Min("answer"), most=Max("answer"), term=Min("item__text"))
+    found = {each["decision"]: each for each in summary}
+    summaries = [found[decision.pk] for decision in decisions]
+    return [
+        {
+            "key": decision.key,
+            "answer": each["least"] if each["least"] == each["most"] else "mixed",
+            "size": each["size"],
+            "row": describe(listed),
+        }
+        for decision, each, listed in zip(
+            decisions, summaries, listing.rows_of([each["term"] for each in summaries]), strict=True
+        )
+    ]
+
+
+@project_view(Role.ANNOTATOR)
+@never_cache
+def terms(request: ProjectRequest) -> HttpResponse:
+    project = request.project
+    if not project.current_build:
+        return render(request, "terms/terms.html", {"running": project.jobs.unfinished().filter(parent=None)})
+    if request.htmx:
+        return HttpResponseClientRefresh()  # the page that waited for the build
+    listing, filters = Listing(project), filters_in(request.GET)
+    context = {
+        "start": _start(request, listing, filters),
+        "filters": filters,
+        "states": STATES,
+        "rare_states": ("skipped", "known", "stopped"),
+        "orders": ORDERS,
+        "marks": MARKS,
+        "files": sorted({file.name for file in listing.candidates.files}),
+        "most_downloaded": MOST_DOWNLOADED,
+    }
+    return render(request, "terms/terms.html", context)
+
+
+@project_view(Role.ANNOTATOR, "POST")
+def rows(request: ProjectRequest) -> HttpResponse:
+    """It changes nothing, but the terms already shown would not fit in an address."""
+    wanted = _body(request, RowsWanted)
+    shown, limit = wanted.pop("shown"), wanted.pop("limit")
+    return JsonResponse(_page(Listing(request.project), Filters(**wanted), shown, limit))
+
+
+def _carry_out(request: ProjectRequest, sent: dict[str, Any]) -> list[str]:
+    project, user = request.project, request.user
+    if sent["answer"] != "undo":
+        return decide_terms(project, user, choices_in(sent), key=sent.get("key", "")).notices
+    # A decision that was refused left nothing to undo.
+    decision = project.term_decisions.filter(user=user, key=sent["undoes"]).first()
+    return undo_term_decision(decision).notices if decision else []
+
+
+@project_view(Role.ANNOTATOR, "POST")
+def decide(request: ProjectRequest) -> HttpResponse:
+    """Takes decisions in the order made. Each is answered with how its terms now stand, stored or not."""
+    results = []
+    for sent in _body(request, SentDecisions)["decisions"]:
+        try:
+            notices = _carry_out(request, sent)
+        except InputError as error:
+            notices = [f"Not stored. {error}"]
+        texts = [each["term"] for each in sent["terms"]]
+        items = items_for(request.project, texts)
+        results.append({"notices": notices, "standings": [standing_of(items.get(text)) for text in texts]})
+    return JsonResponse({"results": results})
+
+
+@project_view(Role.ANNOTATOR)
+def lines(request: ProjectRequest) -> HttpResponse:
+    project = request.project
+    found = lines_of(project, *(request.GET.get(name, "")[:MAX_TERM_LENGTH] for name in ("term", "target")))
+    return JsonResponse({"html": render_to_string("terms/lines.html", {"lines": found, "project": project})})
+
+
+@project_view(Role.ANNOTATOR)
+def dictionary_form(request: ProjectRequest) -> HttpResponse:
+    return JsonResponse({"text": in_dictionary_form(request.project, **_checked(SelectedWords, request.GET))})

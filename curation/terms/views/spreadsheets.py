@@ -1,0 +1,44 @@
+import tempfile
+from collections import Counter
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import FileResponse, HttpResponse
+
+from curation.models import TermAnswer
+from curation.terms.seeding import seed_when_due
+from curation.terms.spreadsheets import decide_from_file, write_candidates
+from curation.terms.views.screen import filters_in
+from lexicon.models import Role
+from lexicon.views.access import ProjectRequest, go_back, project_view
+from lexicon.views.uploads import received, scratch_folder
+from mlcore.errors import InputError
+
+NOTICES_SHOWN = 3
+
+
+@project_view(Role.ANNOTATOR)
+def download(request: ProjectRequest) -> FileResponse:
+    project, format = request.project, request.GET.get("format", "xlsx")
+    stream = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115  the response closes it
+    write_candidates(project, filters_in(request.GET), stream, format)
+    stream.seek(0)
+    return FileResponse(stream, as_attachment=True, filename=f"{project.slug}-terms.{format}")
+
+
+@project_view(Role.ANNOTATOR, "POST")
+def upload(request: ProjectRequest) -> HttpResponse:
+    with scratch_folder() as scratch:
+        if not (paths := received(request, "file", scratch)):
+            raise InputError("Choose the marked file first.")
+        decision, notices = decide_from_file(request.project, request.user, paths[0])
+    seed_when_due(request.project)
+    if counts := Counter(decision.rows.values_list("answer", flat=True)):
+        kept, rejected = counts[TermAnswer.KEEP], counts[TermAnswer.REJECT]
+        messages.success(request, f"{paths[0].name}: {kept:,} kept and {rejected:,} rejected. Z undoes all of it.")
+    elif not notices:
+        messages.info(request, f"{paths[0].name} changed nothing: its marked terms were decided that way already.")
+    if notices:
+        more = f" And {len(notices) - NOTICES_SHOWN:,} more." if notices[NOTICES_SHOWN:] else ""
+        messages.warning(request, " ".join(notices[:NOTICES_SHOWN]) + more)
+    return go_back(request)

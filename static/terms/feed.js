@@ -1,0 +1,93 @@
+// Rows from the server: a new table when the filters change, and a newly ranked reserve after decisions.
+
+import { ask } from "./server.js";
+
+const RESERVE = 60;
+const RESERVE_IS_LOW = 35;
+const BETWEEN_REFRESHES_MS = 500;
+const BETWEEN_TRIES_MS = 2000;
+
+export class Feed {
+  isLoading = false;
+  hasMore = true;
+  #latest = 0;
+  #timer = null;
+  #isAsking = false;
+  #isStale = false;
+
+  constructor(address, form, table, outbox, { onPage, onFailure }) {
+    Object.assign(this, { address, form, table, outbox, onPage, onFailure });
+  }
+
+  get filters() {
+    return Object.fromEntries([...new FormData(this.form)].filter(([, value]) => value));
+  }
+
+  // Resolves to nothing if a later request has overtaken this one.
+  async #fetch(shown, limit) {
+    const request = ++this.#latest;
+    const page = await ask(this.address, { ...this.filters, shown: shown.map((row) => row.term), limit });
+    return request === this.#latest ? page : null;
+  }
+
+  begin(page) {
+    this.isLoading = false;
+    this.hasMore = page.has_more;
+    this.table.restart(page.rows);
+    this.onPage(page);
+  }
+
+  // The rows on screen are about to go, so they take no decision from here on.
+  expire() {
+    this.isLoading = true;
+    this.#latest += 1;
+    this.table.pane.ariaBusy = "true";
+  }
+
+  async reload() {
+    this.expire();
+    await this.outbox.drained();
+    try {
+      const page = await this.#fetch([], RESERVE);
+      if (!page) return;
+      this.table.pane.ariaBusy = "false";
+      this.begin(page);
+    } catch (failure) {
+      this.onFailure(failure);
+      const failed = this.#latest;
+      if (failure.status !== 422) setTimeout(() => failed === this.#latest && this.reload(), BETWEEN_TRIES_MS);
+    }
+  }
+
+  async extend(limit) {
+    const page = await this.#fetch(this.table.rows, limit);
+    if (!page) return;
+    this.hasMore = page.has_more;
+    this.table.offer(page.rows);
+    this.onPage(page);
+  }
+
+  topUp() {
+    if (this.hasMore && !this.#isAsking && this.table.reserve.length < RESERVE_IS_LOW) this.refresh(0);
+  }
+
+  refresh(delay = BETWEEN_REFRESHES_MS) {
+    this.#isStale = true;
+    if (this.#isAsking || (this.#timer && delay)) return;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#refreshNow(), delay);
+  }
+
+  async #refreshNow() {
+    this.#timer = null;
+    this.#isStale = false;
+    if (this.isLoading) return;
+    this.#isAsking = true;
+    const failure = await this.extend(RESERVE).catch((error) => error);
+    this.#isAsking = false;
+    if (failure?.status === 422) this.onFailure(failure);
+    else if (failure) this.refresh(BETWEEN_TRIES_MS);
+    else if (this.#isStale) this.refresh();
+    else this.topUp();
+  }
+}

@@ -1,0 +1,63 @@
+// What the screen says: counts, the outlook, the last decision, whether all is saved, and anything refused.
+
+import { element, pairOf } from "./table.js";
+
+const DONE = { keep: "Kept", reject: "Rejected", skip: "Skipped", mixed: "Decided" };
+const REASONS_SHOWN = 4;
+
+const part = (id) => document.getElementById(id);
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+export class Status {
+  counts = {};
+
+  showCounts(counts = this.counts) {
+    this.counts = counts;
+    for (const label of part("states").querySelectorAll("label")) {
+      const { value, checked } = label.control;
+      label.querySelector(".count").textContent = counts[value]?.toLocaleString("en") ?? "";
+      if ("ifAny" in label.dataset) label.hidden = !counts[value] && !checked;
+    }
+  }
+
+  recount(from, to) {
+    this.counts[from] = Math.max(0, this.counts[from] - 1);
+    this.counts[to] += 1;
+  }
+
+  showOutlook({ text, running_out }) {
+    // It is a live region, so the same words must not be set twice.
+    if (part("outlook").textContent !== text) part("outlook").textContent = text;
+    part("outlook").classList.toggle("running-out", running_out);
+  }
+
+  showLast(decision) {
+    const what = decision?.size === 1 ? pairOf(decision.earlier[0].row).source : counted(decision?.size ?? 0, "term");
+    part("last").replaceChildren(...(decision ? [`${DONE[decision.answer]} `, element("bdi", "", what)] : []));
+  }
+
+  showSaving({ pending, trouble }) {
+    part("saving").textContent = trouble ? `${counted(pending.length, "decision")} not saved yet. ${trouble}` : pending.length ? "Saving…" : "Saved";
+    part("saving").dataset.state = trouble ? "trouble" : pending.length ? "saving" : "saved";
+    if (trouble) this.announce(part("saving").textContent);
+  }
+
+  announce(text) {
+    part("announcer").textContent = text;
+  }
+
+  // What was not stored stays up until it is dismissed: a quick typist is several rows on by the time it shows.
+  refuse(reasons, { stays = false } = {}) {
+    const list = part("refusals").querySelector("ul");
+    this.forget();
+    for (const reason of reasons.slice(0, REASONS_SHOWN)) list.append(element("li", stays ? "stays" : "", reason));
+    if (reasons.length > REASONS_SHOWN) list.append(element("li", "stays", `And ${reasons.length - REASONS_SHOWN} more.`));
+    part("refusals").hidden = false;
+    list.scrollTop = list.scrollHeight;
+  }
+
+  forget({ all = false } = {}) {
+    for (const reason of part("refusals").querySelectorAll(all ? "li" : "li:not(.stays)")) reason.remove();
+    part("refusals").hidden = !part("refusals").querySelector("li");
+  }
+}

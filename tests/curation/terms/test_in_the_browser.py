@@ -1,0 +1,79 @@
+"""The Terms screen in Chromium, with replies that are late or lost."""
+
+from playwright.sync_api import expect
+
+from tests.fixtures.browsers import accessibility_violations
+from tests.fixtures.teams import address
+from tests.fixtures.terms import decide, standing, term_base
+
+
+def shown(page):
+    return page.locator("tbody .source").all_inner_texts()
+
+
+def saved(page):
+    expect(page.locator("#saving")).to_have_text("Saved")
+
+
+def search(page, text):
+    page.keyboard.press("/")
+    page.keyboard.type(f"{text}\n")
+    expect(page.locator("#pane")).to_have_attribute("aria-busy", "false")
+
+
+def test_keys_typed_ahead_of_late_and_lost_replies_store_just_what_was_meant(project, annotator, page_of):
+    page, held = page_of(annotator, address(project, "terms")), []
+    page.route("**/decide/", lambda route: held.append(route))
+    before = shown(page)
+    a, b, c, d, e = before[:5]
+    page.keyboard.type("ynzu")
+    page.keyboard.type("eyes, no or undo\n")
+    page.keyboard.type("dn")
+    expect(page.locator("tbody .state").nth(4)).to_have_text("rejected")
+    assert not standing(project) and len(held) == 1
+
+    held[0].fetch()
+    held[0].abort()  # stored, but the reply is lost
+    expect(page.locator("#saving")).to_contain_text("7 decisions not saved yet")
+    assert shown(page)[: len(before)] == before
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.unroute_all(behavior="ignoreErrors")
+    page.reload()
+    expect(page.locator("#last")).to_have_text(f"Rejected {e}")
+    assert standing(project) == {a: "keep", b: "skip", c: "keep", d: "keep", e: "reject"}
+    assert {(c, "yes, no or undo"), (d, d)} < term_base(project) and project.term_decisions.count() == 7
+
+    page.keyboard.type("zy")
+    saved(page)
+    assert standing(project)[e] == "keep" and shown(page)[0] == e
+
+
+def test_correcting_ticking_and_meeting_a_colleague(project, annotator, reviewer, page_of):
+    page = page_of(annotator, address(project, "terms"))
+    expect(page.locator("#lines mark").first).to_be_visible()
+    assert not accessibility_violations(page)
+    page.keyboard.type("/clavier\ny")
+    expect(page.locator("#refusals")).to_contain_text("still loading")
+    expect(page.locator("#pane")).to_have_attribute("aria-busy", "false")
+    page.keyboard.type("2y")
+    search(page, "serveur")
+    sentence = page.locator("#lines [data-side=target]").first
+    expect(sentence).to_contain_text("server")
+    first_word = sentence.inner_text().split()[0].lower()
+    sentence.dblclick(position={"x": 5, "y": 8})
+    expect(page.locator("tbody .target").first).to_have_text(first_word, ignore_case=True)
+    page.keyboard.press("y")
+    saved(page)
+    assert {(s, t.lower()) for s, t in term_base(project)} == {("clavier", "keypad"), ("serveur", first_word)}
+
+    page.goto(address(project, "terms"))
+    a, b, c = shown(page)[:3]
+    decide(project, reviewer, "reject", b)
+    for key in ("Shift+ArrowDown", "Shift+ArrowDown", "y"):
+        page.keyboard.press(key)
+    expect(page.locator("#refusals")).to_contain_text("reviewer has rejected it")
+    assert page.locator("tbody .state").all_inner_texts()[:3] == ["kept", "rejected", "kept"]
+    page.keyboard.press("z")
+    saved(page)
+    assert [standing(project).get(term) for term in (a, b, c)] == [None, "reject", None]
+    assert page.locator("tbody .state").all_inner_texts()[:3] == ["", "rejected", ""]

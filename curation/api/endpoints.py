@@ -40,17 +40,18 @@ def _checked(form: Serializer) -> dict[str, Any]:
 
 
 class ProjectEndpoint(Endpoint):
-    """For members with at least `needs`. To anyone outside it, the project does not exist."""
+    """For members with at least `needs`, or any with None. To anyone outside it, the project does not exist."""
 
-    needs = Role.ANNOTATOR
+    needs: Role | None = Role.ANNOTATOR
     project: Project
     role: Role
 
     def initial(self, request: Request, *arguments: Any, **options: Any) -> None:
         super().initial(request, *arguments, **options)
         self.project = get_object_or_404(Project.objects.visible_to(self.user), slug=options["slug"])
-        self.role = self.project.role_of(self.user) or Role.ANNOTATOR
-        self.require(self.needs)
+        self.role = self.project.role_of(self.user) or Role.READER
+        if self.needs:
+            self.require(self.needs)
 
     def require(self, role: Role) -> None:
         if not self.role.includes(role):

@@ -56,6 +56,8 @@ class Projects(Endpoint):
 
 
 class OneProject(ProjectEndpoint):
+    needs = None
+
     @extend_schema(responses=ProjectSerializer)
     def get(self, request: Request, slug: str) -> Response:
         return Response(ProjectSerializer(self.project).data)

@@ -130,7 +130,8 @@ def interpret(fields: Iterable[Extra], names: Mapping[str, str]) -> tuple[dict[s
     for field, extras in found.items():
         if givers := _givers(field, extras):
             values[field] = _read(field, givers)
-            is_plain = len(givers) == 1 and is_as_we_write(field, givers[0])
+            is_misplaced = names is CONCEPT_NAMES and field in ("example", "part_of_speech")  # ours go on terms
+            is_plain = len(givers) == 1 and is_as_we_write(field, givers[0]) and not is_misplaced
             gives |= {id(extra): "" if is_plain else field for extra in givers}
     if names is TERM_NAMES:
         flagged = [_flagged(extra) for extra in fields if name_key(extra.name) in FLAGS]

@@ -97,8 +97,8 @@ def _concept(
     languages = [_language(code, found, is_own, where) for code, found in sections.items()]
     ours = sorted(at for at in sides if at is not None)
     if own["example"]:
-        values["example"] = own["example"][0]
-    elif is_own and ours:
+        values.setdefault("example", own["example"][0])
+    elif is_own and ours and "example" not in values:
         values["example"], languages[ours[0]] = _own_example(languages[ours[0]], [languages[at] for at in ours])
     if not is_own and interpret(fields, TERM_NAMES)[0].get("do_not_translate"):
         languages = [

@@ -16,7 +16,7 @@ from lexicon.formats.categories import PICKLISTS, TBX_NAMES
 from lexicon.formats.concepts import TERM_FLAGS, has_terms, implied_pairs, join_items, languages_of, own_part
 from lexicon.formats.language_codes import normalize_tag
 from lexicon.formats.records import ConceptRecord, Extra, TermRecord
-from lexicon.formats.tbx import BASIC_ELEMENTS, OWN_FILE, OWN_NOTE
+from lexicon.formats.tbx import BASIC_ELEMENTS, OWN_FILE, OWN_LABELS, OWN_NOTE
 from lexicon.formats.xml_stream import XML_LANG, Element
 from mlcore.errors import InputError
 
@@ -24,6 +24,7 @@ NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 XML_ID = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
 XML_LANGUAGE = re.compile(r"[A-Za-z]{1,8}(?:-[A-Za-z0-9]{1,8})*")
 XML_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)?", re.ASCII)
+OWN_STARTS = tuple(OWN_NOTE + label for label in OWN_LABELS)
 SUPERSEDED = "supersededTerm-admn-sts"
 PICKLIST_NAMES = {TBX_NAMES[field][1] for field in PICKLISTS}
 GROUPS = {"descrip": ("descripGrp", ("admin",)), "transac": ("transacGrp", ("transacNote", "date"))}
@@ -101,7 +102,7 @@ def _as_written(extra: Extra) -> Extra:
     """A spreadsheet's column, or a word that TBX's list lacks, can only be a note."""
     if not extra.element or (extra.name in PICKLIST_NAMES and extra.value != SUPERSEDED and not extra.parts):
         return _own_note("field", join_items([extra.name, extra.value]))
-    return _own_note("note", extra.value) if extra.element == "note" and extra.value.startswith(OWN_NOTE) else extra
+    return _own_note("note", extra.value) if extra.element == "note" and extra.value.startswith(OWN_STARTS) else extra
 
 
 def _fields(extras: Sequence[Extra], **values: str) -> Iterator[Extra]:

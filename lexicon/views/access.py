@@ -60,10 +60,10 @@ def _refuse_null_characters(request: ProjectRequest) -> None:
         raise InputError("The text holds a null character. Remove it and try again.")
 
 
-def project_view(role: Role, *methods: str) -> Callable[[View], View]:
-    """A view of the project named in the URL, for members with at least `role`. `methods` defaults to GET.
+def project_view(role: Role | None, *methods: str) -> Callable[[View], View]:
+    """A view of the project named in the URL, for members with at least `role`, or for any with None.
 
-    To anyone else the project does not exist. An InputError becomes a message.
+    `methods` defaults to GET. To anyone else the project does not exist. An InputError becomes a message.
     """
     allowed = methods or ("GET",)
 
@@ -78,7 +78,7 @@ def project_view(role: Role, *methods: str) -> Callable[[View], View]:
             if not project or not (own_role := project.role_of(request.user)):
                 raise Http404
             request.project, request.role = project, own_role
-            if not request.role.includes(role):
+            if role and not request.role.includes(role):
                 raise PermissionDenied
             if request.method not in allowed:
                 return HttpResponseNotAllowed(allowed)

@@ -16,6 +16,7 @@ def project_context(request: HttpRequest) -> dict[str, Any]:
             "project": project,
             "is_admin": role.includes(Role.ADMIN),
             "is_reviewer": role.includes(Role.REVIEWER),
+            "is_judge": role.includes(Role.ANNOTATOR),
             "source_name": lambda: language_name(project.source),
             "target_name": lambda: language_name(project.target),
         }

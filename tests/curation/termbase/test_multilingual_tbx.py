@@ -1,6 +1,7 @@
 """Nothing in an imported TBX file is dropped."""
 
 from collections import Counter
+from functools import cache
 
 import pytest
 from django.db import transaction
@@ -82,10 +83,15 @@ def facts(document):
     return found
 
 
+@cache
+def validator(name):
+    path = str(SAMPLES / "schemas" / name)
+    return etree.DTD(path) if name.endswith(".dtd") else etree.RelaxNG(file=path)
+
+
 def check_valid(format, document):
     for name in SCHEMAS[format] if SAMPLES.is_dir() else ():
-        path = str(SAMPLES / "schemas" / name)
-        (etree.DTD(path) if name.endswith(".dtd") else etree.RelaxNG(file=path)).assertValid(etree.fromstring(document))
+        validator(name).assertValid(etree.fromstring(document))
 
 
 @settings(

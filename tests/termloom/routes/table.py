@@ -13,7 +13,9 @@ from lexicon.models import Role
 # In rising order. The outsider is the admin of another project; the owner is the installation's admin.
 PEOPLE = ("stranger", "outsider", *Role.values, "owner")
 ANYONE, SIGNED_IN, OWNER = "stranger", "outsider", "owner"
-ANNOTATOR, REVIEWER, ADMIN = "annotator", "reviewer", "admin"
+READER, ANNOTATOR, REVIEWER, ADMIN = "reader", "annotator", "reviewer", "admin"
+BLIND = {ANNOTATOR: "403"}
+"""For `but`: the term base would show an annotator what colleagues answered."""
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
-from tests.termloom.routes.table import ADMIN, ANNOTATOR, ANYONE, OWNER, REVIEWER, SIGNED_IN, Row
+from tests.termloom.routes.table import ADMIN, ANNOTATOR, ANYONE, OWNER, READER, REVIEWER, SIGNED_IN, Row
 
 ROWS = [
     Row("api:schema", ANYONE),
     Row("api:docs", ANYONE),
     Row("api:projects", SIGNED_IN),
     Row("api:projects", OWNER, "POST 201", data={"slug": "new", "source": "fr", "target": "en"}),
-    Row("api:project", ANNOTATOR),
+    Row("api:project", READER),
     Row("api:project", ADMIN, "PATCH 200, DELETE 400", data={"source": "fr"}),
     Row("api:resources", ADMIN),
     Row("api:resources", ADMIN, "POST 202", data=lambda world: {"kind": "corpus", "file": world.upload}),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from curation.judgments.standing import REMARKS
@@ -13,6 +13,7 @@ from lexicon.terms import checked_term
 from mlcore.errors import InputError
 
 Label = Judgment.Label
+EPOCH, MICROSECOND = datetime.fromtimestamp(0, UTC), timedelta(microseconds=1)
 MEANINGS: dict[str, dict[str, Any]] = {
     Answer.YES: {"answer": Answer.YES},
     Answer.NO: {"answer": Answer.NO},
@@ -97,8 +98,13 @@ class Reply:
         return {item.pk for item in items} ^ set(self.items) <= {judgment.seed_id}
 
 
-def _moment(text: str) -> datetime | None:
+def as_stamp(moment: datetime) -> str:
+    """A time for a form's `seen`, in the shape of its key: whole microseconds, as 32 hexadecimal digits."""
+    return f"{(moment - EPOCH) // MICROSECOND:032x}"
+
+
+def _moment(stamp: str) -> datetime | None:
     try:
-        return datetime.strptime(text, "%Y-%m-%dT%H:%M:%S.%f%z") if text else None
-    except ValueError:
+        return EPOCH + int(stamp, 16) * MICROSECOND if stamp else None
+    except (ValueError, OverflowError):
         raise InputError("The request holds a malformed time. Reload the page and try again.") from None

@@ -15,7 +15,7 @@ from django.utils import timezone
 from django_htmx.http import HttpResponseClientRedirect, replace_url
 
 from curation.judgments.losses import PairsWouldLeave
-from curation.judgments.replies import Reply
+from curation.judgments.replies import Reply, as_stamp
 from curation.judgments.rulings import Overtaken
 from curation.judgments.undoing import obstacle_to_undo, undo
 from curation.models import Answer, JudgedItem, Judgment
@@ -45,7 +45,7 @@ class Screen(NamedTuple):
 
 def form_stamp() -> dict[str, str]:
     """For judgments/stamp.html, which every form that answers includes."""
-    return {"key": new_key(), "seen": timezone.now().isoformat(timespec="microseconds")}
+    return {"key": new_key(), "seen": as_stamp(timezone.now())}
 
 
 def posted_items(request: ProjectRequest) -> list[int]:

@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from curation.synonyms.seeds import start_set_from_pair
+from curation.models import TermAnswer
+from curation.terms.choices import Choice
+from curation.terms.deciding import decide_terms
+from curation.terms.seeding import JOB_KIND
 from curation.word_pairs.ranked import open_selection
 from lexicon.builds import build_is_due, require_build
 from lexicon.jobs.queue import create_job
@@ -21,7 +24,7 @@ WORD_PAIR_PROJECT = "demo-fr-en"
 VISITOR = "demo"
 PROPOSALS = 100
 """Enough to try the Seeds screen on; ranking more would only slow the first start."""
-# Concepts that the catalogues' translators have named in several ways, in the order of their review.
+# Kept from the start, so that every step has something to show: the translators named each in several ways.
 SEEDS = [
     ("操作", "action"), ("検索", "search"), ("フォントサイズ", "font size"), ("ユーザー設定", "User Preferences"),
     ("設定", "settings"), ("コンテンツ", "content"), ("フィルター", "filter"), ("ツールバーアイテム", "toolbar items"),
@@ -65,13 +68,12 @@ def _visitor() -> User:
     return visitor or User.objects.create_user(VISITOR, is_superuser=not User.objects.filter(is_active=True).exists())
 
 
-def _keep_seeds(project: Project, visitor: User) -> None:
+def _keep_terms(project: Project, visitor: User, progress: Progress) -> None:
     graph = require_build(project).graph
     # Another release of the catalogues may lack some of them.
-    found = [pair for seed in SEEDS if (pair := graph.pair(*seed))]
-    for place, pair in enumerate(found):
-        kept = start_set_from_pair(project, visitor, pair.source, pair.target)
-        project.sets.filter(pk=kept.pk).update(usefulness=len(found) - place)
+    for source, target in (seed for seed in SEEDS if graph.pair(*seed)):
+        decide_terms(project, visitor, [Choice(source, TermAnswer.KEEP, source, target)])
+    follow_job(create_job(project, JOB_KIND), progress)
 
 
 def prepare(progress: Progress, say: Callable[[str], None]) -> User:
@@ -80,8 +82,8 @@ def prepare(progress: Progress, say: Callable[[str], None]) -> User:
     if not Project.objects.filter(slug=WORD_PAIR_PROJECT, word_pair_list__isnull=False).exists():
         say("Building the sample projects. This happens once.")
     project = _project(SYNONYM_PROJECT, "Japanese demo", "ja", "JP", visitor, progress)
-    if not project.sets.filter(decisions__isnull=False).exists():
-        _keep_seeds(project, visitor)
+    if not (project.term_decisions.exists() or project.sets.filter(decisions__isnull=False).exists()):
+        _keep_terms(project, visitor, progress)
     project = _project(WORD_PAIR_PROJECT, "French demo", "fr", "FR", visitor, progress)
     if open_selection(project) is None:
         follow_job(create_job(project, "induce"), progress)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, Q
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from curation.judgments.locks import lock_project, lock_set
 from curation.judgments.placing import log_decision, set_state_and_seed
@@ -25,20 +25,17 @@ Action = SeedDecision.Action
 State = CandidateSet.State
 
 
+def _confirmed(project: Project, items: QuerySet[Item]) -> QuerySet[Item]:
+    """While a second judge is still to answer, a proposal that vanished would tell them what the first said."""
+    return without_judges_to_come(project, items.filter(verdict=Verdict.YES, candidate_set__state=State.ACTIVE))
+
+
 def proposals(project: Project) -> CandidateSetQuerySet:
     """Most useful first, without those whose seed has since been confirmed in another set, or decided on Terms."""
-    confirmed = Item.objects.filter(
-        source=OuterRef("seed__source"),
-        target=OuterRef("seed__target"),
-        verdict=Verdict.YES,
-        candidate_set__state=State.ACTIVE,
-    )
-    # While a second judge is still to answer, a proposal that vanished would tell them what the first said.
-    settled = without_judges_to_come(project, confirmed)
+    settled = _confirmed(project, Item.objects.filter(source=OuterRef("seed__source"), target=OuterRef("seed__target")))
     decided = project.term_items.filter(standing__answer__in=[TermAnswer.KEEP, TermAnswer.REJECT])
-    on_terms = Q(seed__source__text__in=decided.values("standing__source")) | Q(
-        seed__source__text__in=decided.values("text")
-    )
+    on_terms = Q(seed__source__text__in=decided.values("standing__source"))
+    on_terms |= Q(seed__source__text__in=decided.values("text"))
     waiting = project.sets.filter(~Exists(settled), state=State.PROPOSED)
     return waiting.exclude(on_terms, origin=CandidateSet.Origin.PROPOSED).with_seed().order_by("-usefulness", "pk")
 
@@ -186,6 +183,20 @@ def set_for_pair(
         lock_project(project)
         made_meanwhile = _set_seeded_by(project, source, target)
         return made_meanwhile or create_set(project, seed, walked, origin=origin, usefulness=_top_usefulness(project))
+
+
+def propose_seed(project: Project, source: str, target: str) -> CandidateSet:
+    """Put a pair at the head of the proposals. If people have settled it already, return the set that has it."""
+    if member := _confirmed(
+        project, Item.objects.matching(project, checked_term(source), checked_term(target))
+    ).first():
+        return project.sets.get(members=member)
+    candidate_set = set_for_pair(project, source, target, origin=CandidateSet.Origin.QUEUED)
+    waiting = project.sets.filter(pk=candidate_set.pk, state=State.PROPOSED)
+    waiting.update(usefulness=_top_usefulness(project))
+    # As a person's choice, it is no longer the next build's to rank anew or withdraw.
+    waiting.filter(origin=CandidateSet.Origin.PROPOSED).update(origin=CandidateSet.Origin.QUEUED)
+    return candidate_set
 
 
 def start_set_from_pair(project: Project, user: User, source: str, target: str) -> CandidateSet:

@@ -5,16 +5,19 @@ from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.http import urlencode
 
-from curation.models import CandidateSet
-from curation.synonyms.seeds import set_for_pair
+from curation.models import CandidateSet, TermAnswer
+from curation.synonyms.seeds import propose_seed
+from curation.terms.choices import Choice, row_for
+from curation.terms.deciding import decide_terms, items_for
+from curation.terms.settling import kept_pair
 from lexicon.builds import open_build
-from lexicon.models import Role
+from lexicon.models import Project, Role, User
 from lexicon.termbase.entries import SIDES
 from lexicon.views.access import ProjectRequest, go_back, project_view
 from lexicon.views.paging import page_of
@@ -92,15 +95,35 @@ def concordance(request: ProjectRequest) -> HttpResponse:
     return render(request, "termbase/concordance.html", context)
 
 
+def _propose(project: Project, source: str, target: str) -> tuple[str, str]:
+    """What became of the pair, and where to see it."""
+    found = propose_seed(project, source, target)
+    if found.state == CandidateSet.State.PROPOSED:
+        return "is now first of the proposed seeds", f"{reverse('seeds', args=[project.slug])}?set={found.pk}"
+    news = "was discarded as a seed" if found.state == CandidateSet.State.DISCARDED else "has a set already"
+    if found.seed_item.pair_key != project.pair_key(source, target):
+        news = f"is already in the set of “{found}”"
+    return news, reverse("set", args=[project.slug, found.pk])
+
+
+def _keep(project: Project, user: User, source: str, target: str) -> tuple[str, str]:
+    """A term that is kept already stays as it is, since the person cannot see here what they would replace."""
+    choice = Choice(source, TermAnswer.KEEP, source, target, selected=("source", "target"))
+    text, row = row_for(project, choice)
+    item, news = items_for(project, [text]).get(text), "is in the term base"
+    if item and (earlier := kept_pair(item.standing)):
+        news = f"was not added: the term is kept already, as “{' / '.join(earlier)}”"
+    elif notices := decide_terms(project, user, [choice]).notices:
+        raise InputError(notices[0])
+    elif kept_pair(row) != (source, target):
+        news += f", as “{row.source} / {row.target}”"
+    return news, f"{reverse('terms', args=[project.slug])}?{urlencode({'state': 'kept', 'q': text})}"
+
+
 @project_view(Role.ANNOTATOR, "POST")
 def propose_pair(request: ProjectRequest) -> HttpResponse:
     project, source, target = request.project, request.POST.get("source", ""), request.POST.get("target", "")
-    with transaction.atomic():
-        candidate_set = set_for_pair(project, source, target, origin=CandidateSet.Origin.QUEUED)
-    if candidate_set.state == CandidateSet.State.PROPOSED:
-        news, address = "is among the proposed seeds", f"{reverse('seeds', args=[project.slug])}?set={candidate_set.pk}"
-    else:
-        news = "was discarded as a seed" if candidate_set.state == CandidateSet.State.DISCARDED else "has a set already"
-        address = reverse("set", args=[project.slug, candidate_set.pk])
+    is_kept = "keep" in request.POST
+    news, address = _keep(project, request.user, source, target) if is_kept else _propose(project, source, target)
     messages.success(request, format_html('“{} / {}” {}. <a href="{}">Open it</a>', source, target, news, address))
     return go_back(request)

@@ -24,7 +24,7 @@ def test_from_a_new_concept_to_a_dismissed_finding(project, reviewer, page_of):
     page = page_of(reviewer, address("concordance") + "?q=plotter")
     page.get_by_role("button", name="Propose", exact=True).first.click()
     page.get_by_role("button", name="Propose the pair").click()
-    expect(page.get_by_text("“traceur / plotter” is among the proposed seeds")).to_be_visible()
+    expect(page.get_by_text("“traceur / plotter” is now first of the proposed seeds")).to_be_visible()
 
     page.goto(address("lexicon"))
     page.keyboard.press("a")

@@ -122,7 +122,8 @@ def extracting(space: Workspace) -> dict[str, Shard]:
         first, last = load(space.result("division"), "extraction_starts")[number : number + 2].tolist()
         forward = space.results("align", _pieces(space, "chunk_starts"))
         backward = [chunk / alignment.REVERSE for chunk in forward]
-        links = alignment.links_of(first, last, Links(space.result("given-links")), forward, backward)
+        texts = _texts(space) if space.settings.term_shaped else None
+        links = alignment.links_of(first, last, Links(space.result("given-links")), forward, backward, texts)
         counts = np.bincount(links[:, 0] - first, minlength=last - first)
         save(folder, links=links[:, 1:].astype(np.uint16), link_counts=counts)
         source, target = (Stretch(text, first, last, space.settings.term_shaped) for text in _texts(space))

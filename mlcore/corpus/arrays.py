@@ -54,6 +54,13 @@ def group(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return order[first], numbers
 
 
+def matches(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every pair of positions at which the two arrays have equal values."""
+    order = np.argsort(right, kind="stable")
+    low, high = (right[order].searchsorted(left, side) for side in ("left", "right"))
+    return np.repeat(np.arange(len(left)), high - low), order[ranges(low, high - low)]
+
+
 def read_rows(path: Path, start: int, stop: int, batch_rows: int) -> Iterator[pa.RecordBatch]:
     """A range of a Parquet file's rows, touching only the row groups that hold it."""
     with pq.ParquetFile(path) as file:

@@ -12,6 +12,11 @@ from mlcore.phrases.buckets import save_buckets
 from mlcore.phrases.hashing import MIXER, RunHasher, key_hasher
 
 MAX_PHRASE_TOKENS = 7
+"""As in Moses."""
+MAX_TERM_TOKENS = 14
+"""A phrase with the shape of a term may be this long, as the names of laws and institutions are."""
+MAX_UNLINKED = 2
+"""Of the content words on either side of a term pair."""
 INSTANCE = np.dtype(
     [
         ("own", "u8"), ("other", "u8"), ("segment", "u4"), ("spelling", "u4"),
@@ -26,6 +31,7 @@ class Stretch:
 
     def __init__(self, text: Text, first: int, last: int, term_shaped: bool) -> None:
         self.text, self.first, self.last = text, first, last
+        self.term_shaped = term_shaped
         self.window = slice(text.starts[first], text.starts[last])
         self.starts = text.starts[first : last + 1] - text.starts[first]
         self.segments = np.repeat(np.arange(last - first), np.diff(self.starts))
@@ -50,7 +56,7 @@ class Stretch:
         return (hasher(begins, ends) >> np.uint64(32)).astype(np.uint32)
 
 
-def _cores(source: Stretch, target: Stretch, rows: np.ndarray, columns: np.ndarray) -> Iterator[np.ndarray]:
+def _cores(source: Stretch, target: Stretch, rows: np.ndarray, columns: np.ndarray, most: int) -> Iterator[np.ndarray]:
     """Source phrases with the tightest target span that holds all their links and no others, as rows of
     (source begin, source end, target begin, target end)."""
     size = len(source.roles)
@@ -63,10 +69,10 @@ def _cores(source: Stretch, target: Stretch, rows: np.ndarray, columns: np.ndarr
 
     begin = np.flatnonzero(source.roles & shape.FIRST)
     limit, low, high = source.starts[source.segments[begin] + 1], lowest[begin], highest[begin]
-    for length in range(1, MAX_PHRASE_TOKENS + 1):
+    for length in range(1, most + 1):
         last = np.minimum(begin + length, limit) - 1
         low, high = np.minimum(low, lowest[last]), np.maximum(high, highest[last])
-        alive = (begin + length <= limit) & (source.roles[last] & shape.INSIDE > 0) & (high - low < MAX_PHRASE_TOKENS)
+        alive = (begin + length <= limit) & (source.roles[last] & shape.INSIDE > 0) & (high - low < most)
         begin, limit, low, high = begin[alive], limit[alive], low[alive], high[alive]
         whole = (high >= 0) & (source.roles[begin + length - 1] & shape.LAST > 0)
         a, b, c, d = begin[whole], begin[whole] + length, low[whole], high[whole] + 1
@@ -74,31 +80,47 @@ def _cores(source: Stretch, target: Stretch, rows: np.ndarray, columns: np.ndarr
         yield np.stack([a, b, c, d], axis=1)[closed & (outsiders[c] == outsiders[d])]
 
 
-def _widened(pairs: np.ndarray, target: Stretch, loose: np.ndarray, leftwards: bool) -> np.ndarray:
+def _widened(pairs: np.ndarray, target: Stretch, loose: np.ndarray, most: int, leftwards: bool) -> np.ndarray:
     """The pairs, and each with one or more of the unlinked target words beside it."""
     found = [pairs]
     while len(pairs):
         bound = target.starts[target.segments[pairs[:, 2]] + (not leftwards)]
-        pairs = pairs[(pairs[:, 2 if leftwards else 3] != bound) & (pairs[:, 3] - pairs[:, 2] < MAX_PHRASE_TOKENS)]
+        pairs = pairs[(pairs[:, 2 if leftwards else 3] != bound) & (pairs[:, 3] - pairs[:, 2] < most)]
         pairs = pairs[loose[pairs[:, 2] - 1 if leftwards else pairs[:, 3]]]
         pairs = pairs + np.array([0, 0, -1, 0] if leftwards else [0, 0, 0, 1])
         found.append(pairs)
     return np.concatenate(found)
 
 
-def phrase_pairs(source: Stretch, target: Stretch, links: np.ndarray) -> np.ndarray:
+def phrase_pairs(source: Stretch, target: Stretch, links: np.ndarray, most: int = MAX_PHRASE_TOKENS) -> np.ndarray:
     """Rows of (source begin, source end, target begin, target end), from rows of (segment, place, place)."""
     segments = links[:, 0] - source.first
     rows, columns = source.starts[segments] + links[:, 1], target.starts[segments] + links[:, 2]
     loose = target.roles & shape.INSIDE > 0
     loose[columns] = False
-    pairs = _widened(np.concatenate(list(_cores(source, target, rows, columns))), target, loose, leftwards=True)
-    pairs = _widened(pairs[target.roles[pairs[:, 2]] & shape.FIRST > 0], target, loose, leftwards=False)
+    pairs = _widened(
+        np.concatenate(list(_cores(source, target, rows, columns, most))), target, loose, most, leftwards=True
+    )
+    pairs = _widened(pairs[target.roles[pairs[:, 2]] & shape.FIRST > 0], target, loose, most, leftwards=False)
     return pairs[target.roles[pairs[:, 3] - 1] & shape.LAST > 0]
 
 
+def term_pairs(source: Stretch, target: Stretch, links: np.ndarray) -> np.ndarray:
+    """As `phrase_pairs`, but longer, deaf to links between function words, and with few words left untranslated."""
+    sides = source, target
+    tokens = [side.starts[links[:, 0] - side.first] + links[:, 1 + n] for n, side in enumerate(sides)]
+    has_content = (source.roles[tokens[0]] | target.roles[tokens[1]]) & (shape.FIRST | shape.LAST) > 0
+    pairs = phrase_pairs(source, target, links[has_content], MAX_TERM_TOKENS)
+    for n, side in enumerate(sides):
+        unlinked = side.roles & shape.FIRST > 0
+        unlinked[tokens[n]] = False
+        before = starts_of(unlinked)
+        pairs = pairs[before[pairs[:, 2 * n + 1]] - before[pairs[:, 2 * n]] <= MAX_UNLINKED]
+    return pairs
+
+
 def write_instances(source: Stretch, target: Stretch, links: np.ndarray, folder: Path) -> None:
-    pairs = phrase_pairs(source, target, links)
+    pairs = (term_pairs if source.term_shaped else phrase_pairs)(source, target, links)
     segments = source.segments[pairs[:, 0]]
     sides = {}
     for side, stretch, (begins, ends) in (("source", source, pairs.T[:2]), ("target", target, pairs.T[2:])):

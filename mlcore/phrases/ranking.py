@@ -10,6 +10,7 @@ from mlcore.corpus.arrays import Strings, distinct, group, is_first, ranges, sav
 from mlcore.corpus.store import Text
 from mlcore.languages import Language
 from mlcore.languages.base import unescape
+from mlcore.phrases.extraction import MAX_PHRASE_TOKENS
 from mlcore.phrases.hashing import hash_keys, hash_pairs
 
 EVIDENCE_KEPT = 40
@@ -107,7 +108,9 @@ def rank_instances(
     np.minimum.at(best, contests, ranks[pairs])
     frequencies = np.bincount(preference[best], minlength=len(samples)).astype(np.uint32)
 
-    kept = counts >= floor
+    # A long phrase that is seen once is a clause rather than a term.
+    is_long = np.minimum(samples["length"], samples["other_length"]) > MAX_PHRASE_TOKENS
+    kept = counts >= np.maximum(floor, 1 + is_long)
     save(folder, own=samples["own"][kept], other=samples["other"][kept])
     save(folder, frequencies=frequencies[kept], probabilities=probabilities[kept])
     if awkwardness is not None:

@@ -41,7 +41,7 @@ def random_counts(seed):
     return {pair: generator.randint(1, 9) for pair in generator.sample(pairs, 18)}
 
 
-def plan_for(folder, *corpora, tables=(), reversed_tables=(), dictionary=(), source="fr", **settings):
+def plan_for(folder, *corpora, tables=(), reversed_tables=(), dictionary=(), known=(), source="fr", **settings):
     """A table is a list of (source, target, p(target|source), p(source|target), count)."""
     folder.mkdir(exist_ok=True)
     inputs, table_inputs = [], []
@@ -55,7 +55,7 @@ def plan_for(folder, *corpora, tables=(), reversed_tables=(), dictionary=(), sou
     if dictionary:
         write_segments((Segment(*entry) for entry in dictionary), folder / "dictionary.parquet")
     dictionaries = [folder / "dictionary.parquet"] if dictionary else []
-    return BuildPlan(source, "en", BuildSettings(**settings), inputs, table_inputs, dictionaries)
+    return BuildPlan(source, "en", BuildSettings(**settings), inputs, table_inputs, dictionaries, list(known))
 
 
 def build_from(folder, *corpora, **options):

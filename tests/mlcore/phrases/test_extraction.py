@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from mlcore.corpus.arrays import starts_of
 from mlcore.languages import get_language, shape
-from mlcore.phrases.alignment import grow_diag_final_and
 from mlcore.phrases.extraction import Stretch, phrase_pairs
 from mlcore.phrases.hashing import hash_keys, key_hasher
+from mlcore.phrases.symmetry import grow_diag_final_and
 
 ROLES = st.lists(st.sampled_from([7, 7, 7, 7, 0, 2, 3, 6]), min_size=1, max_size=10)
 

@@ -1,7 +1,7 @@
 """Fuzz every reader with atheris. A finding is any exception but InputError, a hang, or runaway memory.
 
     pip install atheris
-    python benchmarks/fuzz_readers.py WORK --seconds 360 [--samples ../shared/formats]
+    python -m benchmarks.fuzz_readers WORK --seconds 360 [--samples ../shared/formats]
 
 WORK keeps the inputs that reached new code, and each finding, whose first byte says how the rest is read.
 """
@@ -28,10 +28,13 @@ with atheris.instrument_imports(include=["lexicon", "polib"]):
     from lexicon.formats.exports import FORMATS, write_lexicon
     from lexicon.formats.files import InputFile
     from lexicon.formats.glossary import read_glossary
+    from lexicon.formats.pdf import paragraphs_from
+    from lexicon.formats.pdf_lines import Refusal, read_pages
     from lexicon.formats.preview import guess_kind, preview
     from lexicon.formats.record import read_record, write_record
     from lexicon.formats.records import ConceptRecord, PairRecord, ReadOptions, Report, TermRecord
     from mlcore.errors import InputError
+    from tests.lexicon.formats.office_files import pdf, pptx, sdltm, trados_segment
 
 OPTIONS = ReadOptions("en", "fr")
 LONGEST = 4096
@@ -43,9 +46,22 @@ TEXTS = {
     "a.md": ["---\ntitle: a\n---\n# A\n\n- *b* <i>c</i>\n\n|a|b|\n|-|-|\n"],
     "a.html": ['<!doctype html><meta charset="latin1"><p>a<br>b<script>c</script>'],
     "docx": ['<document xmlns="w"><body><p><r><t>a</t><tab/></r><del/></p></body></document>'],
+    "docx table": [
+        '<document xmlns="w"><tbl>%s</tbl></document>' % ("<tr><tc><p><r><t>en</t></r></p></tc><tc/></tr>" * 2)
+    ],
+    "pptx": ['<sld show="1"><cSld><sp><ph type="ftr"/></sp><sp><p><r><t>a</t></r><br/></p></sp></cSld></sld>'],
+    "odt": [
+        '<c><style name="a"><b display="none"/></style><p>a<s/><note><p>b</p></note><span style-name="a"/></p></c>'
+    ],
+    "a.srt": ["1\n00:00:01,000 --> 00:00:02,000\n- <i>A</i> b-\nc...\n\n", "WEBVTT\n\n00:01.0 --> 00:02.0\n&lt;a\n"],
+    "sdltm unit": [
+        "<Segment><Elements><Text><Value>a</Value></Text><Tag><Type>Standalone</Type></Tag></Elements></Segment>"
+    ],
+    "pdf page": ["BT /F 11 Tf 70 800 Td (Page 1) Tj 0 -90 Td (A bro-) Tj 0 -14 Td (ken word.) Tj ET"],
     "zip": ["en,fr\nkey,clé\n"],
 }
-MODES = (*TEXTS, "glossary", "xlsx", "record")
+MODES = (*TEXTS, "glossary", "xlsx", "record", "pdf")
+WRAPPERS = {"pptx": pptx, "sdltm unit": lambda data: sdltm((data.decode(errors="replace"), trados_segment("fr", "a")))}
 SHEET = "xl/worksheets/sheet1.xml"
 
 
@@ -91,6 +107,8 @@ def seeds(samples: Path | None) -> Iterator[tuple[str, bytes]]:
     yield from ((mode, text.encode()) for mode, texts in TEXTS.items() for text in texts)
     yield from (("glossary", exported(format)) for format in FORMATS if format != "xlsx")
     yield "xlsx", WORKBOOK[SHEET]
+    yield "pdf", pdf(TEXTS["pdf page"][0].encode())
+    yield "corpus", sdltm((trados_segment("en", "key"), trados_segment("fr", "clé")))
     yield "record", recorded()
     yield "corpus", packed({"a.en": b"key\n", "a.fr": b"cle\n", "b.csv": b"en,fr\na,b\n"})
     catalogue = polib.pofile('msgid ""\nmsgstr "Language: fr\\n"\n\nmsgid "key"\nmsgstr "cle"\n')
@@ -107,10 +125,20 @@ def read(mode: str, data: bytes, folder: Path) -> None:
         "zip": {"a.txt": data},
         "xlsx": WORKBOOK | {SHEET: data},
         "docx": {"[Content_Types].xml": b"", "word/document.xml": data},
+        "odt": {"mimetype": b"application/vnd.oasis.opendocument.text", "content.xml": data},
     }
+    parts["docx table"] = parts["docx"]
+    if mode in ("pdf", "pdf page"):
+        # In this process, so that the fuzzer sees which lines an input reaches.
+        with suppress(Refusal):
+            pages = read_pages(data if mode == "pdf" else pdf(data, data))
+            "".join(paragraphs_from("a.pdf", pages, "xx", Report())).encode()
+        return
+    if mode in WRAPPERS:
+        data = WRAPPERS[mode](data)
     path = folder / (mode if "." in mode else "input")
     path.write_bytes(packed(parts[mode]) if mode in parts else data)
-    if mode in ("a.md", "a.html", "docx"):
+    if mode in ("a.md", "a.html", "a.srt", "docx", "odt", "pptx"):
         read_document(path, "fr").encode()
     elif mode == "record":
         list(read_record(InputFile(path.name, len(data), lambda: io.BytesIO(data)), "en", "fr"))
@@ -123,7 +151,9 @@ def read(mode: str, data: bytes, folder: Path) -> None:
             write_lexicon(format, concepts, io.BytesIO(), source="en", target="fr")
     else:
         guess_kind(path)
-        for source, target in preview("corpus" if mode == "zip" else mode, CorpusFiles(path), OPTIONS).sample:
+        for source, target in preview(
+            mode if mode in ("phrase-table", "judgments") else "corpus", CorpusFiles(path), OPTIONS
+        ).sample:
             (source + target).encode()
 
 
@@ -132,19 +162,19 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument("--samples", type=Path, help="a folder with a folder of real files for each format")
-    parser.add_argument("--only", choices=MODES, help="read every input in this one way")
+    parser.add_argument("--only", choices=MODES, nargs="+", help="read every input in one of these ways")
     arguments = parser.parse_args()
     inputs = arguments.work / "inputs"
     inputs.mkdir(parents=True, exist_ok=True)
     for number, (mode, data) in enumerate(seeds(arguments.samples)):
-        if arguments.only in (None, mode):
+        if mode in (arguments.only or MODES):
             (inputs / f"seed-{number}").write_bytes(bytes([MODES.index(mode)]) + data)
     folder = Path(tempfile.mkdtemp(dir=arguments.work))
 
     def run(data: bytes) -> None:
         """One run carries on past a finding, and keeps the first input that fails at each place."""
-        if arguments.only:
-            data = bytes([MODES.index(arguments.only)]) + data[1:]
+        if arguments.only and not (data and MODES[data[0] % len(MODES)] in arguments.only):
+            data = bytes([MODES.index(arguments.only[len(data) % len(arguments.only)])]) + data[1:]
         try:
             with suppress(InputError):
                 read(MODES[data[0] % len(MODES)] if data else "corpus", data[1:], folder)

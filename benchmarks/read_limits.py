@@ -8,11 +8,15 @@ import gzip
 import io
 import os
 import resource
+import sqlite3
 import sys
 import tempfile
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
+
+import pypdfium2
+from xlsxwriter.utility import xl_rowcol_to_cell
 
 from lexicon.formats import limits
 from lexicon.formats.corpus import CorpusFiles
@@ -46,6 +50,23 @@ def workbook(cells: bytes, strings: bytes = b"<sst></sst>") -> bytes:
         parts = {name: archive.read(name) for name in archive.namelist()}
     sheet = b"<worksheet><sheetData><row>%b</row></sheetData></worksheet>" % cells
     return packed(parts | {"xl/worksheets/sheet1.xml": sheet, "xl/sharedStrings.xml": strings})
+
+
+def blank_pdf(pages: int) -> bytes:
+    document, stream = pypdfium2.PdfDocument.new(), io.BytesIO()
+    for _ in range(pages):
+        document.new_page(595, 842).close()
+    document.save(stream)
+    return stream.getvalue()
+
+
+def trados_memory(side: str) -> bytes:
+    database = sqlite3.connect(":memory:")
+    database.execute("CREATE TABLE translation_memories (source_language, target_language)")
+    database.execute("CREATE TABLE translation_units (id, source_segment, target_segment)")
+    database.execute("INSERT INTO translation_units VALUES (1, ?, ?)", (side, side))
+    database.commit()
+    return database.serialize()
 
 
 def entities() -> bytes:
@@ -82,8 +103,9 @@ CASES: dict[str, tuple[str, str, str, Callable[[], bytes]]] = {
     "XML unit of 4 million references": (
         "corpus", "a.tmx", "unit or header past", lambda: tmx(b"&e;" * 4 * MB, b'<!DOCTYPE tmx SYSTEM "tmx14.dtd">')
     ),
-    "sheet with a far-off cell": (
-        "corpus", "a.xlsx", "spans more", lambda: workbook(b'<c r="A1"><v>1</v></c><c r="XFD1048576"><v>1</v></c>')
+    "sheet with 5,000 cells on its diagonal": (
+        "corpus", "a.xlsx", "spans more",
+        lambda: workbook(b"".join(b'<c r="%b"><v>1</v></c>' % xl_rowcol_to_cell(n, n).encode() for n in range(5000))),
     ),
     "sheet that shows 3 GB of text": (
         "corpus", "a.xlsx", "512 MB of text",
@@ -99,6 +121,12 @@ CASES: dict[str, tuple[str, str, str, Callable[[], bytes]]] = {
         "glossary", "a.csv", "1,000 terms", lambda: b"id,fr,en\n" + b"".join(b"1,a%d,b\n" % n for n in range(1001))
     ),
     "HTML of 33 MB": ("documents", "a.html", "larger than 32 MB", lambda: b"<p>" * 11 * MB),
+    "subtitles of 33 MB": ("documents", "a.srt", "larger than 32 MB", lambda: b"00:01,0 --> 00:02,0\na\n" * 3 * MB),
+    "PPTX that unpacks 1,000 to 1": (
+        "documents", "a.pptx", "unpacks to more", lambda: packed({"ppt/presentation.xml": b"a" * 70 * MB})
+    ),
+    "PDF of 5,001 pages": ("documents", "a.pdf", "5,000 pages", lambda: blank_pdf(limits.PDF_PAGES + 1)),
+    "Trados unit of 2 MB": ("corpus", "a.sdltm", "limit of 1 MB", lambda: trados_memory("a" * 2 * MB)),
 }  # fmt: skip
 
 

@@ -13,6 +13,7 @@ from mlcore.errors import InputError
 
 Kind = Resource.Kind
 Parts = dict[str, Path]
+MAYBE_TABLES = (".txt", ".docx")
 
 
 def _named_for(path: Path, language: str) -> bool:
@@ -74,7 +75,10 @@ def sort_dropped(project: Project, paths: Sequence[Path], scratch: Path) -> list
     elif len(monolingual) == 2:
         resources.append(_two_sides(project, monolingual))
     elif monolingual:
-        resources.append((Kind.CORPUS, {"main": monolingual[0]}))
+        is_table = (
+            monolingual[0].suffix.lower() not in DOCUMENT_SUFFIXES or monolingual[0].suffix.lower() in MAYBE_TABLES
+        )
+        resources.append((Kind.CORPUS if is_table else Kind.DOCUMENTS, {"main": monolingual[0]}))
     if alignments:
         corpora = [parts for kind, parts in resources if kind == Kind.CORPUS]
         # Aligners read line-parallel files, so those are meant rather than a catalogue dropped beside them.

@@ -13,14 +13,16 @@ from mlcore.errors import InputError
 HEADER_WITHIN_ROWS = 20
 SOURCE_HEADINGS = (
     "source", "src", "original", "msgid", "原文", "源语言", "원문", "quelle", "ausgangstext", "origen", "term", "用語",
-    "terme",
+    "terme", "ausgangssegment", "quellsegment", "原文分節", "исходный", "оригинал",
 )  # fmt: skip
 TARGET_HEADINGS = (
     "target", "tgt", "trg", "translation", "translated", "msgstr", "訳文", "訳語", "翻訳", "译文", "번역", "ziel",
-    "zieltext", "übersetzung", "cible", "traduction", "destino", "traducción",
+    "zieltext", "übersetzung", "cible", "traduction", "destino", "traducción", "zielsegment", "訳文分節", "перевод",
 )  # fmt: skip
 OTHER_HEADINGS = frozenset({"key", "concept", "definition", "status", "note", "notes", "comment", "context"})
-FILLER_WORDS = frozenset({"text", "texte", "term", "terms", "terme", "segment", "sentence", "string", "phrase", "word"})
+FILLER_WORDS = frozenset(
+    {"text", "texte", "term", "terms", "terme", "segment", "segmento", "sentence", "string", "phrase", "word"}
+)
 CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 NOT_PROSE = re.compile(r"[\W\d_]*|[\w./:#-]*[\d_][\w./:#-]*", re.ASCII)
 

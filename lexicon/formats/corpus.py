@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lexicon.formats.alignments import with_links
 from lexicon.formats.archives import ZIP_MAGIC, members, open_archive
+from lexicon.formats.code_pages import legacy_encodings
 from lexicon.formats.detection import DESCRIPTIONS, XML_SUFFIXES, detect_format, wrong_kind
 from lexicon.formats.file_names import without_extension, without_language
 from lexicon.formats.files import InputFile
@@ -14,8 +15,8 @@ from lexicon.formats.gettext import read_mo, read_po
 from lexicon.formats.line_pairs import in_step, one_language_each, read_fast_align, read_parallel_files
 from lexicon.formats.markup import plain_text
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
+from lexicon.formats.sdltm import read_sdltm
 from lexicon.formats.tables import read_table_corpus
-from lexicon.formats.text import legacy_encodings
 from lexicon.formats.tmx import read_tmx
 from lexicon.formats.xliff import read_xliff
 from mlcore.errors import InputError
@@ -26,11 +27,12 @@ from mlcore.records import Segment
 READERS: dict[str, Callable[[InputFile, ReadOptions, Report], Iterator[Segment]]] = {
     "tmx": read_tmx,
     "xliff": read_xliff,
+    "sdltm": read_sdltm,
     "po": read_po,
     "mo": read_mo,
     "fast_align": read_fast_align,
 }
-CORPUS_SUFFIXES = (*XML_SUFFIXES, ".po", ".mo", ".csv", ".tsv", ".tab", ".xlsx", ".txt", ".xml")
+CORPUS_SUFFIXES = (*XML_SUFFIXES, ".po", ".mo", ".csv", ".tsv", ".tab", ".xlsx", ".txt", ".xml", ".sdltm", ".docx")
 FORMATS_WITH_LINES = ("line-parallel", "fast_align", "tsv", "csv", "xlsx")
 NOT_CORPORA = re.compile(r"(?:^|/)(?:readme|licen[cs]e|copying|changelog)[^/]*$", re.IGNORECASE)
 TOKEN_GAP = re.compile(r"[ \t\r\n]+")
@@ -96,8 +98,8 @@ def read_corpus(
 
 def _read_one(file: InputFile, found: str, options: ReadOptions, report: Report) -> Iterator[Segment]:
     """Readers of lines give a segment for each, with empty sides too, so that other files can be kept in step."""
-    if found in ("text", "xlsx"):
-        return _as_prose(read_table_corpus(file, found == "xlsx", options, report), options)
+    if found in ("text", "xlsx", "docx"):
+        return _as_prose(read_table_corpus(file, found != "text", options, report), options)
     if found not in READERS:
         raise wrong_kind(file, found, "a corpus")
     report.format = found

@@ -2,31 +2,32 @@
 
 import re
 
-from lexicon.formats.archives import ZIP_MAGIC, open_archive
+from lexicon.formats.archives import ZIP_MAGIC, member, open_archive
 from lexicon.formats.files import InputFile
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
+from lexicon.formats.subtitles import are_subtitles
 from lexicon.formats.text import choose_encoding, head_text
 from lexicon.formats.xml_stream import root_name
 from mlcore.errors import InputError
 
 MO_MAGIC = (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde")
+PDF_START = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,1000}%PDF-")
+DATABASE_MAGIC = b"SQLite format 3\0"
 UNREADABLE = {
-    b"%PDF-": "a PDF. Save its text as DOCX or plain text",
     b"{\\rtf": "an RTF document. Save it as DOCX or plain text",
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as XLSX or DOCX, with no password",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as XLSX, DOCX or PPTX, with no password",
     b"BZh91AY": "packed with bzip2. Unpack it, or pack it with gzip",
     b"\xfd7zXZ": "packed with xz. Unpack it, or pack it with gzip",
     b"\x28\xb5\x2f\xfd": "packed with zstd. Unpack it, or pack it with gzip",
     b"7z\xbc\xaf": "a 7z archive. Unpack it, or pack it as zip",
     b"Rar!\x1a": "a RAR archive. Unpack it, or pack it as zip",
     b"\x1f\x8b": "gzipped twice. Unpack it once",
-    b"SQLite format 3": "a database, such as a Trados memory. Export it as TMX or TBX",
 }
 XML_ROOTS = {"tmx": "tmx", "xliff": "xliff", "tbx": "tbx", "martif": "tbx", "html": "html"}
 XML_START = re.compile(r"<(?:\?xml|!--|!doctype|(?:\w+:)?(?:tmx|xliff|tbx|martif)[\s>])", re.IGNORECASE)
 HTML_START = re.compile(r"<(?:!doctype\s+html|html[\s>])", re.IGNORECASE)
 XML_SUFFIXES = (".tmx", ".tbx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")
-PO_ENTRY = re.compile(r'^[ \t]*(?:#~ )?msgid[ \t]+"', re.MULTILINE)
+PO_ENTRY = re.compile(r'^[ \t]*(?:#~ )?msgid[ \t]*"', re.MULTILINE)
 JSON_START = re.compile(r'\{\s*"[^"\n]*"\s*:|\[\s*\{\s*"')
 LINK_LINE = re.compile(r"(?:\d+[-p?]\d+(?:\s+|$))+")
 DESCRIPTIONS = {
@@ -34,24 +35,25 @@ DESCRIPTIONS = {
     "xml": "XML, but not TMX, XLIFF or TBX", "po": "a gettext catalogue", "mo": "a gettext catalogue",
     "zip": "a zip archive", "xlsx": "a workbook", "docx": "a Word document", "json": "a JSON file",
     "moses": "a Moses phrase table", "fast_align": "fast_align text", "pharaoh": "a file of word alignments",
-    "text": "plain text",
+    "text": "plain text", "pdf": "a PDF", "pptx": "a presentation", "odt": "an OpenDocument file",
+    "subtitles": "a file of subtitles", "sdltm": "a database, such as a Trados memory",
 }  # fmt: skip
 KINDS = {
     "tmx": "corpus", "xliff": "corpus", "po": "corpus", "mo": "corpus", "fast_align": "corpus", "tbx": "glossary",
     "json": "glossary", "moses": "phrase-table", "pharaoh": "alignments", "html": "documents", "docx": "documents",
+    "pdf": "documents", "pptx": "documents", "odt": "documents", "subtitles": "documents", "sdltm": "corpus",
 }  # fmt: skip
 
 
 def detect_format(file: InputFile, options: ReadOptions) -> str:
     """One of the keys of DESCRIPTIONS."""
-    if file.head.startswith(MO_MAGIC):
-        return "mo"
-    if file.head.startswith(ZIP_MAGIC):
-        return _zip_format(file)
-    refuse_unreadable(file)
+    if found := binary_format(file):
+        return found
     text = head_text(file, choose_encoding(file, options, Report())).lstrip()
     if not text:
         return "text"
+    if are_subtitles(text):
+        return "subtitles"
     if HTML_START.match(text):
         return "html"
     if XML_START.match(text) or (text.startswith("<") and file.suffix in XML_SUFFIXES):
@@ -65,6 +67,23 @@ def detect_format(file: InputFile, options: ReadOptions) -> str:
     if file.suffix == ".json" or (JSON_START.match(text) and file.suffix not in (".tsv", ".csv")):
         return "json"
     return _line_format([line for line in text[:100_000].splitlines()[:200] if line.strip()])
+
+
+def binary_format(file: InputFile) -> str:
+    """Empty for a file that may be text."""
+    if file.head.startswith(MO_MAGIC):
+        return "mo"
+    if file.head.startswith(ZIP_MAGIC):
+        return _zip_format(file)
+    if file.head.startswith(DATABASE_MAGIC):
+        return "sdltm"
+    if PDF_START.match(file.head):
+        return "pdf"
+    refuse_unreadable(file)
+    if file.suffix in (".docx", ".pptx", ".odt", ".odp", ".pdf", ".sdltm") and file.head:
+        kind = {".docx": "Word document", ".sdltm": "Trados memory"}.get(file.suffix, f"{file.suffix[1:].upper()} file")
+        raise NoRowsError(f"{file.name} is not a {kind}, as its name says. Save it again, or correct its extension.")
+    return ""
 
 
 def refuse_unreadable(file: InputFile) -> None:
@@ -83,8 +102,13 @@ def wrong_kind(file: InputFile, found: str, wanted: str) -> NoRowsError:
 def _zip_format(file: InputFile) -> str:
     with open_archive(file) as archive:
         names = set(archive.namelist())
-    if "content.xml" in names and "mimetype" in names:
-        raise NoRowsError(f"{file.name} is an OpenDocument file. Save it as XLSX or DOCX.")
+        declared = member(file, archive, archive.getinfo("mimetype")).head if "mimetype" in names else b""
+    if declared.startswith(b"application/vnd.oasis.opendocument."):
+        if b".text" in declared or b".presentation" in declared:
+            return "odt"
+        raise NoRowsError(f"{file.name} is an OpenDocument file, but no text or presentation. Save it as XLSX or DOCX.")
+    if "ppt/presentation.xml" in names:
+        return "pptx"
     if "xl/workbook.xml" in names:
         return "xlsx"
     return "docx" if "[Content_Types].xml" in names and any(name.startswith("word/") for name in names) else "zip"

@@ -1,47 +1,56 @@
-"""The running text of one document: plain text, Markdown, HTML or DOCX."""
+"""The running text of one document, in any of the formats that documents come in."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping
 
 from lxml import etree
 from markdown_it import MarkdownIt
 
 from lexicon.formats import limits
-from lexicon.formats.archives import ZIP_MAGIC, member, open_archive
-from lexicon.formats.detection import HTML_START, XML_SUFFIXES, detect_format, refuse_unreadable, wrong_kind
+from lexicon.formats.detection import HTML_START, XML_SUFFIXES, binary_format, detect_format, wrong_kind
 from lexicon.formats.files import InputFile
+from lexicon.formats.markup import without_break_hints
+from lexicon.formats.open_document import open_document_paragraphs
+from lexicon.formats.pdf import pdf_paragraphs
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
+from lexicon.formats.slides import slide_paragraphs
+from lexicon.formats.subtitles import are_subtitles, subtitle_paragraphs
 from lexicon.formats.text import choose_encoding, head_text, text_chunks
-from lexicon.formats.xml_stream import Element, local_name, read_units
+from lexicon.formats.word import word_paragraphs
 from mlcore.errors import InputError
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
-DOCUMENT_SUFFIXES = (".txt", ".text", ".rst", ".adoc", ".docx", *MARKDOWN_SUFFIXES, *HTML_SUFFIXES)
+SUBTITLE_SUFFIXES = (".srt", ".vtt")
+DOCUMENT_SUFFIXES = (
+    ".txt", ".text", ".rst", ".adoc", ".docx", ".pdf", ".pptx", ".odt", ".odp",
+    *SUBTITLE_SUFFIXES, *MARKDOWN_SUFFIXES, *HTML_SUFFIXES,
+)  # fmt: skip
+DOCUMENT_FORMATS = "DOCX, PDF, PPTX, ODT, HTML, Markdown, subtitles or plain text"
 META_CHARSET = re.compile(
     rb"""(?:<meta[^<>]{0,200}charset|<\?xml[^<>]{0,100}encoding)\s*=\s*["']?([\w.-]+)""", re.IGNORECASE
 )
 FRONT_MATTER = re.compile(r"\A---[ \t\r]*\n(?=[\w-]+:).{0,10000}?\n---[ \t\r]*\n", re.DOTALL)
 CONTROLS = re.compile("[\x01-\x08\x0e-\x1a\x1c-\x1f]")
-HIDDEN = frozenset({"script", "style", "template", "noscript", "svg", "rt", "rp"})
+HIDDEN = frozenset({"script", "style", "template", "noscript", "svg", "rt", "rp", "del"})
 BLOCKS = frozenset({
     "address", "article", "aside", "blockquote", "br", "button", "caption", "dd", "details", "div", "dl", "dt",
     "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "nav",
     "ol", "option", "p", "pre", "section", "summary", "table", "td", "th", "title", "tr", "ul",
 })  # fmt: skip
-WORD_PARTS = re.compile(r"word/(?:document\d?|footnotes|endnotes)\.xml")
-WORD_CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-# Deleted text, formatting, ruby readings, and the second copy of a text box that is kept for old readers.
-WORD_HIDDEN = frozenset({"del", "moveFrom", "pPr", "rPr", "rt", "Fallback"})
+HIDDEN_BY_STYLE = re.compile(r"display\s*:\s*none|mso-hide\s*:\s*all", re.IGNORECASE)
+PACKED_READERS = {"docx": word_paragraphs, "pptx": slide_paragraphs, "odt": open_document_paragraphs}
 
 
 def document_text(file: InputFile, language: str, encoding: str, report: Report) -> str:
     options = ReadOptions(language, language, encoding=encoding)
-    refuse_unreadable(file)
-    if file.head.startswith(ZIP_MAGIC) or file.suffix in XML_SUFFIXES:
-        if (found := detect_format(file, options)) != "docx":
-            raise wrong_kind(file, found, "a document")
-        text = "\n\n".join(_word_paragraphs(file, options))
+    found = detect_format(file, options) if file.suffix in XML_SUFFIXES else binary_format(file)
+    if found == "pdf":
+        text = _as_text(pdf_paragraphs(file, language, report))
+    elif found in PACKED_READERS:
+        text = _as_text(PACKED_READERS[found](file))
+    elif found:
+        raise wrong_kind(file, found, "a document")
     else:
         text = _from_text_file(file, options, report)
     if not text or text.isspace():
@@ -49,14 +58,20 @@ def document_text(file: InputFile, language: str, encoding: str, report: Report)
     return text
 
 
+def _as_text(paragraphs: Iterable[str]) -> str:
+    return without_break_hints("\n\n".join(filter(None, paragraphs)))
+
+
 def _from_text_file(file: InputFile, options: ReadOptions, report: Report) -> str:
     declared = META_CHARSET.search(file.head[:4096]) if file.suffix in HTML_SUFFIXES else None
     encoding = choose_encoding(file, options, report, declared[1].decode() if declared else "")
     start = head_text(file, encoding).lstrip()[:4096]
-    if file.suffix == ".docx":
-        raise InputError(f"{file.name} is not a Word document, as its name says. Save it as DOCX again.")
     if len(CONTROLS.findall(start)) > len(start) / 20:
-        raise InputError(f"{file.name} holds binary data, not text. Give plain text, Markdown, HTML or DOCX.")
+        raise InputError(f"{file.name} holds binary data, not text. Give {DOCUMENT_FORMATS}.")
+    if are_subtitles(start):
+        return _as_text(subtitle_paragraphs("".join(text_chunks(file, encoding, limits.MARKUP_DOCUMENT_BYTES))))
+    if file.suffix in SUBTITLE_SUFFIXES and start:
+        raise NoRowsError(f"{file.name} has no cue times at its start, so it is not SRT or WebVTT. Export it again.")
     is_html = file.suffix in HTML_SUFFIXES or (file.suffix not in DOCUMENT_SUFFIXES and HTML_START.match(start))
     if not is_html and file.suffix not in MARKDOWN_SUFFIXES:
         return "".join(text_chunks(file, encoding, limits.DOCUMENT_BYTES))
@@ -82,13 +97,19 @@ class _VisibleText:
         self.pieces: list[str] = []
         self.hidden = 0
 
-    def start(self, tag: str, attributes: object) -> None:
-        self.hidden += tag in HIDDEN
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if (
+            self.hidden
+            or tag in HIDDEN
+            or "hidden" in attributes
+            or HIDDEN_BY_STYLE.search(attributes.get("style", ""))
+        ):
+            self.hidden += 1
         if tag in BLOCKS:
             self.end_paragraph()
 
     def end(self, tag: str) -> None:
-        self.hidden -= tag in HIDDEN
+        self.hidden = max(0, self.hidden - 1)
         if tag in BLOCKS:
             self.end_paragraph()
 
@@ -103,27 +124,4 @@ class _VisibleText:
 
     def close(self) -> str:
         self.end_paragraph()
-        return "\n\n".join(self.paragraphs)
-
-
-def _word_paragraphs(file: InputFile, options: ReadOptions) -> Iterator[str]:
-    options = ReadOptions(options.source, options.target)
-    with open_archive(file, limits.DOCUMENT_ARCHIVE_BYTES) as archive:
-        for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
-            if WORD_PARTS.fullmatch(entry.filename):
-                for paragraph in read_units(member(file, archive, entry), ("p",), options, Report()):
-                    if text := "".join(_word_text(paragraph)).strip():
-                        yield text
-
-
-def _word_text(element: Element) -> Iterator[str]:
-    for inner in element:
-        name = local_name(inner)
-        if name == "t":
-            yield inner.text or ""
-        elif name in WORD_CHARACTERS:
-            yield WORD_CHARACTERS[name]
-        elif name == "p":
-            yield from ("\n", *_word_text(inner), "\n")
-        elif name not in WORD_HIDDEN:
-            yield from _word_text(inner)
+        return _as_text(self.paragraphs)

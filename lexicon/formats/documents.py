@@ -9,14 +9,15 @@ from pathlib import Path, PurePosixPath
 
 from lexicon.formats import limits
 from lexicon.formats.archives import ZIP_MAGIC, is_clutter, members, open_archive
+from lexicon.formats.code_pages import legacy_encodings
 from lexicon.formats.detection import detect_format
-from lexicon.formats.document_text import DOCUMENT_SUFFIXES, document_text
+from lexicon.formats.document_text import DOCUMENT_FORMATS, DOCUMENT_SUFFIXES, document_text
 from lexicon.formats.file_names import loose_name, without_extension, without_language
 from lexicon.formats.files import InputFile
 from lexicon.formats.language_check import LanguageCheck
 from lexicon.formats.language_codes import code_for_label
+from lexicon.formats.markup import without_break_hints
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
-from lexicon.formats.text import legacy_encodings
 from mlcore.errors import InputError
 
 Files = dict[str, InputFile]
@@ -51,6 +52,7 @@ def read_documents(source: Path, target: Path, options: ReadOptions, report: Rep
     """Each pair's name, source text and target text. Among several, a pair with no readable text is skipped."""
     report.format = "documents"
     check = LanguageCheck(f"{source.name} and {target.name}", options)
+    causes = []
     with ExitStack() as stack:
         pairing, sources, targets = _open(source, target, options, stack)
         for name in pairing.unpaired:
@@ -64,7 +66,9 @@ def read_documents(source: Path, target: Path, options: ReadOptions, report: Rep
                     raise
                 report.skip("empty, or not a readable document", pair.name)
                 report.note(str(error))
+                causes.append(str(error))
                 continue
+            source_text, target_text = without_break_hints(source_text), without_break_hints(target_text)
             if check.rows < 20 * PASSAGES_CHECKED:
                 for passages in zip(_passages(source_text), _passages(target_text), strict=True):
                     check.see(*passages)
@@ -72,7 +76,9 @@ def read_documents(source: Path, target: Path, options: ReadOptions, report: Rep
             report.keep(*(" ".join(text.lstrip()[:OPENING_CHARACTERS].split()) for text in (source_text, target_text)))
             yield pair.name, source_text, target_text
     if not report.rows:
-        raise report.no_rows(source.name)
+        raise (
+            NoRowsError(f"No pair in {source.name} can be read. {causes[0]}") if causes else report.no_rows(source.name)
+        )
 
 
 def _passages(text: str) -> list[str]:
@@ -153,7 +159,7 @@ def _documents(path: Path, files: Files, language: str, other_language: str) -> 
         name for name in names if own[name] is not None or without_language(_stem(name), other_language) not in own_keys
     ]
     if not names:
-        raise InputError(f"{path.name} holds no documents. Give plain text, Markdown, HTML or DOCX files.")
+        raise InputError(f"{path.name} holds no documents. Give {DOCUMENT_FORMATS}.")
     return names
 
 

@@ -24,10 +24,11 @@ UNPACKING_ERRORS: tuple[Any, ...] = (
 
 
 class InputFile:
-    def __init__(self, name: str, size: int, opener: Callable[[], IO[bytes]]) -> None:
+    def __init__(self, name: str, size: int, opener: Callable[[], IO[bytes]], path: Path | None = None) -> None:
         self.name = name
         self.size = size
         self.opener = opener
+        self.path = path
         self.share_read = 0.0
 
     @classmethod
@@ -38,7 +39,7 @@ class InputFile:
                 raise InputError(f"{name} is a folder. Give a file, or a zip archive of the folder.")
             if not path.is_file():
                 raise InputError(f"{path} is not there, or is not a regular file. Check the name.")
-            return cls(name, path.stat().st_size, lambda: path.open("rb"))
+            return cls(name, path.stat().st_size, lambda: path.open("rb"), path)
         except OSError as error:
             raise InputError(
                 f"{name} cannot be opened: {error.strerror}. Check the name and its permissions."
@@ -126,3 +127,11 @@ def quoted(text: str) -> str:
     text = text.strip()
     shown = "".join(character if character.isprintable() else " " for character in text[:60])
     return f"“{shown}{'…' if len(text) > 60 else ''}”"
+
+
+def whole_characters(head: bytes) -> bytes:
+    """A long file's head, cut before a byte that starts a character in every encoding."""
+    if len(head) < CHUNK_BYTES:
+        return head
+    places = range(len(head) - 4, 0, -4)
+    return head[: next((at for at in places if head[at] < 0x30 and not 0xDC <= head[at + 1] <= 0xDF), len(head))]

@@ -4,6 +4,8 @@ import re
 import struct
 import tempfile
 from collections.abc import Iterator
+from functools import partial
+from gettext import c2py
 from pathlib import Path
 
 import polib
@@ -19,16 +21,19 @@ from mlcore.errors import InputError
 from mlcore.records import Segment
 
 CHARSET = re.compile(rb"Content-Type:[^\n]{0,60}?charset=([\w.-]+)", re.IGNORECASE)
-STRING_LINE = re.compile(r'(?:msg\w+(?:\[\d+\])?\s+)?"(?:[^"\\]|\\.)*+"')
+STRING = re.compile(r'\s*(?:(msg[a-z_]+)\s*(?:\[\s*(\d+)\s*\])?\s*)?"((?:[^"\\]|\\.)*+)"')
+ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[0-9a-fA-F]{1,2})+)|\\(.)")
+PLURAL_RULE = re.compile(r"\bplural\s*=([^;\n]{1,900})")
 
 
 def read_po(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Segment]:
     declared = CHARSET.search(file.head)
     encoding = choose_encoding(file, options, report, declared[1].decode() if declared else "")
-    catalogue = _parse_po(file, encoding)
+    catalogue = _parse_po(file, encoding, known_encoding(declared[1].decode() if declared else "") or encoding)
+    singular = _singular_form(catalogue.metadata.get("Plural-Forms", ""))
     messages = []
     for entry in catalogue:
-        translation = entry.msgstr or entry.msgstr_plural.get(0, "")
+        translation = entry.msgstr or entry.msgstr_plural.get(singular, "")
         if entry.obsolete:
             report.skip("obsolete entry", file.where(entry.linenum))
         elif entry.fuzzy:
@@ -47,10 +52,11 @@ def read_mo(file: InputFile, options: ReadOptions, report: Report) -> Iterator[S
     header = next((translation for original, translation in entries if not original), b"")
     declared = CHARSET.search(header)
     report.encoding = known_encoding(options.encoding or (declared[1].decode() if declared else "")) or "utf-8"
-    messages = []
+    singular, messages = _singular_form(header.decode("latin-1")), []
     for number, (original, translation) in enumerate(entries, 1):
         # A context ends at byte 4, and plural forms are divided by byte 0.
-        sides = (original.split(b"\0")[0].rpartition(b"\x04")[2], translation.split(b"\0")[0])
+        forms = translation.split(b"\0")
+        sides = (original.split(b"\0")[0].rpartition(b"\x04")[2], forms[singular if singular < len(forms) else 0])
         try:
             source, target = (plain_text(side.decode(report.encoding)) for side in sides)
         except UnicodeError as error:
@@ -64,23 +70,54 @@ def read_mo(file: InputFile, options: ReadOptions, report: Report) -> Iterator[S
     return _oriented(file, messages, language[1].decode() if language else "", options, report)
 
 
-def _parse_po(file: InputFile, encoding: str) -> polib.POFile:
+def _singular_form(header: str) -> int:
+    """Which translation is that of one thing. In Arabic, form 0 is for none."""
+    rule = PLURAL_RULE.search(header)
+    try:
+        return max(0, c2py(rule[1])(1)) if rule else 0
+    except (ValueError, SyntaxError, ArithmeticError):
+        return 0
+
+
+def _parse_po(file: InputFile, encoding: str, charset: str) -> polib.POFile:
     # polib gets a file, since it would also split a string at Unicode's line separators.
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "catalogue.po")
         with path.open("w", encoding="utf-8") as copy:
             for number, line in enumerate(read_lines(file, encoding, limits.CATALOGUE_BYTES), 1):
-                line = line.replace("\r", " ").strip()
-                # polib would take the last character of an unclosed string for its quotation mark.
-                if line and not line.startswith("#") and not STRING_LINE.fullmatch(line):
-                    raise _not_po(file, number)
-                # Of the comments, only flags and obsolete entries matter.
-                copy.write(("#" if line.startswith("#") and not line.startswith(("#,", "#~ ")) else line) + "\n")
+                try:
+                    copy.write(_as_polib_reads(line.replace("\r", " ").strip(), charset) + "\n")
+                except ValueError as error:
+                    raise _not_po(file, number) from error
         try:
             return polib.pofile(str(path), encoding="utf-8")
         except (OSError, ValueError, IndexError, KeyError) as error:
             line_number = re.search(r"\(line (\d+)\)", str(error))
             raise _not_po(file, int(line_number[1]) if line_number else 1) from error
+
+
+def _as_polib_reads(line: str, charset: str) -> str:
+    """The line with a space after its keyword, one string, and no escape that polib does not know."""
+    if line.startswith("#,"):
+        return f"#, {line[2:]}"
+    if line.startswith("#"):  # of the other comments, only obsolete entries matter
+        return line if line.startswith("#~ ") else "#"
+    keyword, text, end = "", "", 0
+    while end < len(line):
+        found = STRING.match(line, end)
+        if not found or (end and found[1]):
+            raise ValueError(line)
+        keyword += f"{found[1]}[{found[2]}] " if found[2] else f"{found[1]} " if found[1] else ""
+        text, end = text + ESCAPE.sub(partial(_unescaped, charset=charset), found[3]), found.end()
+    return f'{keyword}"{text}"' if line else ""
+
+
+def _unescaped(escape: re.Match[str], charset: str) -> str:
+    """Numbered escapes are bytes in the catalogue's own encoding."""
+    if not escape[1]:
+        return {"a": "", "'": "'", "?": "?"}.get(escape[2], escape[0])
+    numbers = (int(each[1:], 16) if each[0] == "x" else int(each, 8) for each in escape[1].split("\\")[1:])
+    return polib.escape(bytes(numbers).decode(charset).replace("\0", ""))
 
 
 def _not_po(file: InputFile, line: int) -> InputError:

@@ -38,6 +38,14 @@ RECORD_ENTRIES = 10_000_000
 DOCUMENT_BYTES = 256 * MB
 MARKUP_DOCUMENT_BYTES = 32 * MB
 DOCUMENT_ARCHIVE_BYTES = 1 * GB
+PDF_PAGES = 5_000
+PDF_CHARACTERS = 20_000_000
+PDF_MEMORY_BYTES = 1 * GB
+PDF_SECONDS = 120
+"""Of CPU time."""
+DATABASE_VALUE_BYTES = 1 * MB
+PACKED_DATABASE_BYTES = 4 * GB
+"""A Trados memory that comes gzipped or in an archive has to be unpacked to disk."""
 
 CONCEPT_TERMS = 1_000
 """In one language."""

@@ -10,18 +10,18 @@ from lexicon.formats.corpus import CorpusFiles, read_corpus
 from lexicon.formats.detection import KINDS, XML_SUFFIXES, detect_format
 from lexicon.formats.document_text import DOCUMENT_SUFFIXES
 from lexicon.formats.documents import read_documents
-from lexicon.formats.files import InputFile, quoted
+from lexicon.formats.files import InputFile, quoted, whole_characters
 from lexicon.formats.glossary import read_dictionary, read_glossary
 from lexicon.formats.judgments import read_judgments
 from lexicon.formats.moses import read_phrase_table
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
 from lexicon.formats.tables import open_table
-from lexicon.formats.text import likeliest_encoding, whole_characters
+from lexicon.formats.text import likeliest_encoding
 from mlcore.errors import InputError
 from mlcore.progress import Progress
 
 PREVIEW_KINDS = ("corpus", "general-corpus", "phrase-table", "dictionary", "glossary")
-BILINGUAL_SUFFIXES = (*XML_SUFFIXES, ".po", ".mo", ".csv", ".tsv", ".xlsx")
+BILINGUAL_SUFFIXES = (*XML_SUFFIXES, ".po", ".mo", ".csv", ".tsv", ".xlsx", ".sdltm")
 LONGEST_MEAN_TERM_BYTES = 22
 MOST_MEAN_TERM_WORDS = 3
 SENTENCE_ENDS = (".", "?", "!", "。", "？", "！", "؟", "।")
@@ -70,6 +70,8 @@ def guess_kind(path: Path) -> str:
             return _archive_kind(file)
         if found == "text" and file.suffix in DOCUMENT_SUFFIXES and file.suffix != ".txt":
             return "documents"
+        if found == "docx":
+            return _word_kind(file, options)
         return _table_kind(file, found == "xlsx", options) if found in ("text", "xlsx") else KINDS.get(found, "corpus")
     except InputError:
         return "documents" if path.is_dir() else "corpus"
@@ -101,6 +103,15 @@ def _archive_kind(file: InputFile) -> str:
         suffixes = [inner.suffix for inner in members(file, archive, ["cp1252"]).values()]
     documents = sum(suffix in DOCUMENT_SUFFIXES for suffix in suffixes)
     return "documents" if documents > 2 * sum(suffix in BILINGUAL_SUFFIXES for suffix in suffixes) else "corpus"
+
+
+def _word_kind(file: InputFile, options: ReadOptions) -> str:
+    """A document, unless it is mainly a table whose header names two languages, or a source and a target."""
+    try:
+        has_header = bool(open_table(file, True, options, Report()).layout.header)
+    except NoRowsError:
+        return "documents"
+    return _table_kind(file, True, options) if has_header else "documents"
 
 
 def _table_kind(file: InputFile, is_workbook: bool, options: ReadOptions) -> str:

@@ -1,16 +1,20 @@
-"""Bilingual tables, whether CSV, TSV or XLSX."""
+"""Bilingual tables, whether CSV, TSV, XLSX or DOCX."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
 from lexicon.formats import limits
+from lexicon.formats.archives import ZIP_MAGIC
+from lexicon.formats.cat_tools import UNTRANSLATED_COPY, is_untranslated_copy
 from lexicon.formats.columns import Layout, find_layout, used_width
 from lexicon.formats.delimited import Row, delimited_rows
+from lexicon.formats.detection import binary_format
 from lexicon.formats.files import InputFile, quoted
 from lexicon.formats.language_check import check_languages
 from lexicon.formats.language_codes import choose_sides
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
+from lexicon.formats.word import word_rows
 from lexicon.formats.workbooks import sheets
 from mlcore.records import Segment
 
@@ -22,7 +26,7 @@ SAMPLE_CELLS = 100_000
 class Table:
     layout: Layout
     rows: Iterator[Row]
-    """Those below the header, blank ones too."""
+    """Those below the header. Blank ones may be missing, except in tokenised text, which other files follow."""
 
 
 def open_table(
@@ -33,7 +37,9 @@ def open_table(
     sieve: Callable[[Iterator[Row]], Iterator[Row]] = iter,
 ) -> Table:
     """`sieve` takes comment lines out of a text file's rows."""
-    if is_workbook:
+    if file.head.startswith(ZIP_MAGIC) and binary_format(file) == "docx":
+        table = _table(file, word_rows(file, report), options, report)
+    elif is_workbook:
         table = _best_sheet(file, options, report)
     else:
         table = _table(file, sieve(delimited_rows(file, options, report)), options, report)
@@ -81,17 +87,24 @@ def read_table_corpus(file: InputFile, is_workbook: bool, options: ReadOptions, 
 
 def _segments(file: InputFile, table: Table, report: Report) -> Iterator[Segment]:
     source, target, width, name = table.layout.source, table.layout.target, table.layout.width, file.name
-    has_delimiter = report.format != "xlsx"
+    has_delimiter, header = report.format != "xlsx", table.layout.header
     for line, cells in table.rows:
         if len(cells) < width:
             cells += [""] * (width - len(cells))
         elif len(cells) > width and has_delimiter and used_width(cells) > width:
             report.skip("more cells than the other rows, so the two sides cannot be told apart", file.where(line))
             cells = [""] * width
+        elif cells == header:  # at the top of each of a document's tables
+            cells = [""] * width
+        elif cells[source] == cells[target] != "":
+            states = (cell.strip() for at, cell in enumerate(cells) if at not in (source, target))
+            if is_untranslated_copy(cells[source], cells[target], states):
+                report.skip(UNTRANSLATED_COPY, file.where(line))
+                cells = [""] * width
         yield Segment(cells[source], cells[target], name, str(line))
 
 
-def first_rows(file: InputFile, rows: Iterator[Row]) -> tuple[list[Row], Iterator[Row]]:
+def first_rows(file: InputFile, rows: Iterator[Row], keep_blanks: bool = False) -> tuple[list[Row], Iterator[Row]]:
     """The first rows that are not blank, and all the rows again."""
     sample, cells, last = [], 0, 0
     for last, row in rows:
@@ -106,7 +119,7 @@ def first_rows(file: InputFile, rows: Iterator[Row]) -> tuple[list[Row], Iterato
                 break
     if not sample:
         raise NoRowsError(f"{file.name} is empty: it has only blank rows. Check that it is the right file.")
-    return sample, chain(_with_blanks(sample), rows)
+    return sample, chain(_with_blanks(sample) if keep_blanks else sample, rows)
 
 
 def check_row_count(file: InputFile, line: int, count: int) -> None:
@@ -125,7 +138,7 @@ def _with_blanks(sample: list[Row]) -> Iterator[Row]:
 
 
 def _table(file: InputFile, rows: Iterator[Row], options: ReadOptions, report: Report) -> Table:
-    sample, rows = first_rows(file, rows)
+    sample, rows = first_rows(file, rows, keep_blanks=options.tokenized)
     layout = find_layout(file.name, sample, options, report)
     if sample[0][0] < layout.header_line:
         report.note(f"{file.name}: the header is on line {layout.header_line}, and what stands above it was left out.")

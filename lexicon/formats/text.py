@@ -6,23 +6,11 @@ from collections.abc import Iterator
 from charset_normalizer import from_bytes
 
 from lexicon.formats import limits
-from lexicon.formats.files import CHUNK_BYTES, InputFile, quoted
-from lexicon.formats.language_codes import base_language, script_of
+from lexicon.formats.code_pages import legacy_encodings
+from lexicon.formats.files import CHUNK_BYTES, InputFile, quoted, whole_characters
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
 from mlcore.errors import InputError
 
-# The code pages in which Windows saves each language. Those not listed use the Western one.
-LEGACY_BY_SCRIPT = {
-    "Jpan": ["cp932", "euc_jp"], "Hans": ["gb18030"], "Hant": ["cp950"], "Kore": ["cp949"], "Cyrl": ["cp1251"],
-    "Grek": ["cp1253"], "Hebr": ["cp1255"], "Arab": ["cp1256"], "Thai": ["cp874"],
-}  # fmt: skip
-LEGACY_BY_LANGUAGE = {
-    **{code: ["cp1250"] for code in ("bs", "cs", "hr", "hu", "pl", "ro", "sk", "sl", "sq")},
-    **{code: ["cp1257"] for code in ("et", "lt", "lv")},
-    "az": ["cp1254"], "tr": ["cp1254"], "vi": ["cp1258"],
-}  # fmt: skip
-# Files that carry these labels are written by Windows, in its larger form of the encoding.
-WINDOWS_FORMS = {"shift_jis": "cp932", "gb2312": "gb18030", "gbk": "gb18030", "euc_kr": "cp949", "iso8859-1": "cp1252"}
 NOT_FOR_FILES = frozenset({"idna", "punycode", "unicode-escape", "raw-unicode-escape", "utf-7", "undefined", "charmap"})
 BYTE_ORDER_MARK = "\ufeff"
 
@@ -36,9 +24,7 @@ def choose_encoding(file: InputFile, options: ReadOptions, report: Report, decla
         if not encoding:
             raise InputError(f"{quoted(options.encoding)} is not an encoding. Try utf-8, utf-16, cp1252 or cp932.")
     else:
-        legacy = legacy_encodings(options.source, options.target)
-        if (declared := known_encoding(declared)) and not declared.startswith(("utf", "ascii")):
-            legacy = [WINDOWS_FORMS.get(declared, declared)]
+        legacy = legacy_encodings(options.source, options.target, declared=known_encoding(declared))
         encoding = likeliest_encoding(whole_characters(file.head), legacy)
         if not encoding:
             line = file.head.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
@@ -53,11 +39,6 @@ def likeliest_encoding(data: bytes, legacy: list[str]) -> str:
     candidates = ["utf_8", "utf_16", "utf_32", *legacy]
     best = from_bytes(data, cp_isolation=candidates, steps=1, chunk_size=0, preemptive_behaviour=False).best()
     return codecs.lookup(best.encoding).name if best else ""
-
-
-def legacy_encodings(*languages: str) -> list[str]:
-    found = (LEGACY_BY_LANGUAGE.get(base_language(code)) or LEGACY_BY_SCRIPT.get(script_of(code)) for code in languages)
-    return [encoding for encodings in found for encoding in encodings or ()] or ["cp1252"]
 
 
 def known_encoding(name: str) -> str:
@@ -146,11 +127,3 @@ def too_long(file: InputFile, line: int) -> InputError:
     return file.error(
         line, f"the line is longer than the limit of {limits.LINE_CHARACTERS:,} characters. Put one entry on a line."
     )
-
-
-def whole_characters(head: bytes) -> bytes:
-    """A long file's head, cut before a byte that starts a character in every encoding."""
-    if len(head) < CHUNK_BYTES:
-        return head
-    places = range(len(head) - 4, 0, -4)
-    return head[: next((at for at in places if head[at] < 0x30 and not 0xDC <= head[at + 1] <= 0xDF), len(head))]

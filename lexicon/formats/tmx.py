@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from lexicon.formats.cat_tools import gap_for_code, gap_for_placeholder
 from lexicon.formats.files import InputFile
 from lexicon.formats.language_codes import choose_sides, missing_languages
-from lexicon.formats.markup import gap_for_code, plain_text
+from lexicon.formats.markup import OBJECT, plain_text
 from lexicon.formats.records import SKIPPED, NoRowsError, ReadOptions, Report
 from lexicon.formats.xml_stream import Element, child, inner_text, language_of, local_name, read_units
 from mlcore.records import Segment
@@ -22,7 +23,7 @@ def read_tmx(file: InputFile, options: ReadOptions, report: Report) -> Iterator[
         for variant in unit.iterchildren("{*}tuv"):
             code = language_of(variant)
             report.name_language(code)
-            if (text := inner_text(child(variant, "seg"), _stand_in)).strip():
+            if (text := inner_text(child(variant, "seg"), _stand_in)).replace(OBJECT, "").strip():
                 codes.append(code)
                 texts.append(text)
         source, target = sides(tuple(codes))
@@ -42,4 +43,4 @@ def _stand_in(element: Element) -> str | None:
     name = local_name(element)
     if name in ("bpt", "ept", "it", "ut"):
         return gap_for_code(element.text or "")
-    return " " if name == "ph" else None
+    return gap_for_placeholder(element.text or "", element.get("type", "")) if name == "ph" else None

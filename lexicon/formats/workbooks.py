@@ -3,11 +3,15 @@
 import datetime
 import io
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import pairwise
+from zipfile import ZipFile
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
+from xlsxwriter.utility import xl_col_to_name
 
 from lexicon.formats import limits
 from lexicon.formats.archives import member, open_archive
@@ -18,24 +22,49 @@ from mlcore.errors import InputError
 
 COLUMN = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,12})\d""")
 FAR_ROW = re.compile(rb"""\sr\s*=\s*["'][A-Za-z]{0,12}(\d{4,20})""")
+PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,12})(\d{1,20})["'](?=[^<>]{0,2000}+>)""")
 CELL_START = re.compile(rb"<(?:\w+:)?c[\s>/]")
 STRING_START = re.compile(rb"<(?:\w+:)?si[\s>/]")
 STRING_COUNT = re.compile(rb"""uniqueCount\s*=\s*["'](\d{1,20})""")
 STRING_INDEX = re.compile(rb"v>\s*(\d{1,9})\s*<")
+LAST_ROW = 2**20
+# A sheet whose rectangle is this many times its cells, and not small, is closed up before it is read.
+SPARSE_FROM, SMALL_SPAN = 10, 30_000
 
 
 def sheets(file: InputFile, options: ReadOptions, report: Report) -> Iterator[tuple[str, Iterator[Row]]]:
     """The name and rows of each visible sheet, or of the one asked for."""
     report.format = "xlsx"
-    _check_size(file)
+    data, grid = _compact_copy(file)
     with _reading(file):
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.read_all(limits.WORKBOOK_BYTES)))
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         visible = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
     report.sheets = list(workbook.sheet_names)
     if options.sheet and options.sheet not in report.sheets:
         raise InputError(f"{file.name} has no sheet {quoted(options.sheet)}. Choose from {', '.join(report.sheets)}.")
     for name in [options.sheet] if options.sheet else visible:
-        yield name, _rows(file, workbook, name)
+        rows = _rows(file, workbook, name)
+        yield name, grid.spread(rows, with_blanks=options.tokenized) if grid else rows
+
+
+class _Grid:
+    """The rows and columns that hold cells, for a workbook that is read with the empty ones closed up."""
+
+    def __init__(self, rows: set[int], columns: set[int]) -> None:
+        self.rows, self.columns = sorted(rows), sorted(columns)
+
+    def close_up(self, sheet: bytes) -> bytes:
+        rows = {row: b"%d" % at for at, row in enumerate(self.rows, 1)}
+        columns = {column: xl_col_to_name(at).encode() for at, column in enumerate(self.columns)} | {0: b""}
+        return PLACE.sub(lambda place: b' r="%b%b"' % (columns[_column_number(place[1])], rows[int(place[2])]), sheet)
+
+    def spread(self, rows: Iterator[Row], *, with_blanks: bool) -> Iterator[Row]:
+        last = 0
+        for number, (_, cells) in zip(self.rows, rows, strict=False):
+            if with_blanks:
+                yield from ((blank, []) for blank in range(last + 1, number))
+            filled = {column: cell for column, cell in zip(self.columns, cells, strict=False) if cell}
+            yield (last := number), [filled.get(column, "") for column in range(1, max(filled, default=0) + 1)]
 
 
 def _rows(file: InputFile, workbook: CalamineWorkbook, name: str) -> Iterator[Row]:
@@ -72,15 +101,42 @@ def _reading(file: InputFile) -> Iterator[None]:
         raise InputError(f"{file.name} is a damaged workbook. Open it in a spreadsheet and save it again.") from error
 
 
-def _check_size(file: InputFile) -> None:
+def _compact_copy(file: InputFile) -> tuple[bytes, _Grid | None]:
     """The library allocates a sheet's whole rectangle and copies a shared string into each cell that shows it."""
     with open_archive(file, limits.WORKBOOK_BYTES) as archive:
-        parts = {entry.filename.lower(): member(file, archive, entry) for entry in archive.infolist()}
-        shared = [parts.pop(name) for name in list(parts) if name.endswith("sharedstrings.xml")]
-        lengths = [length for part in shared for length in _string_lengths(file, part)]
-        for name, part in parts.items():
-            if "/media/" not in name:
-                _check_sheet(file, part, lengths)
+        parts = {entry.filename: member(file, archive, entry) for entry in archive.infolist()}
+        parts = {name: part for name, part in parts.items() if "/media/" not in name.lower()}
+        shared = [name for name in parts if name.lower().endswith("sharedstrings.xml")]
+        lengths = [length for name in shared for length in _string_lengths(file, parts[name])]
+        spans = {name: _span(file, part, lengths) for name, part in parts.items() if name not in shared}
+        spans = {name: (span, cells) for name, (span, cells) in spans.items() if cells}
+        is_sparse = any(span > SPARSE_FROM * cells + SMALL_SPAN for span, cells in spans.values())
+        sheets = {name: parts[name].read_all(limits.WORKBOOK_BYTES) for name in spans if is_sparse}
+        grid, copy = _grid_of(sheets.values()), io.BytesIO()
+        sizes = [len(grid.rows) * len(grid.columns)] if grid else [span for span, _ in spans.values()]
+        if max(sizes, default=0) > limits.WORKBOOK_CELLS:
+            raise _too_many_cells(file)
+        if not grid:
+            return file.read_all(limits.WORKBOOK_BYTES), None
+        with ZipFile(copy, "w") as compact:
+            for name, part in parts.items():
+                data = grid.close_up(sheets[name]) if name in sheets else part.read_all(limits.WORKBOOK_BYTES)
+                compact.writestr(name, data)
+        return copy.getvalue(), grid
+
+
+def _grid_of(sheets: Iterable[bytes]) -> _Grid | None:
+    """None if the sheets cannot be closed up."""
+    rows, letters = set[int](), Counter[bytes]()
+    for sheet in sheets:
+        places, placed = PLACE.findall(sheet), letters.total() - letters[b""]
+        rows.update(int(row) for _, row in places)
+        letters.update(column for column, _ in places)
+        # A cell that does not give its place follows the one before it, wherever that is moved to.
+        if letters.total() - letters[b""] - placed < len(CELL_START.findall(sheet)):
+            return None
+    columns = set(map(_column_number, letters.keys() - {b""}))
+    return _Grid(rows, columns) if columns and max(rows) <= LAST_ROW and max(columns) <= limits.COLUMNS else None
 
 
 def _string_lengths(file: InputFile, part: InputFile) -> list[int]:
@@ -93,20 +149,22 @@ def _string_lengths(file: InputFile, part: InputFile) -> list[int]:
     return [end - start for start, end in pairwise([*starts, size])]
 
 
-def _check_sheet(file: InputFile, part: InputFile, lengths: list[int]) -> None:
+def _span(file: InputFile, part: InputFile, lengths: list[int]) -> tuple[int, int]:
+    """The size of a sheet's rectangle, and the number of cells in it."""
     columns, rows, cells, shown = 1, 1000, 0, 0
     for text in _whole_tags(part):
         columns = max([columns, *map(_column_number, set(COLUMN.findall(text)))])
         rows = max([rows, *map(int, set(FAR_ROW.findall(text)))])
         cells += len(CELL_START.findall(text))
         shown += sum(lengths[at] for at in map(int, STRING_INDEX.findall(text)) if at < len(lengths))
-        if max(columns * rows, cells) > limits.WORKBOOK_CELLS:
+        if cells > limits.WORKBOOK_CELLS:
             raise _too_many_cells(file)
         if shown > limits.WORKBOOK_BYTES:
             raise InputError(
                 f"{file.name} has a sheet with more than the limit of {limits.in_words(limits.WORKBOOK_BYTES)} of "
                 "text. Split it, or save it as CSV."
             )
+    return columns * rows, cells
 
 
 def _whole_tags(part: InputFile) -> Iterator[bytes]:
@@ -128,5 +186,6 @@ def _too_many_cells(file: InputFile) -> InputError:
     )
 
 
+@lru_cache(maxsize=1024)
 def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper())))

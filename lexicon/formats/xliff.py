@@ -1,18 +1,16 @@
 """XLIFF 1.1, 1.2 and 2.x, with the dialects of Trados, memoQ and Phrase."""
 
-import re
 from collections.abc import Iterator
 
+from lexicon.formats.cat_tools import UNTRANSLATED_COPY, gap_for_code, gap_for_placeholder, is_untranslated_copy
 from lexicon.formats.files import InputFile
 from lexicon.formats.language_check import LanguageCheck
 from lexicon.formats.language_codes import missing_languages, side_closeness
-from lexicon.formats.markup import gap_for_code, plain_text
+from lexicon.formats.markup import plain_text
 from lexicon.formats.records import SKIPPED, NoRowsError, ReadOptions, Report
-from lexicon.formats.xml_stream import Element, child, inner_text, language_of, local_name, read_units
+from lexicon.formats.xml_stream import Element, attribute, child, inner_text, language_of, local_name, read_units
 from mlcore.records import Segment
 
-# Phrase writes paired tags into the text as {1>bold<1} or {b>bold<b}.
-PHRASE_TAG = re.compile(r"\{(?:\d{1,4}|[biu_^]{1,4})>|<(?:\d{1,4}|[biu_^]{1,4})\}")
 Part = tuple[str, Element | None, Element | None]
 """A segment's id within its unit, its source and its target."""
 
@@ -38,11 +36,15 @@ def read_xliff(file: InputFile, options: ReadOptions, report: Report) -> Iterato
         parts = _segments(unit) if is_version_2 else _marked_segments(unit)
         for part_id, *elements in parts:
             place = f"{unit_id}/{part_id}" if len(parts) > 1 else unit_id
-            source, target = (plain_text(PHRASE_TAG.sub("", inner_text(side, _stand_in))) for side in elements)
+            source, target = (plain_text(inner_text(side, _stand_in)) for side in elements)
             if not source or not target:
                 report.skip(
                     "untranslated: the target is empty" if source else "no source text", f"{file.name}, unit {place}"
                 )
+                yield SKIPPED
+                continue
+            if is_untranslated_copy(source, target, _states(unit, part_id, elements[1])):
+                report.skip(UNTRANSLATED_COPY, f"{file.name}, unit {place}")
                 yield SKIPPED
                 continue
             if swap:
@@ -99,10 +101,25 @@ def _marks(element: Element | None) -> dict[str, Element]:
     return {mark.get("mid", ""): mark for mark in marks if mark.get("mtype") == "seg"}
 
 
+def _states(unit: Element, part_id: str, target: Element | None) -> Iterator[str]:
+    """A segment's state, wherever XLIFF 1.2, XLIFF 2, memoQ, Phrase or Trados puts it."""
+    for holder in () if target is None else (target, *target.iterancestors("{*}target", "{*}segment"), unit):
+        yield from (attribute(holder, name) for name in ("state", "status"))
+    if attribute(unit, "confirmed") == "0":
+        yield "untranslated"
+    for mark in unit.iterfind("{*}seg-defs/{*}seg"):
+        if mark.get("id") == part_id and mark.get("conf", "Draft") in ("Draft", "Unspecified"):
+            yield "untranslated"
+
+
 def _stand_in(element: Element) -> str | None:
     name = local_name(element)
     if name in ("bpt", "ept", "it", "ut"):
         return gap_for_code(element.text or "")
-    if name in ("ph", "x", "cp"):
+    if name in ("ph", "x"):
+        code = element.text or element.get("equiv-text") or element.get("equiv") or element.get("disp") or ""
+        return gap_for_placeholder(code, element.get("ctype") or element.get("subType") or "")
+    if name == "cp":
         return " "
-    return "" if element.get("mtype") in ("x-sdl-deleted", "x-mq-tc-del") else None
+    is_deleted = element.get("mtype") in ("x-sdl-deleted", "x-mq-tc-del") or attribute(element, "tctype") == "del"
+    return "" if is_deleted else None

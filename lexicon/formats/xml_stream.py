@@ -3,12 +3,14 @@
 import html
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import TypeAlias
 
 from lxml import etree
 
 from lexicon.formats import limits
 from lexicon.formats.files import InputFile
+from lexicon.formats.markup import join_references
 from lexicon.formats.records import ReadOptions, Report
 from lexicon.formats.text import choose_encoding, head_text, text_chunks
 from mlcore.errors import InputError
@@ -57,6 +59,9 @@ def read_units(file: InputFile, names: tuple[str, ...], options: ReadOptions, re
             nodes += piece.count(b"<") + piece.count(b"=") + len(ENTITY_REFERENCE.findall(piece))
             _check_size(file, size, nodes)
             parser.feed(piece)
+            # The library passes over an unknown entity in silence, and then fails on whatever comes next.
+            for fault in parser.feed_error_log.filter_from_fatals():
+                raise _broken(file, fault.line, fault.message)
             events = list(parser.read_events())
             if root is None and events:
                 root = events[0][1].getroottree().getroot()
@@ -75,10 +80,16 @@ def read_units(file: InputFile, names: tuple[str, ...], options: ReadOptions, re
     except etree.XMLSyntaxError as error:
         if "depth" in error.msg:
             raise _too_deep(file) from error
-        problem = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()[:200]
-        raise file.error(
-            error.lineno or 1, f"the XML is broken or cut short ({problem}). Mend it, or export it again."
-        ) from error
+        raise _broken(file, error.lineno or 1, error.msg) from error
+
+
+def parse_fragment(text: str) -> Element | None:
+    """A small document that is held in a value. None if it is broken, too deep, or has a DOCTYPE."""
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, remove_comments=True, remove_pis=True)
+    try:
+        return None if "<!DOCTYPE" in text else etree.fromstring(b"".join(_pieces(iter([text]))), parser)
+    except etree.XMLSyntaxError:
+        return None
 
 
 def local_name(element: Element) -> str:
@@ -88,6 +99,11 @@ def local_name(element: Element) -> str:
 
 def child(element: Element, name: str) -> Element | None:
     return next(element.iterchildren("{*}" + name), None)
+
+
+def attribute(element: Element, name: str) -> str:
+    """By its local name, since the versions and dialects of a format differ in their namespaces."""
+    return next((value for key, value in element.items() if key.rpartition("}")[2] == name), "")
 
 
 def language_of(element: Element) -> str:
@@ -115,15 +131,15 @@ def _parser(events: tuple[str, ...], tags: list[str] | None) -> etree.XMLPullPar
 
 def _pieces(chunks: Iterator[str]) -> Iterator[bytes]:
     """Small pieces of UTF-8, with control characters turned into spaces."""
-    pending, started = b"", False
-    for text in chunks:
-        data = pending + (text if started else text.lstrip()).encode()
-        started = started or bool(data)
-        cut = data.find(b"&", max(0, len(data) - 12))
-        data, pending = (data, b"") if cut < 0 else (data[:cut], data[cut:])
-        data = CONTROL_REFERENCE.sub(b" ", data).translate(CONTROLS_TO_SPACES)
+    pending, started = "", False
+    for text in chain(chunks, [None]):
+        whole = join_references(pending + (text if started else text.lstrip())) if text is not None else pending
+        started = started or bool(whole)
+        # A reference, or a pair of them, may go on in the next chunk.
+        cut = -1 if text is None else whole.find("&", max(0, len(whole) - 24))
+        whole, pending = (whole, "") if cut < 0 else (whole[:cut], whole[cut:])
+        data = CONTROL_REFERENCE.sub(b" ", whole.encode()).translate(CONTROLS_TO_SPACES)
         yield from (data[start : start + PIECE_BYTES] for start in range(0, len(data), PIECE_BYTES))
-    yield pending
 
 
 def _check_size(file: InputFile, size: int, nodes: int) -> None:
@@ -132,6 +148,11 @@ def _check_size(file: InputFile, size: int, nodes: int) -> None:
             f"{file.name} has a unit or header past the limit of {limits.in_words(limits.XML_UNIT_BYTES)} or "
             f"{limits.XML_UNIT_NODES:,} tags and attributes. Export it in smaller units, without embedded documents."
         )
+
+
+def _broken(file: InputFile, line: int, message: str) -> InputError:
+    problem = re.sub(r",? line \d+, column \d+$", "", message).strip()[:200]
+    return file.error(line, f"the XML is broken or cut short ({problem}). Mend it, or export it again.")
 
 
 def _too_deep(file: InputFile) -> InputError:

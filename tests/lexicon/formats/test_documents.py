@@ -36,7 +36,7 @@ def test_plain_text_keeps_every_offset():
     [
         ("a.txt", " \n", "is empty"),
         ("a.txt", bytes(range(256)), "binary data"),
-        ("a.pdf", "%PDF-1.7", "is a PDF"),
+        ("a.pdf", "%PDF-1.7", "is a damaged PDF"),
         ("a.docx", "text", "not a Word document"),
         ("a.tmx", tmx(), "Import it as corpus"),
     ],

@@ -1,0 +1,40 @@
+"""What translation tools leave in and beside a segment's text: inline codes, and its state."""
+
+import html
+import re
+from collections.abc import Iterable
+
+from lexicon.formats.markup import BLOCK_TAG, ESCAPED_SPACE, GAP, INLINE_TAG, OBJECT, PLACEHOLDER
+
+BREAK_KIND = re.compile(r"(?:^|[-: ])(?:[lpc]b|br|tab|nbsp)\b", re.IGNORECASE)
+SOFT_HYPHEN_CODE = re.compile(r"\xad|(?:soft|optional)[-_ ]?hyphen|\\-$", re.IGNORECASE)
+HARD_HYPHEN_CODE = re.compile(r"non?[-_ ]?break(?:ing)?[-_ ]?hyphen|\\_$", re.IGNORECASE)
+FORMATTING_CODE = re.compile(r"</?cf\b[^<>]*>")
+UNTRANSLATED = re.compile(
+    r"(?:new|initial|needs-\w*(?:translation|l10n)|not ?(?:started|translated)|untranslated)\b(?! \w)", re.I
+)
+UNTRANSLATED_COPY = "untranslated: the target is a copy of the source"
+
+
+def gap_for_code(native_code: str) -> str:
+    """What is left where a paired inline code stood: a space only if it broke the line."""
+    return " " if BLOCK_TAG.search(native_code) else ""
+
+
+def gap_for_placeholder(native_code: str, kind: str = "") -> str:
+    """What is left where a lone inline code stood. `kind` is the type that TMX or XLIFF gives it."""
+    code = html.unescape(native_code[:2000])
+    if BREAK_KIND.search(kind) or BLOCK_TAG.search(code) or (code and not ESCAPED_SPACE.sub("", code).strip()):
+        return " "
+    if SOFT_HYPHEN_CODE.search(f"{kind} {code}") or FORMATTING_CODE.fullmatch(code) or INLINE_TAG.fullmatch(code):
+        return ""
+    if HARD_HYPHEN_CODE.search(f"{kind} {code}"):
+        return "-"
+    if len(code) == 1 and not code.isalnum():
+        return code
+    return GAP if PLACEHOLDER.fullmatch(code) and not code.strip("{}").isdigit() else OBJECT
+
+
+def is_untranslated_copy(source: str, target: str, states: Iterable[str]) -> bool:
+    """Tools fill an empty target with the source. Only its state tells that from a name that stays as it is."""
+    return source == target and any(UNTRANSLATED.match(state) for state in states)

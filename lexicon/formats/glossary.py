@@ -55,7 +55,7 @@ def read_dictionary(path: Path, options: ReadOptions, report: Report, progress: 
 def _open(path: Path, options: ReadOptions) -> tuple[InputFile, str]:
     file = InputFile.at(path)
     found = detect_format(file, options)
-    if found not in ("text", "xlsx", *CONCEPT_READERS):
+    if found not in ("text", "xlsx", "docx", *CONCEPT_READERS):
         raise wrong_kind(file, found, "a dictionary or glossary")
     return file, found
 
@@ -78,7 +78,7 @@ def _concepts(
 def _entries(
     file: InputFile, found: str, options: ReadOptions, report: Report, progress: Progress, whole: bool = False
 ) -> Iterator[Entry]:
-    for count, entry in enumerate(read_entries(file, found == "xlsx", options, report, whole=whole)):
+    for count, entry in enumerate(read_entries(file, found != "text", options, report, whole=whole)):
         if count % PROGRESS_EVERY == 0:
             progress(f"Reading {file.name}", file.share_read)
         if entry.source or entry.target or entry.details:

@@ -24,6 +24,7 @@ from lexicon.formats.files import InputFile, quoted
 from lexicon.formats.glossary_columns import SIDES, Columns, plan_columns, term_details, unread
 from lexicon.formats.language_check import check_languages
 from lexicon.formats.language_codes import code_for_label
+from lexicon.formats.markup import without_break_hints
 from lexicon.formats.records import (
     ORIGINS,
     STATUSES,
@@ -128,6 +129,8 @@ def _entries(
             report.skip("more cells than the header, so the columns cannot be told apart", file.where(line))
             cells = []
         cells += [""] * (width - len(cells))
+        if not is_own:
+            cells = list(map(without_break_hints, cells))
         if is_guarded:
             cells = [unguard(cell.strip()) for cell in cells]
         if has_lists:

@@ -91,6 +91,10 @@ def code_for_label(label: str, languages: tuple[str, ...]) -> str:
     label = unicodedata.normalize("NFKC", label).strip()
     if not label or len(label) > 60:
         return ""
+    name, _, region = label.partition("_")
+    # memoQ writes English_United_States, beside English_United_States_Def, which is no language.
+    if region and _codes_named(name) and (place := _territory_named(region)):
+        label = f"{name} ({place})"
     for code in _codes_named(label.partition("(")[0]):
         if (base := base_language(code)) in map(base_language, languages):
             tag = _tag_of(label)
@@ -169,6 +173,16 @@ def _codes_named(name: str) -> list[str]:
         return []
     codes = (code.decode() for language in ("en", "und") for code in _name_index(language).get(key, ()))
     return [code for code in codes if code not in NOT_LANGUAGES]
+
+
+def _territory_named(name: str) -> str:
+    key = normalize_name(name.replace("_", " "))
+    return {"prc": "CN", "taiwan": "TW"}.get(key) or next(iter(_territory_index().get(key, ())), b"").decode()
+
+
+@cache
+def _territory_index() -> Any:
+    return load_trie(data_filename("trie/en/name_to_territory.marisa"))
 
 
 # The library's own look-ups go through a module of every name in every language, which takes up to 300 MB to import.

@@ -11,7 +11,7 @@ from lexicon.formats.detection import KINDS, XML_SUFFIXES, detect_format
 from lexicon.formats.document_text import DOCUMENT_SUFFIXES
 from lexicon.formats.documents import read_documents
 from lexicon.formats.files import InputFile, quoted, whole_characters
-from lexicon.formats.glossary import read_dictionary, read_glossary
+from lexicon.formats.glossary import read_dictionary, read_glossary, read_glossary_rows
 from lexicon.formats.judgments import read_judgments
 from lexicon.formats.moses import read_phrase_table
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
@@ -94,8 +94,9 @@ def _rows(
         return read_phrase_table(files.main, options, report, progress)
     if kind == "judgments":
         return iter(read_judgments(files.main, need_answers=False, options=options, report=report).rows)
-    # Concepts come only once every row is gathered, and pairs come at once.
-    return (read_glossary if kind == "glossary" and whole else read_dictionary)(files.main, options, report, progress)
+    # Concepts come only once every row is gathered, and rows come at once.
+    reader = read_dictionary if kind == "dictionary" else read_glossary if whole else read_glossary_rows
+    return reader(files.main, options, report, progress)
 
 
 def _archive_kind(file: InputFile) -> str:

@@ -24,6 +24,7 @@ from lexicon.formats.concepts import (
 )
 from lexicon.formats.files import InputFile
 from lexicon.formats.language_codes import choose_sides, missing_languages
+from lexicon.formats.markup import without_break_hints
 from lexicon.formats.records import (
     ORIGINS,
     ConceptRecord,
@@ -209,4 +210,4 @@ def _extras(holder: Element, is_own: bool) -> Iterator[Extra]:
 
 def _text(element: Element | None, is_own: bool) -> str:
     text = inner_text(element, lambda inner: "" if local_name(inner) in ("bpt", "ept", "ph") else None)
-    return text.strip() if is_own else " ".join(text.split())
+    return text.strip() if is_own else " ".join(without_break_hints(text).split())

@@ -12,7 +12,8 @@ from lexicon.formats.markup import plain_text
 from lexicon.formats.preview import preview
 from lexicon.formats.records import Report
 from mlcore.errors import InputError
-from tests.lexicon.formats.support import corpus, options, tmx, unit, workbook_with, write
+from tests.lexicon.formats.office_files import docx, word_table
+from tests.lexicon.formats.support import corpus, glossary, options, tmx, unit, workbook_with, write
 
 FILES = Path(__file__).parents[2] / "fixtures" / "formats"
 OPEN, VALVE = ("Open the file", "Ouvrez le fichier"), ("Close the valve.", "Schließen Sie das Ventil.")
@@ -148,3 +149,23 @@ def test_a_stray_cell_changes_nothing(place):
     segments = [segment[:4] for segment in read_corpus(CorpusFiles(path), options(), report)]
     assert segments == [("clé", "key", "a.xlsx", "2"), ("eau", "water", "a.xlsx", "7")]
     assert (report.source_column, report.target_column) == (1, 3)
+
+
+@pytest.mark.parametrize("heading", ["English_United_States", "English_United_Kingdom", "English"])
+def test_memoq_headings_name_their_languages(heading):
+    path = write("a.csv", f"Entry_ID,{heading}_Def,{heading},Chinese_PRC_Def,Chinese_PRC\n1,Opens.,key,开。,钥匙\n")
+    assert corpus(path, "zh en")[0] == [("钥匙", "key")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "fr,en\nser\xadveur,server\n",
+        docx(word_table(["French", "English"], ["ser\xadveur", "server"])),
+        '<martif><text><body><termEntry><langSet xml:lang="fr"><tig><term>ser\xadveur</term></tig></langSet>'
+        '<langSet xml:lang="en"><tig><term>server</term></tig></langSet></termEntry></body></text></martif>',
+    ],
+    ids=["csv", "docx", "tbx"],
+)
+def test_soft_hyphens_go_from_glossaries(content):
+    assert glossary(write("a.dat", content))[0][0].source_terms[0].text == "serveur"

@@ -10,8 +10,11 @@ from django.db.models import Q
 from django.utils import timezone
 
 from lexicon.jobs.parts import run_parts
+from lexicon.jobs.queue import enqueue
 from lexicon.models import Build, ConceptPair, Job, Project, Resource
+from lexicon.terms import recompute_keys
 from mlcore import build as core
+from mlcore.build.plan import FORMAT_VERSION
 from mlcore.corpus.segments import read_segments
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent
@@ -33,16 +36,31 @@ opened_candidates: dict[int, TermCandidates] = {}
 
 
 def open_build(project: Project) -> core.Build | None:
-    """The project's current build, or None before the first."""
+    """The project's current build, or None before the first. An outdated one serves while it is made again."""
     build = project.current_build
     if not build:
         return None
     build.project = project
     opened = _opened.get(project.pk)
+    if not opened or opened.folder != build.folder or opened.is_outdated:
+        renew_build(project)
     if not opened or opened.folder != build.folder:
         close_build(project)
         opened = _opened[project.pk] = core.Build(build.folder)
     return opened
+
+
+def renew_build(project: Project, *, even_if_cancelled: bool = False) -> Job | None:
+    """The job that is making an outdated build again, started if need be. One that failed waits for a retry."""
+    build = project.current_build
+    if not build or not core.is_outdated(build.folder) or not can_be_made_again(build):
+        return None
+    arguments = {"build": build.pk, "format": FORMAT_VERSION}
+    last = project.jobs.filter(kind="rebuild", arguments=arguments).order_by("pk").last()
+    if last and not (even_if_cancelled and last.state == Job.State.CANCELLED):
+        return None if last.finished else last
+    is_being_replaced = project.jobs.filter(kind="build", state=Job.State.RUNNING).exists()
+    return None if is_being_replaced else enqueue(project, "rebuild", arguments)
 
 
 def close_build(project: Project) -> None:
@@ -105,16 +123,19 @@ def _plan(build: Build) -> core.BuildPlan:
     )
 
 
-def _start_or_resume(project: Project) -> Build:
-    """An unfinished build of the same inputs is carried on, so that no finished shard is done again."""
-    inputs = _inputs(project)
-    for build in project.builds.filter(finished_at=None):
-        if build.inputs == inputs and build.folder.exists():
-            return build
-    build = Build(project=project, inputs=inputs)
+def _prepared(build: Build) -> Build:
     build.folder.parent.mkdir(parents=True, exist_ok=True)
     core.prepare_build(build.folder, _plan(build))
-    build.save()
+    return build
+
+
+def _start_or_resume(project: Project, inputs: dict[str, Any]) -> Build:
+    """An unfinished build of the same inputs is carried on, so that no finished shard is done again."""
+    begun = (build for build in project.builds.filter(finished_at=None) if build.inputs == inputs)
+    resumable = (build for build in begun if build.folder.exists() and not core.is_outdated(build.folder))
+    build = _prepared(next(resumable, Build(project=project, inputs=inputs)))
+    if not build.pk:
+        build.save()
     return build
 
 
@@ -132,7 +153,7 @@ def make_build(job: Job, progress: Progress) -> None:
     project = job.project
     if not can_build(project):
         raise InputError(f"“{project}” has nothing to build from. Import a corpus, documents or a phrase table first.")
-    build = _start_or_resume(project)
+    build = _start_or_resume(project, _inputs(project))
     _run_shards(job, build, progress)
     build.summary, build.finished_at = core.Build(build.folder).summary, timezone.now()
     project.current_build = build
@@ -149,13 +170,20 @@ def can_be_made_again(build: Build) -> bool:
 
 def run_rebuild(job: Job, progress: Progress) -> None:
     """Make a build's files again from what it was made from. Unlike a new build, this changes no set."""
-    build = job.project.builds.filter(pk=job.arguments["build"]).first()
+    project, pk = job.project, job.arguments["build"]
+    if project.current_build_id not in (None, pk):
+        return
+    build = project.builds.filter(pk=pk).first()
     if not build or not can_be_made_again(build):
-        raise InputError(f"The data of “{job.project}” has changed since its last build. Start a new build.")
-    build.folder.parent.mkdir(parents=True, exist_ok=True)
-    core.prepare_build(build.folder, _plan(build))
-    _run_shards(job, build, progress)
-    Project.objects.filter(pk=job.project_id, current_build=None).update(current_build=build)
+        raise InputError(f"The data of “{project}” has changed since its last build. Start a new build.")
+    # Outdated files are in use, so their successors get a folder of their own.
+    made = _start_or_resume(project, build.inputs) if core.is_outdated(build.folder) else _prepared(build)
+    _run_shards(job, made, progress)
+    recompute_keys(project)
+    summary = core.Build(made.folder).summary
+    with transaction.atomic():
+        project.builds.filter(pk=made.pk, finished_at=None).update(summary=summary, finished_at=build.finished_at)
+        Project.objects.filter(Q(current_build=None) | Q(current_build=build), pk=project.pk).update(current_build=made)
 
 
 def run_build_shard(job: Job, progress: Progress) -> None:
@@ -164,8 +192,10 @@ def run_build_shard(job: Job, progress: Progress) -> None:
 
 def clear_old_builds() -> None:
     """Once the current build has served for a while, delete all others but unfinished ones begun after it."""
-    settled = Project.objects.filter(current_build__finished_at__lt=timezone.now() - RETIREMENT_DELAY)
-    for project in settled.exclude(jobs__in=Job.objects.unfinished().filter(kind__in=["build", "rebuild"])):
+    lately = timezone.now() - RETIREMENT_DELAY
+    building = Job.objects.unfinished().filter(kind__in=["build", "rebuild"])
+    unsettled = building | Job.objects.filter(kind="rebuild", finished_at__gte=lately)
+    for project in Project.objects.filter(current_build__finished_at__lt=lately).exclude(jobs__in=unsettled):
         resumable = Q(finished_at=None, pk__gt=project.current_build_id)
         for build in project.builds.exclude(resumable | Q(pk=project.current_build_id)):
             shutil.rmtree(build.folder, ignore_errors=True)

@@ -5,7 +5,7 @@ from lexicon.jobs.kinds import HEAVY, QUICK, JobKind
 JOB_KINDS = {
     "import": JobKind("Import", "lexicon.importing.run_import", HEAVY, afterwards="lexicon.importing.after_import"),
     "build": JobKind("Build", "curation.synonyms.building.run_build", HEAVY, exclusive=True),
-    "rebuild": JobKind("Build after a restore", "lexicon.builds.run_rebuild", HEAVY, exclusive=True),
+    "rebuild": JobKind("Making the build again", "lexicon.builds.run_rebuild", HEAVY, exclusive=True),
     "build-shard": JobKind("Part of a build", "lexicon.builds.run_build_shard", HEAVY),
     "build-ranking": JobKind("Part of a build", "curation.synonyms.scores.run_rescoring", HEAVY),
     "seed-kept-terms": JobKind("Synonyms of kept terms", "curation.terms.seeding.run_seeding", QUICK, exclusive=True),

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from mlcore.build.plan import FORMAT_VERSION, MANIFEST
+from mlcore.build.plan import FORMAT_VERSION, MANIFEST, READABLE_FORMATS
 from mlcore.build.settings import BuildSettings
 from mlcore.corpus.concordance import Concordance
 from mlcore.corpus.store import Links, Text
@@ -11,6 +11,18 @@ from mlcore.languages import Language, get_language
 from mlcore.phrases.dictionary import Dictionary
 from mlcore.phrases.graph import TermGraph, Terms
 from mlcore.records import Side
+
+
+def _manifest(folder: Path) -> dict[str, Any]:
+    return json.loads((folder / "graph" / MANIFEST).read_text("utf-8"))
+
+
+def is_outdated(folder: Path) -> bool:
+    """Whether the folder holds a finished build of another format, readable or not."""
+    try:
+        return _manifest(folder)["format"] != FORMAT_VERSION
+    except (FileNotFoundError, ValueError):
+        return False
 
 
 class Build:
@@ -24,9 +36,10 @@ class Build:
             raise InputError("The build is unfinished, or its files are missing or damaged. Build again.") from None
 
     def _open(self, folder: Path) -> None:
-        manifest = json.loads((folder / "graph" / MANIFEST).read_text("utf-8"))
-        if manifest["format"] != FORMAT_VERSION:
-            raise InputError("The build was made by another version of Termloom. Build again.")
+        manifest = _manifest(folder)
+        if manifest["format"] not in READABLE_FORMATS:
+            raise InputError("The build was made by another version of Termloom, and must be made again.")
+        self.is_outdated: bool = manifest["format"] != FORMAT_VERSION
         self.source, self.target = get_language(manifest["source"]), get_language(manifest["target"])
         self.settings = BuildSettings.from_dict(manifest["settings"])
         self.summary: dict[str, Any] = manifest["summary"]

@@ -13,7 +13,9 @@ from mlcore.build.settings import BuildSettings
 from mlcore.errors import InputError
 from mlcore.languages import get_language
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Rises when the same inputs give another result, so that older builds are made again."""
+READABLE_FORMATS = (1, 2)
 MANIFEST = "build.json"
 WORK = "work"
 KNOWN_PAIRS = "known-pairs.json"

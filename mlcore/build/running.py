@@ -7,7 +7,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from mlcore.build.finished import Build
-from mlcore.build.plan import KNOWN_PAIRS, MANIFEST, WORK, BuildPlan, Workspace, describe
+from mlcore.build.plan import FORMAT_VERSION, KNOWN_PAIRS, MANIFEST, WORK, BuildPlan, Workspace, describe
 from mlcore.build.stages import STAGES, Shard
 from mlcore.errors import InputError
 from mlcore.progress import Progress, silent
@@ -57,6 +57,8 @@ class _Position:
                 raise InputError("The build's files are missing. Start the build again.") from None
 
     def _find(self, space: Workspace) -> None:
+        if space.plan["format"] != FORMAT_VERSION:
+            raise InputError("The build was begun by another version of Termloom. Start it again.")
         self.space, before = space, 0.0
         for stage in STAGES:
             shards = stage.shards(space)

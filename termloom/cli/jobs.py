@@ -4,12 +4,14 @@ from typing import Annotated, Any
 
 import typer
 
+from lexicon.builds import renew_build
 from lexicon.jobs.liveness import worker_is_alive_or_starting
 from lexicon.jobs.queue import dispatch
 from lexicon.jobs.running import follow_job
-from lexicon.models import Job
+from lexicon.models import Job, Project
+from lexicon.projects import find_project
 from mlcore.errors import InputError
-from termloom.cli.terminal import progress_bar
+from termloom.cli.terminal import progress_bar, say
 
 Queue = Annotated[bool, typer.Option("--queue", help="Hand the work to the running workers, and wait for it.")]
 
@@ -21,3 +23,14 @@ def run(job: Job, *, queue: bool = False) -> dict[str, Any]:
         dispatch(job)
     with progress_bar() as progress:
         return follow_job(job, progress, run_here=not queue).result
+
+
+def find_built_project(slug: str) -> Project:
+    """For a command that reads the build: one that another version of Termloom made is first made again."""
+    if job := renew_build(find_project(slug), even_if_cancelled=True):
+        say("The build was made by another version of Termloom, so it is made again. No judgment or set changes.")
+        try:
+            run(job)
+        except InputError as error:
+            say(f"That failed, so the old build stays in use. {error}")
+    return find_project(slug)

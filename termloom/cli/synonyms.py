@@ -13,7 +13,7 @@ from lexicon.formats.records import ReadOptions
 from lexicon.jobs.queue import create_job
 from lexicon.projects import find_project
 from mlcore.synonyms.walk import walk
-from termloom.cli.jobs import Queue, run
+from termloom.cli.jobs import Queue, find_built_project, run
 from termloom.cli.terminal import AsJson, Slug, print_csv, print_json, progress_bar, say
 
 app = typer.Typer()
@@ -36,7 +36,7 @@ def build(slug: Slug, queue: Queue = False) -> None:
 @app.command()
 def candidates(slug: Slug, terms: Annotated[list[str], typer.Argument(help="Source terms to start from.")]) -> None:
     """Walk the term graph from each term, and print the pairs reached."""
-    current, rows = require_build(find_project(slug)), []
+    current, rows = require_build(find_built_project(slug)), []
     for term in terms:
         members = walk(current, term)
         if not members:
@@ -53,7 +53,7 @@ def train(
     ] = False,
 ) -> None:
     """Fit the classifier to the project's verdicts, and adopt it if it does better."""
-    result = run(create_job(find_project(slug), "train", {"from_scratch": from_scratch}))
+    result = run(create_job(find_built_project(slug), "train", {"from_scratch": from_scratch}))
     outcome = f"Model v{result['version']} is now in use." if result["adopted"] else "The current model stays."
     say(f"{outcome} {result['reason']}")
 
@@ -61,7 +61,7 @@ def train(
 @app.command()
 def evaluate(slug: Slug, as_json: AsJson = False) -> None:
     """Run the paper's ten-fold protocol on the fully judged sets."""
-    result = run(create_job(find_project(slug), "evaluate"))
+    result = run(create_job(find_built_project(slug), "evaluate"))
     if as_json:
         print_json(result)
         return
@@ -92,7 +92,7 @@ def _print_with(table: JudgmentTable, added: Sequence[str], values: Sequence[Seq
 @app.command()
 def score(slug: Slug, file: JudgmentsFile) -> None:
     """Add to each row the probability that its pair is a synonym of its seed."""
-    project = find_project(slug)
+    project = find_built_project(slug)
     table = read_judgments(file, need_answers=False, options=ReadOptions(project.source, project.target))
     with progress_bar() as progress:
         probabilities = score_rows(project, table.rows, progress)
@@ -106,7 +106,7 @@ def simulate(
     shown: Annotated[bool, typer.Option("--shown", help="Add a column for the pairs that questions show.")] = False,
 ) -> None:
     """Replay guided review with the file's answers, storing nothing."""
-    project = find_project(slug)
+    project = find_built_project(slug)
     table = read_judgments(file, options=ReadOptions(project.source, project.target))
     with progress_bar() as progress:
         outcomes = replay_rows(project, table.rows, progress)

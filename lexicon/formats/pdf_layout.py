@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import regex
 
+from lexicon.formats.pdf_direction import RIGHT_TO_LEFT
 from lexicon.formats.pdf_records import Line, Page
 from lexicon.formats.reflow import BEFORE_HYPHEN, SENTENCE_END, UNSPACED
 
@@ -18,7 +19,6 @@ PAGE_NUMBER = regex.compile(
 )
 LIST_MARK = regex.compile(r"[•◦▪■●○‣·\p{Co}]|[-–—*]\s|\(?(?:\d{1,3}|\p{Ll}|[ivx]{2,4})[.)]\s")
 BULLET = regex.compile(r"^[•◦▪■●○‣\p{Co}]\s*")
-RIGHT_TO_LEFT = regex.compile(r"[\p{Arabic}\p{Hebrew}]")
 
 
 def paragraphs_of(pages: list[Page]) -> Iterator[list[str]]:
@@ -52,10 +52,10 @@ def _without_margins(pages: list[Page], body_size: float) -> Iterator[list[Line]
 
     def level(page: Page, line: Line) -> int:
         """Counted from the nearer edge, and 0 for the body."""
-        distance = min(line.middle, page.height - line.middle)
+        distance = min(line.baseline, page.height - line.baseline)
         return (
             (1 + max(0, round(distance / 2)))
-            * (1 if distance == line.middle else -1)
+            * (1 if distance == line.baseline else -1)
             * (distance < MARGIN * page.height)
         )
 
@@ -64,7 +64,7 @@ def _without_margins(pages: list[Page], body_size: float) -> Iterator[list[Line]
         for line in page.lines:
             if at := level(page, line):
                 # Further in, "Article 4" and "Article 5" are headings that happen to begin two pages.
-                is_inner = min(line.middle, page.height - line.middle) > OUTER_MARGIN * page.height
+                is_inner = min(line.baseline, page.height - line.baseline) > OUTER_MARGIN * page.height
                 is_heading = at > 0 and is_inner and len(line.text) < 20 and not PAGE_NUMBER.fullmatch(_pattern(line))
                 seen[at][line.text if is_heading else _pattern(line)].add(number)
     running = set()
@@ -75,16 +75,16 @@ def _without_margins(pages: list[Page], body_size: float) -> Iterator[list[Line]
             running |= {at - 1, at, at + 1} - {0}
     for page in pages:
         inner = [line for line in page.lines if level(page, line) not in running]
-        middles = sorted(line.middle for line in inner)
-        yield [line for line in inner if not _stands_apart(page, line, middles, body_size)]
+        baselines = sorted(line.baseline for line in inner)
+        yield [line for line in inner if not _stands_apart(page, line, baselines, body_size)]
 
 
-def _stands_apart(page: Page, line: Line, middles: list[float], body_size: float) -> bool:
+def _stands_apart(page: Page, line: Line, baselines: list[float], body_size: float) -> bool:
     """A header or footer that no other page repeats: a page number, or small print at the very edge."""
-    edge = min(line.middle, page.height - line.middle) / max(page.height, 1)
-    if edge > MARGIN or min(line.middle - middles[0], middles[-1] - line.middle) > 2:
+    edge = min(line.baseline, page.height - line.baseline) / max(page.height, 1)
+    if edge > MARGIN or min(line.baseline - baselines[0], baselines[-1] - line.baseline) > 2:
         return False
-    if any(2 < abs(middle - line.middle) < 1.5 * body_size for middle in middles):
+    if any(2 < abs(baseline - line.baseline) < 1.5 * body_size for baseline in baselines):
         return False
     return bool(PAGE_NUMBER.fullmatch(_pattern(line))) or (edge < OUTER_MARGIN and line.size < 0.95 * body_size)
 
@@ -107,9 +107,9 @@ def _filled(lines: list[Line]) -> Iterator[bool]:
 def _grouped(lines: list[tuple[Line, bool]], turns: set[int]) -> Iterator[list[str]]:
     """`turns` are the positions of the lines that begin a page."""
     steps = Counter(
-        round((second.middle - first.middle) / max(first.size, 1), 1)
+        round((second.baseline - first.baseline) / max(first.size, 1), 1)
         for (first, is_filled), (second, _) in pairwise(lines)
-        if is_filled and not SENTENCE_END.search(first.text) and second.middle > first.middle + 2
+        if is_filled and not SENTENCE_END.search(first.text) and second.baseline > first.baseline + 2
     )
     spacing = max(steps, key=steps.__getitem__, default=1.0)
     paragraph: list[str] = []
@@ -123,7 +123,7 @@ def _grouped(lines: list[tuple[Line, bool]], turns: set[int]) -> Iterator[list[s
 
 
 def _runs_on(line: Line, is_filled: bool, following: Line, spacing: float, *, turns_page: bool) -> bool:
-    step = (following.middle - line.middle) / max(line.size, 1)
+    step = (following.baseline - line.baseline) / max(line.size, 1)
     if not turns_page and abs(step) < 0.6:  # a raised or lowered piece of the same line, or the next cell of a row
         return min(abs(following.left - line.right), abs(line.left - following.right)) < line.size
     is_open, starts_small = not SENTENCE_END.search(line.text), following.text[0].islower()

@@ -9,7 +9,7 @@ class Line(NamedTuple):
     text: str
     left: float
     right: float
-    middle: float
+    baseline: float
     size: float
 
 

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from lexicon.formats import limits
 from lexicon.formats.documents import read_document
 from lexicon.formats.pdf import paragraphs_from
+from lexicon.formats.pdf_direction import Glyph, in_reading_order
 from lexicon.formats.pdf_lines import read_pages
 from lexicon.formats.pdf_records import Line, Page
 from lexicon.formats.records import Report
@@ -101,3 +102,15 @@ LINES = st.builds(Line, st.sampled_from(["alpha", "Beta.", "gamma,"]), PLACES, P
 def test_no_layout_loses_or_repeats_a_line_of_the_body(pages):
     found = paragraphs_from("a.pdf", [Page(842, False, lines) for lines in pages], "xx", Report())
     assert sorted(" ".join(found).split()) == sorted(line.text for lines in pages for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("shown", "read"),
+    [
+        (["דגנ", "COVID-19", "12.5", "ןוסיח"], "חיסון 12.5 COVID-19 נגד"),
+        (["The", "word", "ןוסיח", "means", "a", "vaccine"], "The word חיסון means a vaccine"),
+    ],
+)
+def test_right_to_left_lines_are_read_by_the_places_of_their_letters(shown, read):
+    glyphs = [Glyph(letter, 5 * at, 5 * at + 5) for at, letter in enumerate(" ".join(shown))]
+    assert in_reading_order(glyphs, 10) == in_reading_order(glyphs[::-1], 10) == read

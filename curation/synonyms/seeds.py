@@ -53,12 +53,19 @@ def sets_seeded_by(project: Project, source: str, target: str) -> CandidateSetQu
     return project.sets.seeded_by(project, source, target)
 
 
-def place(project: Project, candidate_set: CandidateSet, state: str, seed: Item) -> None:
-    """Give a locked set its state and seed. A new seed starts a new walk."""
+def _walk_for(project: Project, candidate_set: CandidateSet, seed: Item | None) -> list[Candidate] | None:
+    """From a new seed. It is made before the set is locked, since a walk is too slow to hold a lock for."""
+    return walk_from(project, seed.source.text) if seed and seed.pk != candidate_set.seed_id else None
+
+
+def place(
+    project: Project, candidate_set: CandidateSet, state: str, seed: Item, walked: Sequence[Candidate] | None = None
+) -> None:
+    """Give a locked set its state and seed. A new seed starts a new walk, unless the caller has made it."""
     is_new_seed = seed != candidate_set.seed_item
     set_state_and_seed(project, candidate_set, state, seed)
     if is_new_seed and candidate_set.origin != CandidateSet.Origin.IMPORTED:
-        add_members(project, candidate_set, walk_from(project, seed.source.text), walked=True)
+        add_members(project, candidate_set, walked or walk_from(project, seed.source.text), walked=True)
         if not candidate_set.assignments.exists():
             drop_unwalked(candidate_set)
         reopen_work(project, [candidate_set])
@@ -83,9 +90,15 @@ def _lock_unmerged(candidate_set: CandidateSet) -> None:
         raise InputError(f"“{candidate_set}” has been merged into another set.")
 
 
-@transaction.atomic
 def keep_set(project: Project, candidate_set: CandidateSet, user: User, seed: Item | None = None) -> None:
     """Put a set up for review, under its present seed or under another of its members."""
+    _keep(project, candidate_set, user, seed, _walk_for(project, candidate_set, seed))
+
+
+@transaction.atomic
+def _keep(
+    project: Project, candidate_set: CandidateSet, user: User, seed: Item | None, walked: list[Candidate] | None
+) -> None:
     _lock_unmerged(candidate_set)
     former = candidate_set.seed_item
     seed = seed or former
@@ -102,7 +115,7 @@ def keep_set(project: Project, candidate_set: CandidateSet, user: User, seed: It
         confirmation.is_ruling = True
         record(confirmation, {former.pk: Answer.YES})
     log_decision(candidate_set, user, Action.KEEP)
-    place(project, candidate_set, State.ACTIVE, seed)
+    place(project, candidate_set, State.ACTIVE, seed, walked)
 
 
 @transaction.atomic
@@ -114,9 +127,15 @@ def discard_set(project: Project, candidate_set: CandidateSet, user: User) -> No
         place(project, candidate_set, State.DISCARDED, candidate_set.seed_item)
 
 
-@transaction.atomic
 def decide_proposal(project: Project, proposal: CandidateSet, user: User, seed: Item | None) -> bool:
     """Keep it under `seed` or, with none, discard it. False if someone else decided otherwise first, which stands."""
+    return _decide(project, proposal, user, seed, _walk_for(project, proposal, seed))
+
+
+@transaction.atomic
+def _decide(
+    project: Project, proposal: CandidateSet, user: User, seed: Item | None, walked: list[Candidate] | None
+) -> bool:
     _lock_unmerged(proposal)
     if (proposal.state, proposal.seed) == ((State.ACTIVE, seed) if seed else (State.DISCARDED, proposal.seed)):
         return True
@@ -129,7 +148,7 @@ def decide_proposal(project: Project, proposal: CandidateSet, user: User, seed: 
         # Going back to the proposed seed walks again, which may have dropped the chosen member.
         seed = add_member(project, proposal, *pair) if pair else None
     if seed:
-        keep_set(project, proposal, user, seed)
+        _keep(project, proposal, user, seed, walked)
     else:
         discard_set(project, proposal, user)
     return True
@@ -143,8 +162,12 @@ def last_decision(project: Project, user: User) -> SeedDecision | None:
     return own.filter(previous_state=State.PROPOSED).order_by("-pk").first()
 
 
-@transaction.atomic
 def undo_decision(project: Project, decision: SeedDecision) -> None:
+    _undo(project, decision, _walk_for(project, decision.candidate_set, decision.previous_seed))
+
+
+@transaction.atomic
+def _undo(project: Project, decision: SeedDecision, walked: list[Candidate] | None) -> None:
     candidate_set = decision.candidate_set
     _lock_unmerged(candidate_set)
     if SeedDecision.objects.filter(undoes=decision).exists():
@@ -154,7 +177,7 @@ def undo_decision(project: Project, decision: SeedDecision) -> None:
     if decision.action == Action.KEEP and _has_answers(candidate_set):
         raise InputError(f"“{candidate_set}” already has answers. A reviewer can discard it from its overview.")
     log_decision(candidate_set, decision.user, Action.UNDO, undoes=decision)
-    place(project, candidate_set, decision.previous_state, decision.previous_seed)
+    place(project, candidate_set, decision.previous_state, decision.previous_seed, walked)
 
 
 def _top_usefulness(project: Project) -> float:

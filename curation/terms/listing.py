@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import NamedTuple, overload
 
 import numpy as np
+from django.db.models import Q
 
-from curation.judgments.sharing import without_judges_to_come
-from curation.models import ReviewPolicy, TermAnswer, TermItem, Verdict
+from curation.models import ReviewPolicy, TermAnswer, TermItem
 from curation.terms.settling import items_with_standing
 from curation.terms.stop_list import stopped_entries
 from lexicon.candidates import require_candidates
-from lexicon.models import ConceptTerm, Project
+from lexicon.models import ConceptPair, ConceptTerm, Origin, Project
 from mlcore.terms import Decision, Entry, Mark, Ranking, rerank
 
 STATES = {
@@ -26,6 +26,7 @@ STATES = {
 }
 STATE_AFTER = {TermAnswer.KEEP.value: "kept", TermAnswer.REJECT.value: "rejected", TermAnswer.SKIP.value: "skipped"}
 CODES = {state: code for code, state in enumerate(STATES)}
+JUDGED = (Origin.CONFIRMED, Origin.VALIDATED)
 ORDERS = {
     "": "Best first",
     "-frequency": "Most frequent",
@@ -101,11 +102,10 @@ class Listing:
 
     def _in_term_base(self) -> np.ndarray:
         terms = ConceptTerm.objects.filter(concept__project=self.project, concept__listed=True, removed=False)
-        # While a second judge is still to answer, a term that vanished would tell them what the first said.
+        # Where a second judge may be asked, a term that vanished would tell them what the first said.
         if (policy := ReviewPolicy.of(self.project)).judges_required > 1 or policy.overlap_share:
-            confirmed = self.project.items.filter(verdict=Verdict.YES)
-            settled = without_judges_to_come(self.project, confirmed).values("source")
-            terms = terms.exclude(term__in=confirmed.exclude(source__in=settled).values("source"), origin="")
+            unjudged = ConceptPair.objects.filter(concept__project=self.project).exclude(origin__in=JUDGED)
+            terms = terms.filter(~Q(origin="") | Q(term__in=unjudged.values("source")))
         found = self.candidates.find_all(terms.filter(term__side="source").values_list("term__text", flat=True))
         return found[found >= 0]
 

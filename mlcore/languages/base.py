@@ -1,6 +1,7 @@
 """What the rest of Termloom asks of a language, answered for any language that is written with spaces."""
 
 import pkgutil
+import re
 import unicodedata
 from collections.abc import Callable
 from functools import cached_property, lru_cache
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import regex
 
 from mlcore.languages import shape
-from mlcore.languages.frequencies import frequencies, has_frequencies
+from mlcore.languages.frequencies import frequency_list, has_frequencies
 from mlcore.languages.grammar.base import WORDS_REMEMBERED, Grammar
 from mlcore.languages.rows import row_for
 from mlcore.languages.stop_lists import library_function_words
@@ -78,8 +79,9 @@ class Language:
         ]:
             elision = rf"""(?i:{"|".join(sorted(elided))})['’](?=[\w%{{<$«"])"""
             self.token_pattern = regex.compile(rf"{MARKUP}|{elision}|{WORD}|\S")
-        self._letters = str.maketrans(dict(self.row.letters))
-        self._spellings = [(regex.compile(pattern), plain) for pattern, plain in self.row.spellings]
+        self._spellings = (
+            re.compile("|".join(f"({old})" for old, _ in self.row.spellings)) if self.row.spellings else None
+        )
         self._plain = lru_cache(WORDS_REMEMBERED)(self._plain_spelling)
 
     @cached_property
@@ -127,18 +129,18 @@ class Language:
         return bool(self.code_in(has_frequencies))
 
     @cached_property
-    def _frequencies(self) -> dict[str, float]:
-        return frequencies(self.code_in(has_frequencies)) if self.has_frequencies else {}
+    def frequencies(self) -> dict[str, float]:
+        return frequency_list(self.code_in(has_frequencies)) if self.has_frequencies else {}
 
     @cached_property
     def rarest(self) -> float:
         """The frequency below which words are not listed."""
-        return next(reversed(self._frequencies.values()), 0.0)
+        return next(reversed(self.frequencies.values()), 0.0)
 
     def frequency(self, word: str) -> float:
         """A word's share of running text in the general language, or 0 if it is not listed. It takes a key."""
-        listed = self._frequencies
-        if share := listed.get(word) or listed.get(self.fold(word).casefold()):
+        listed = self.frequencies
+        if share := listed.get(word) or (not word.isascii() and listed.get(self.fold(word).casefold())):
             return share
         if "-" not in word and "'" not in word:
             return 0.0
@@ -160,6 +162,8 @@ class Language:
 
     def key(self, term: str) -> str:
         """What terms are matched by, however they were tokenised."""
+        if term.isascii() and term.isalnum():
+            return term.lower()
         words = self.lower(unicodedata.normalize("NFKC", unescape(term))).split()
         return SPACED_JOINER.sub(r"\1", " ".join(words)) if self.spaced else "".join(words)
 
@@ -168,12 +172,14 @@ class Language:
 
     def fold(self, word: str) -> str:
         """A key with the letters that writers interchange made one."""
-        return word.translate(self._letters) if self._letters else word
+        for letter, plain in self.row.letters:
+            word = word.replace(letter, plain)
+        return word
 
     def _plain_spelling(self, word: str) -> str:
         word = self.fold(word)
-        for pattern, plain in self._spellings:
-            word = pattern.sub(plain, word)
+        if self._spellings:
+            word = self._spellings.sub(lambda match: self.row.spellings[(match.lastindex or 0) - 1][1], word)
         return word.replace("-", "")
 
     def tidy(self, spelling: str) -> str:
@@ -214,6 +220,8 @@ class Language:
     def words(self, term: str) -> list[str]:
         """The words or morphemes of a term's key."""
         key = self.key(term)
+        if self.spaced and key.isalpha():
+            return [key]
         return [key[start:end] for start, end in self.spans(key)]
 
     def entry_key(self, term: str) -> str:

@@ -44,24 +44,27 @@ class _Term:
         for spelling, count in Counter(spellings).most_common(MOST_SPELLINGS):
             tidied = language.tidy(spelling)
             alike[language.lower(tidied)][tidied] += max(count, 1)
+        self.written = alike.keys()
         self.counts = {ordinary_capitals(language, group, usage): group.total() for group in alike.values()}
         self.words = {spelling: self._words(spelling) for spelling in self.counts}
         numbers = {spelling: self.grammar.number(words) for spelling, words in self.words.items()}
         self.plurals = [spelling for spelling, number in numbers.items() if number == "plural"]
         self.plural_share = sum(self.counts[each] for each in self.plurals) / max(1, sum(self.counts.values()))
         self.is_plural_only = self.plural_share > 0.9 and any(
-            self.grammar.is_plural_only(self.words[spelling], usage) for spelling in self.plurals
+            self.grammar.has_plural_phrase(spelling) or self.grammar.is_plural_only(self.words[spelling], usage)
+            for spelling in self.plurals
         )
         self.lacks_singular = self.plural_share == 1 and not any(self._cite(each, False) for each in self.plurals)
 
     def form(self, *, plural: bool) -> str:
         candidates = self.plurals if plural else list(self.counts)
-        votes: Counter[str] = Counter()
+        votes: dict[str, Counter[str]] = defaultdict(Counter)
         for spelling in candidates:
             if cited := self._cite(spelling, plural):
-                votes[cited] += self.counts[spelling]
+                votes[self.language.lower(cited)][cited] += self.counts[spelling]
         if votes:
-            return max(votes, key=lambda form: (votes[form] * (ATTESTED_WEIGHT if form in self.counts else 1), form))
+            weights = {form: votes[form].total() * (ATTESTED_WEIGHT if form in self.written else 1) for form in votes}
+            return votes[max(sorted(weights), key=weights.__getitem__)].most_common(1)[0][0]
         if self.plurals and not plural and self.plural_share == 1:
             return self.form(plural=True)
         return max(

@@ -3,10 +3,14 @@
 import gzip
 from functools import cache
 from importlib.util import find_spec
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 import msgspec
+
+MOST_CENTIBELS = 740
+"""Half of a long list is rarer than this, four in a hundred million, and is mostly misspellings."""
 
 
 @cache
@@ -16,8 +20,8 @@ def _folder() -> Path:
     return Path(package.origin).parent / "data"
 
 
-def _read(path: Path) -> Any:
-    return msgspec.msgpack.decode(gzip.decompress(path.read_bytes()))
+def _read(path: Path, kind: Any) -> Any:
+    return msgspec.msgpack.decode(gzip.decompress(path.read_bytes()), type=kind)
 
 
 @cache
@@ -31,15 +35,15 @@ def has_frequencies(code: str) -> bool:
 
 
 @cache
-def frequencies(code: str) -> dict[str, float]:
+def frequency_list(code: str) -> dict[str, float]:
     """Case-folded words with their shares of running text, the commonest first."""
     shares: dict[str, float] = {}
-    for centibels, words in enumerate(_read(_files()[code])[1:]):
-        shares.update(dict.fromkeys(words, 10 ** (-centibels / 100)))
+    for centibels, words in enumerate(_read(_files()[code], list[msgspec.Raw])[1:MOST_CENTIBELS]):
+        shares.update(zip(msgspec.msgpack.decode(words), repeat(10 ** (-centibels / 100))))
     return shares
 
 
 @cache
 def simplified_characters() -> dict[int, str]:
     """A table for `str.translate` from Traditional to Simplified Chinese, one character for one."""
-    return _read(_folder() / "_chinese_mapping.msgpack.gz")
+    return _read(_folder() / "_chinese_mapping.msgpack.gz", dict[int, str])

@@ -56,6 +56,8 @@ class Row:
     invariable: Words = frozenset()
     plural_terms: Words = frozenset()
     """Plurals that often mean something that their singular does not."""
+    plural_phrases: Words = frozenset()
+    """Likewise, with `_` between their words."""
     classes: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Parts of speech by the ending of the lemma. The longest wins, and `^` marks a whole word."""
     genders: dict[str, tuple[str, ...]] = field(default_factory=dict)

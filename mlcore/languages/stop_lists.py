@@ -3,8 +3,6 @@
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from mlcore.languages.frequencies import frequencies, has_frequencies
-
 if TYPE_CHECKING:
     from mlcore.languages.base import Language
 
@@ -24,5 +22,5 @@ def library_function_words(language: "Language") -> frozenset[str]:
     if listed:
         shares = {word: language.frequency(word) for word in listed}
         return frozenset(word for word in listed if shares[word] > LEAST_SHARE * (1 if len(word) <= LONGEST else 5))
-    shares = frequencies(language.code_in(has_frequencies))
+    shares = language.frequencies
     return frozenset(filter(str.isalpha, takewhile(lambda word: shares[word] > LEAST_SHARE_UNLISTED, shares)))

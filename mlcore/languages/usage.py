@@ -1,61 +1,68 @@
 """What a text shows of its own words: which forms it has, how it capitalises them, and what stands before them."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import islice, pairwise
-
-import regex
 
 from mlcore.languages.base import Language
 
 MOST_SEGMENTS = 20_000
 MOST_CHARACTERS = 4_000_000
-TOKEN = regex.compile(r"\w+(?:-\w+)*['’]?|[^\w\s]")
-OPENS_A_PHRASE = frozenset(",(")
-NOTHING: Counter[str] = Counter()
+WORD = r"\w+(?:-\w+)*"
+TOKEN = re.compile(rf"{WORD}'?|[^\w ]")
+INSIDE_A_SENTENCE = re.compile(rf"(?:(?<=[^\W\d] )|(?<=, )|(?<=[('’])){WORD}")
+VOWEL_SIGNS = re.compile("[\u0591-\u05c7\u064b-\u0652\u0670\u0640]")
 
 
-def _is_prose(tokens: list[str], language: Language) -> bool:
+def _is_prose(segment: str, language: Language) -> bool:
     """Unlike a heading, it has words in lower case that would be capitals in a title."""
-    lower = (token for token in tokens if len(token) > 3 and token.islower() and token not in language.function_words)
-    return len(list(islice(lower, 2))) == 2
+    long = (word for word in segment.split() if len(word) > 3 and word[0].isalpha() and not word[0].isupper())
+    return len(list(islice((word for word in long if word not in language.function_words), 2))) == 2
 
 
 class Usage:
+    """Words are asked for in lower case. Each index is made when it is first needed."""
+
     def __init__(self, language: Language, segments: Iterable[str]) -> None:
-        prose: Counter[tuple[str, str]] = Counter()
-        headings: Counter[tuple[str, str]] = Counter()
-        room = MOST_CHARACTERS
-        for segment in islice(segments, MOST_SEGMENTS):
-            tokens = TOKEN.findall(segment)
-            (prose if _is_prose(tokens, language) else headings).update(pairwise([".", *tokens]))
-            if (room := room - len(segment)) < 0:
-                break
-        self._prose = prose
-        self._before: dict[str, Counter[str]] = defaultdict(Counter)
-        self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
-        lower = {word: language.lower(word) for word in {".", *(word for _, word in (*prose, *headings))}}
-        for pairs in (prose, headings):
-            for (before, word), count in pairs.items():
-                self._before[lower[word]][lower[before]] += count
-                if pairs is prose and (before[0].isalpha() or before in OPENS_A_PHRASE):
-                    self._spellings[lower[word]][word] += count
+        self._language = language
+        self._segments = list(islice(segments, MOST_SEGMENTS if language.spaced else 0))
+
+    @cached_property
+    def _tokens(self) -> list[str]:
+        return TOKEN.findall(VOWEL_SIGNS.sub("", self._language.lower("\n".join(self._segments)[:MOST_CHARACTERS])))
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        return Counter(self._tokens)
+
+    @cached_property
+    def _pairs(self) -> Counter[tuple[str, str]]:
+        return Counter(pairwise(self._tokens))
+
+    @cached_property
+    def _prose(self) -> str:
+        return "\n".join(each for each in self._segments if _is_prose(each, self._language))[:MOST_CHARACTERS]
+
+    @cached_property
+    def _spellings(self) -> dict[str, dict[str, int]]:
+        spellings: dict[str, dict[str, int]] = defaultdict(dict)
+        for word, count in Counter(INSIDE_A_SENTENCE.findall(self._prose)).items():
+            spellings[self._language.lower(word)][word] = count
+        return spellings
 
     def count(self, word: str) -> int:
-        """Words are asked for in lower case."""
-        return self.before(word).total()
-
-    def before(self, word: str) -> Counter[str]:
-        return self._before.get(word, NOTHING)
+        return self._counts[word]
 
     def after_any(self, markers: Iterable[str], word: str) -> int:
-        before = self.before(word)
-        return sum(before[marker] for marker in before.keys() & markers)
+        """How often the word follows one of these."""
+        return sum(self._pairs.get((marker, word), 0) for marker in markers)
 
     def spellings(self, word: str) -> Counter[str]:
         """How a word is written where neither a heading nor the start of a sentence forces a capital."""
-        return self._spellings.get(word, NOTHING)
+        return Counter(self._spellings.get(word))
 
     def has_in_prose(self, phrase: str) -> bool:
-        """Whether running text has each two neighbouring words, with these very capitals."""
-        return all(pair in self._prose for pair in pairwise(TOKEN.findall(phrase)))
+        """Whether running text has the phrase with these very capitals."""
+        return phrase in self._prose

@@ -13,6 +13,10 @@ MARKS = regex.compile("[\u064b-\u0652\u0670\u0640]")
 PRONOUN = regex.compile("(?<=...)(?:ها|هما|هم|هن|كم|نا|ه|ك)$")
 SOUND_PLURAL = "ات"
 FEMININE = "ة"
+LEAST_HOST = 5e-7
+"""A rarer word that is left when a letter is taken off is there by chance."""
+BROKEN_PLURAL = regex.compile("أ..ا.|أ...ة|..ا..ة?|..ا.ي.|..و.|...اء")
+ADJECTIVE_ENDING = regex.compile("(?:ة|ون|ين|ات)$")
 RELATIVE = regex.compile("(?<=...ي)(?:ة|ات|ون|ين|ا)$")
 
 
@@ -35,7 +39,7 @@ class ArabicGrammar(Grammar):
         for end in range(min(4, len(word) - 2), 0, -1):
             if match := CLITICS.fullmatch(word, 0, end):
                 rest, has_article = word[end:], bool(match["article"])
-                if has_article or frequency(rest) > frequency(word) or rest in self.row.invariable:
+                if has_article or frequency(rest) > max(frequency(word), LEAST_HOST) or rest in self.row.invariable:
                     return has_article, rest
         return False, word
 
@@ -46,11 +50,14 @@ class ArabicGrammar(Grammar):
         if word in self.language.function_words:
             return word
         stem = self.stem(word)
-        return RELATIVE.sub("", self.irregular.get(stem) or self._singular(stem))
+        return RELATIVE.sub("", self._singular(stem))
 
     def _singular(self, stem: str) -> str:
-        if not stem.endswith(SOUND_PLURAL) or len(stem) < 5:
-            return stem
+        if stem in self.irregular or len(stem) < 4:
+            return self.irregular.get(stem, stem)
+        if not stem.endswith(SOUND_PLURAL):
+            lemma = BROKEN_PLURAL.fullmatch(stem) and self.listed(ARTICLE + stem)
+            return lemma if lemma and not stem.startswith(lemma) and self.language.frequency(ARTICLE + lemma) else stem
         base = stem.removesuffix(SOUND_PLURAL)
         listed = self.listed(ARTICLE + stem) or self.listed(stem)
         if listed in (stem, base, base + FEMININE):
@@ -68,7 +75,7 @@ class ArabicGrammar(Grammar):
 
     def number(self, words: Phrase) -> str:
         stem = self.stem(words[0]) if words else ""
-        if stem in self.irregular or self._singular(stem) != stem:
+        if self._singular(stem) != stem:
             return "plural"
         return "singular" if stem and self.listed(ARTICLE + stem) == stem else ""
 
@@ -76,23 +83,32 @@ class ArabicGrammar(Grammar):
         return self.stem(words[0]) in self.row.plural_terms
 
     def cite(self, words: Phrase, usage: Usage | None, *, plural: bool) -> Phrase | None:
-        parts = [self.split(word) for word in words]
-        (is_definite, head), rest = parts[0], [MARKS.sub("", word) or word for word in words[1:]]
-        if not plural and self.number(words) == "plural":
-            # An adjective would have to change with it.
-            has_adjective = len(words) > 1 and parts[1][0] == is_definite and words[1].endswith(FEMININE)
-            if has_adjective or not self.is_attested(head := self.irregular.get(head) or self._singular(head), usage):
+        is_definite, head = self.split(words[0])
+        rest = [MARKS.sub("", word.replace("ًا", "").replace("اً", "")) or word for word in words[1:]]
+        # Adjectives have the article if their noun has it, while a noun in a construct has none.
+        adjectives = list(takewhile(lambda word: self._agrees(word, is_definite), rest))
+        rest = [MARKS.sub("", word) or word for word in words[1 + len(adjectives) :]]
+        if not plural and (singular := self._singular(head)) != head:
+            is_feminine = singular.endswith(FEMININE)
+            may_agree_later = len(rest) > 1 and rest[-1].endswith(FEMININE) and not is_feminine
+            if may_agree_later or not self.is_attested(head := singular, usage):
                 return None
-        if not is_definite:
-            return [head, *rest]
-        # The article goes from the noun and its adjectives together, unless the term is never seen without it.
-        agreeing = 1 + sum(1 for _ in takewhile(lambda word: word.startswith(ARTICLE), rest))
-        bare = [head, *(stem for _, stem in parts[1:agreeing])]
-        if len(words) == 1:
-            is_used = 20 * self.language.frequency(head) > self.language.frequency(ARTICLE + head)
-        else:
-            is_used = bool(usage and agreeing > 1 and all(usage.before(b)[a] for a, b in pairwise(bare)))
-        return [*bare, *rest[agreeing - 1 :]] if is_used else [ARTICLE + head, *rest]
+            adjectives = [ADJECTIVE_ENDING.sub(FEMININE * is_feminine, word) for word in adjectives]
+        bare = [head, *(word.removeprefix(ARTICLE * is_definite) for word in adjectives)]
+        if is_definite and not self._is_used_bare(bare, bool(rest), usage):
+            return [ARTICLE + head, *adjectives, *rest]
+        return [*bare, *rest]
+
+    def _agrees(self, word: str, is_definite: bool) -> bool:
+        if is_definite or word.startswith(ARTICLE):
+            return is_definite and word.startswith(ARTICLE)
+        return bool(RELATIVE.search(word) or word.endswith("ي") or (word[0] == "م" and ADJECTIVE_ENDING.search(word)))
+
+    def _is_used_bare(self, bare: list[str], goes_on: bool, usage: Usage | None) -> bool:
+        """The article is dropped, unless the term is hardly seen without it."""
+        if len(bare) > 1:
+            return bool(usage and all(usage.after_any([first], second) for first, second in pairwise(bare)))
+        return not goes_on and 20 * self.language.frequency(bare[0]) > self.language.frequency(ARTICLE + bare[0])
 
     def find_word_class(self, word: str) -> str:
         has_article, stem = self.split(word)

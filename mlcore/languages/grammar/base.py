@@ -1,6 +1,7 @@
 """What can be told of any language from a lemma dictionary, a frequency list and a row."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,9 @@ Phrase = Sequence[str]
 WORDS_REMEMBERED = 100_000
 SHORTEST_STEM = 3
 SHORTEST_PART = 4
+SURE_PART = 6
 LONGEST_WORD = 64
+LONGEST_INFLECTION = 4
 AS_HEAD = {"noun": 1.0, "": 0.85, "adjective": 0.2, "verb": 0.1, "adverb": 0.05, "other": 0.05}
 AS_MODIFIER = {"verb": 0.3, "adverb": 0.5}
 
@@ -31,8 +34,13 @@ class Grammar:
         self.language, self.row = language, language.row
         self.irregular = dict(self.row.irregular)
         self.classes, self.genders = ByEnding(self.row.classes), ByEnding(self.row.genders)
-        self.inflections = sorted(self.row.inflections, key=len, reverse=True)
+        self.inflections = sorted(self.row.inflections, key=len)
+        self._rules: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for old, new in self.row.plurals:
+            self._rules[old[-1]].append((old, new))
+        self._inflections = frozenset(self.inflections)
         self.headword = lru_cache(WORDS_REMEMBERED)(self._headword)
+        self.listed = lru_cache(WORDS_REMEMBERED)(self.look_up)
         self.word_class = lru_cache(WORDS_REMEMBERED)(self.find_word_class)
 
     @cached_property
@@ -42,7 +50,7 @@ class Grammar:
 
     # Words
 
-    def listed(self, form: str) -> str | None:
+    def look_up(self, form: str) -> str | None:
         """The dictionary's lemma, in lower case unless it is a name, for a form with just these capitals."""
         lemma = self.dictionary.get(form) if self.dictionary else None
         negation = self.row.negation
@@ -67,8 +75,8 @@ class Grammar:
 
     def stems(self, word: str) -> list[str]:
         """The word less each inflection that it may have, the shortest first."""
-        fitting = [ending for ending in self.inflections if word.endswith(ending)]
-        return [word[: -len(ending)] for ending in fitting if len(word) - len(ending) >= SHORTEST_STEM]
+        cuts = range(max(SHORTEST_STEM, len(word) - LONGEST_INFLECTION), len(word))
+        return [word[:cut] for cut in cuts if word[cut:] in self._inflections]
 
     def _headword(self, word: str) -> str:
         """What a word's inflections have in common: its lemma as a noun or adjective or, failing that, a stem."""
@@ -83,7 +91,21 @@ class Grammar:
         return self.known_lemma(word) or self.guessed_stem(word)
 
     def known_lemma(self, word: str) -> str | None:
-        return self.nominal_lemma(word) or self._compound_lemma(word) or self._siblings_lemma(word)
+        """From the surest evidence to the least: a short word at the end of a long one may be there by chance."""
+        return (
+            self.nominal_lemma(word)
+            or self._compound_lemma(word, SURE_PART)
+            or self.lemma_by_ending(word)
+            or self._compound_lemma(word, SHORTEST_PART)
+            or self._siblings_lemma(word)
+        )
+
+    def lemma_by_ending(self, word: str) -> str | None:
+        return next(iter(self.lemmas_by_ending(word)), None)
+
+    def lemmas_by_ending(self, word: str) -> list[str]:
+        rules = self._rules.get(word[-1:], ())
+        return [word[: -len(old)] + new for old, new in rules if word.endswith(old) and word != old]
 
     def guessed_stem(self, word: str) -> str:
         return next(iter(self.stems(word)), word) if self.inflections else self.language.stem(word)
@@ -94,20 +116,25 @@ class Grammar:
             return None
         return lemma
 
-    def _compound_lemma(self, word: str) -> str | None:
-        for at in range(SHORTEST_STEM, len(word) - SHORTEST_PART + 1) if self.row.compounds else ():
-            lemma = self.nominal_lemma(word[at:])
+    def _in_use(self, guesses: list[str]) -> Iterable[str]:
+        """Far quicker than the dictionary, so it goes first where many guesses are tried."""
+        return filter(self.language.frequencies.get, guesses) if self.language.frequencies else guesses
+
+    def _compound_lemma(self, word: str, shortest: int) -> str | None:
+        places = range(SHORTEST_STEM, len(word) - shortest + 1) if self.row.compounds else ()
+        for part in self._in_use([word[at:] for at in places]):
+            at, lemma = len(word) - len(part), self.nominal_lemma(part)
             if lemma and len(lemma) >= SHORTEST_PART and lemma[0] == word[at] and self.language.frequency(lemma) > 1e-7:
                 return word[:at] + lemma
         return None
 
     def _siblings_lemma(self, word: str) -> str | None:
         """A dictionary often has only some forms of a word."""
-        for stem in (*self.stems(word), word) if self.inflections else ():
-            for ending in ("", *reversed(self.inflections)) if len(stem) >= SHORTEST_PART else ():
-                if (lemma := self.nominal_lemma(stem + ending)) and not self.is_infinitive(lemma):
-                    return lemma
-        return None
+        stems = [stem for stem in (*self.stems(word), word) if len(stem) >= SHORTEST_PART and self.inflections]
+        siblings = self._in_use([stem + ending for stem in stems for ending in ("", *self.inflections)])
+        return next(
+            (lemma for lemma in map(self.nominal_lemma, siblings) if lemma and not self.is_infinitive(lemma)), None
+        )
 
     def lemmas(self, word: str) -> set[str]:
         found = {word, self.headword(word)}
@@ -170,6 +197,17 @@ class Grammar:
     def is_plural_only(self, words: Phrase, usage: "Usage | None") -> bool:
         """Whether a phrase that a text has only in the plural should stay so."""
         return self.language.lower(words[self.head(words)]) in self.row.plural_terms or self.is_name(words)
+
+    @cached_property
+    def _plural_phrases(self) -> list[str]:
+        return [self.language.entry_key(phrase.replace("_", " ")) for phrase in self.row.plural_phrases]
+
+    def has_plural_phrase(self, term: str) -> bool:
+        """Whether the term's head is in a phrase that has no singular, such as "vías respiratorias"."""
+        words = self.language.words(term)
+        head = self.head(words) if self._plural_phrases else 0
+        around = (words[first:last] for first in range(max(0, head - 1), head + 1) for last in (first + 2, first + 3))
+        return any(self.language.entry_key(" ".join(part)) in self._plural_phrases for part in around)
 
     def is_name(self, words: Phrase) -> bool:
         return len(words) > 1 and words[0].istitle() and words[self.head(words)].istitle()

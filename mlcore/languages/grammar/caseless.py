@@ -3,26 +3,28 @@
 from mlcore.languages.grammar.base import Grammar, Phrase
 from mlcore.languages.usage import Usage
 
-PLURAL_ONLY_RATIO = 12
+PLURAL_ONLY_RATIO = 40
 COMMON = 3e-6
 
 
 class CaselessGrammar(Grammar):
     def find_headword(self, word: str) -> str:
         """The singular. The dictionary only chooses among the rules, as it takes many nouns for verbs."""
-        rules = [(plural, singular) for plural, singular in self.row.plurals if word.endswith(plural)]
-        singulars = [word[: -len(plural)] + singular for plural, singular in rules if len(word) > len(plural)]
+        singulars = self.lemmas_by_ending(word)
         if not singulars or word in self.language.function_words or (lemma := self.listed(word)) == word:
             return word
-        if lemma in singulars:
-            return lemma
         frequency = self.language.frequency
+        is_latin = (other := word.removesuffix("es") + "is") in singulars and frequency(other) > 3 * frequency(
+            lemma or ""
+        )
+        if lemma in singulars and not is_latin:  # "necroses" is not from "necrose"
+            return lemma
         # A singular is seldom much rarer than its plural, so a rare word that looks like one is something else.
         in_use = [each for each in singulars if 10 * frequency(each) > frequency(word) or self.listed(each)]
         if len(word) < 4:
             return word
         if in_use:
-            return max(in_use, key=lambda each: (self.listed(each) in (lemma, each), frequency(each)))
+            return max(in_use, key=lambda each: (bool(self.listed(each)), frequency(each)))
         return word if frequency(word) > COMMON else singulars[0]
 
     def lemmas(self, word: str) -> set[str]:
@@ -44,7 +46,7 @@ class CaselessGrammar(Grammar):
         headword = self.headword(self.language.lower(word))
         if word[:-1].isupper():
             return self.language.lower(word[:-1])
-        if word.istitle() and self.listed(word) == word:
+        if word.istitle() and (self.listed(word) == word or (usage and not usage.count(headword))):  # a name
             return word
         return headword if self.is_attested(headword.rpartition("-")[2], usage) else None
 

@@ -12,10 +12,6 @@ class FinnishGrammar(Grammar):
         lemma = self.listed(word) or word
         return {word, self.headword(word), lemma, self.language.stem(word) + "-" if len(word) > 5 else word}
 
-    def known_lemma(self, word: str) -> str | None:
-        rules = (word.removesuffix(old) + new for old, new in self.row.plurals if word.endswith(old))
-        return super().known_lemma(word) or next(rules, None)
-
     def find_headword(self, word: str) -> str:
         return self._participle(word) or super().find_headword(word)
 

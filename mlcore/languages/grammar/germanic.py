@@ -1,34 +1,36 @@
 """German and Dutch: adjectives stand before their noun, and take an ending by its gender."""
 
 from collections import Counter
+from functools import cached_property
 
-from mlcore.languages.grammar.base import AS_HEAD, Grammar, Phrase
+from mlcore.languages.grammar.base import AS_HEAD, SHORTEST_PART, Grammar, Phrase
 from mlcore.languages.usage import Usage
 
 
 class GermanicGrammar(Grammar):
+    @cached_property
+    def _adjective_endings(self) -> set[str]:
+        return {ending for endings in self.row.adjectives[0].values() for ending in endings}
+
     def adjective_stem(self, word: str) -> str | None:
         """An adjective without its ending, or None if the word has no such ending."""
-        [declension] = self.row.adjectives
-        endings = sorted({ending for endings in declension.values() for ending in endings if ending}, key=len)
-        return next((word.removesuffix(e) for e in reversed(endings) if word.endswith(e) and len(word) > 3), None)
+        endings = self._adjective_endings
+        cut = -2 if word[-2:] in endings else -1 if word[-1:] in endings else None
+        return word[:cut] if cut and len(word) > 3 else None
 
     def bare_adjective(self, word: str) -> str:
         """Dutch spells it anew: "grote", "groot"."""
         stem, lemma = self.adjective_stem(word), self.listed(word)
-        return lemma if stem and lemma and not self.is_infinitive(lemma) else stem or word
+        is_its_own = stem and lemma and lemma != word and lemma[:2] == word[:2] and not self.is_infinitive(lemma)
+        return lemma if lemma and is_its_own else stem or word
 
     def agrees(self, word: str) -> bool:
         """Whether a word, as it is written before a noun, is an adjective with an ending."""
         return word.islower() and self.adjective_stem(word) is not None and self.word_class(word) != "noun"
 
-    def guessed_stem(self, word: str) -> str:
-        rules = ((plural, singular) for plural, singular in self.row.plurals if word.endswith(plural))
-        return next((word.removesuffix(plural) + singular for plural, singular in rules), super().guessed_stem(word))
-
     def singular(self, word: str, usage: Usage | None) -> str | None:
         last = word.rpartition("-")[2]
-        if self.known_lemma(last) or last in self.row.invariable or word.endswith(tuple(dict(self.row.plurals))):
+        if self.known_lemma(last) or last in self.row.invariable:
             return self.headword(word)
         # Of an unknown word, the shortest form in use is the singular.
         stem = self.headword(word)
@@ -65,8 +67,8 @@ class GermanicGrammar(Grammar):
         written = self.language.lower(words[head])
         if self.is_coordinated(words) and not all(self.agrees(w) or w in self.row.conjunctions for w in words[:head]):
             return None
-        if len(words) == 1 and self.word_class(written) in ("adjective", "verb") and words[0].islower():
-            return [self.headword(written)] if self.word_class(written) == "adjective" else words
+        if len(words) == 1 and words[0].islower() and (name := self.class_in_text(written, usage)) not in ("", "noun"):
+            return [self.bare_adjective(written)] if name == "adjective" else words
         noun = words[head] if words[head][-1].isupper() else written if plural else self.singular(written, usage)
         if noun is None:
             return None
@@ -107,7 +109,10 @@ class GermanGrammar(GermanicGrammar):
         return stem if stem and self.listed(word) == stem else None
 
     def nominal_lemma(self, word: str) -> str | None:
-        return self.irregular.get(word) or self._noun(word)
+        noun = self.irregular.get(word) or self._noun(word)
+        if not noun or noun == word or (by_ending := self.lemma_by_ending(word)) in (None, noun):
+            return noun
+        return by_ending if self.language.frequency(by_ending or "") > 9 * self.language.frequency(noun) else noun
 
     def find_headword(self, word: str) -> str:
         noun = self._noun(word)
@@ -166,13 +171,25 @@ class GermanGrammar(GermanicGrammar):
         is_genitive = head.endswith("s") and self.gender(self.headword(head), None) != "f" and not head.endswith("os")
         return "singular" if is_genitive else super().number(words)
 
+    def bare_adjective(self, word: str) -> str:
+        return word if self.listed(word) == word and not word.endswith("e") else self.adjective_stem(word) or word
+
+    def cite(self, words: Phrase, usage: Usage | None, *, plural: bool) -> Phrase | None:
+        head = self.head(words)
+        after = words[head + 1] if head + 1 < len(words) else ""
+        is_latin = after.islower() and len(after) > 3 and not self.listed(after)  # "Lichen striatus"
+        cited = super().cite(words, usage, plural=plural)
+        return [*cited[:head], *words[head:]] if cited and is_latin else cited
+
     def gender_shown(self, words: Phrase, head: int, noun: str) -> str:
         written, ending = words[head].lower(), words[head - 1][-2:]
         if written == noun and ending == "es":
             return "n"
-        if any(self._noun(noun + genitive) == noun for genitive in ("s", "es")) or ending == "em":
+        parts = [noun[at:] for at in range(max(1, len(noun) - SHORTEST_PART + 1)) if self._noun(noun[at:]) == noun[at:]]
+        has_genitive = any(self._noun(part + genitive) == part for part in parts[:2] for genitive in ("s", "es"))
+        if has_genitive or ending == "em" or written in (noun + "s", noun + "es"):
             return "m"  # the neuters are fewer, and the row lists the common ones
-        return "f" if self._noun(noun) or (written == noun and ending[-1] == "e") else ""
+        return "f" if parts or noun.endswith("a") or (written == noun and ending[-1] == "e") else ""
 
     def nominative_plural(self, noun: str) -> str:
         is_dative = noun.endswith(("ern", "eln", "en")) and self.gender(self.headword(noun), None) != "f"

@@ -1,11 +1,15 @@
-"""Russian, for which pymorphy3 gives every reading of a word and makes any form."""
+"""Russian, for which pymorphy3 gives every reading of a word and makes any form.
+
+It is slow, so most headwords come from the lemma dictionary, as in other languages.
+"""
 
 from functools import cache, lru_cache
 from typing import Any
 
 import regex
+from rapidfuzz.distance import Prefix
 
-from mlcore.languages.grammar.base import AS_HEAD, WORDS_REMEMBERED, Grammar, Phrase
+from mlcore.languages.grammar.base import AS_HEAD, LONGEST_WORD, SURE_PART, WORDS_REMEMBERED, Grammar, Phrase
 from mlcore.languages.usage import Usage
 
 CYRILLIC_END = regex.compile(r"[а-яё]{2}$")
@@ -15,6 +19,8 @@ CLASSES = {
     "VERB": "verb", "INFN": "verb", "PRTS": "verb", "GRND": "verb", "ADVB": "adverb", "PRED": "adverb",
 }  # fmt: skip
 CASES = {"gen2": "gent", "loc2": "loct", "acc2": "accs"}
+NAMES = frozenset({"Name", "Surn", "Patr"})
+LONGEST_AMBIGUOUS = 7
 UNLIKELY = 0.02
 
 
@@ -27,10 +33,31 @@ def _analyser() -> Any:
 
 @lru_cache(WORDS_REMEMBERED)
 def _readings(word: str) -> tuple[Any, ...]:
-    """The likeliest first. Rare names are left out where the word can be anything else."""
-    found = _analyser().parse(word) if len(word) <= 64 and CYRILLIC_END.search(word) else []
-    common = [reading for reading in found if not {"Name", "Surn", "Patr"} & reading.tag.grammemes]
-    return tuple(common or found)
+    """The likeliest first. Without a capital, a word is no name if it can be anything else."""
+    lower = word.lower()
+    if word != lower:
+        return _all_readings(lower)
+    return tuple(each for each in _all_readings(lower) if not NAMES & each.tag.grammemes) or _all_readings(lower)
+
+
+@lru_cache(WORDS_REMEMBERED)
+def _all_readings(word: str) -> tuple[Any, ...]:
+    return tuple(_analyser().parse(word)) if len(word) <= LONGEST_WORD and CYRILLIC_END.search(word) else ()
+
+
+def _is_sure(reading: Any) -> bool:
+    """Whether the dictionary has the word, or its end after some prefix."""
+    analyser, known, *_ = reading.methods_stack[0]
+    return reading.is_known or (type(analyser).__name__ == "DictionaryAnalyzer" and len(known) >= SURE_PART)
+
+
+def _inflected(reading: Any, wanted: set[str]) -> str | None:
+    """Of several forms that fit, the one most like the word: "высшее" for "высшего", and not "высочайшее"."""
+    nearest = reading.inflect(wanted)
+    if nearest and "Supr" in reading.tag:
+        fitting = [form.word for form in reading.lexeme if wanted <= form.tag.grammemes]
+        return max(fitting, key=lambda form: Prefix.similarity(form, reading.word))
+    return nearest.word if nearest else None
 
 
 def _agree(adjective: Any, noun: Any) -> bool:
@@ -43,22 +70,11 @@ def _agree(adjective: Any, noun: Any) -> bool:
 class RussianGrammar(Grammar):
     head_is_last = False
 
-    def listed(self, form: str) -> str | None:
-        known = [reading for reading in _readings(form.lower()) if reading.is_known]
-        if not known:
-            return None
-        tags, lemma = known[0].tag.grammemes, known[0].normal_form
-        written = lemma.upper() if "Abbr" in tags else lemma.title() if {"Geox", "Name", "Surn"} & tags else lemma
-        return written if form.islower() == written.islower() else None
-
     def find_headword(self, word: str) -> str:
-        readings = _readings(word)
-        if not readings or word in self.language.function_words:
-            return word
-        best = next((r for r in readings if r.tag.POS == "NOUN" and r.score >= readings[0].score / 2), readings[0])
-        if not best.is_known:  # guesses differ from form to form
-            return self.guessed_stem(word)
-        return self.guessed_stem(word) if best.tag.POS == "PRTF" else best.normal_form
+        """Short nouns share forms, and the dictionary may name the rarer one: "тесто" for "теста"."""
+        best = next(iter(_readings(word)), None) if len(word) <= LONGEST_AMBIGUOUS else None
+        is_noun = best and best.is_known and best.tag.POS == "NOUN" and word not in self.language.function_words
+        return best.normal_form if best and is_noun else super().find_headword(word)
 
     def lemmas(self, word: str) -> set[str]:
         found = {word, self.headword(word)}
@@ -71,14 +87,26 @@ class RussianGrammar(Grammar):
         as_noun = sum(reading.score for reading in readings if reading.tag.POS == "NOUN")
         return "noun" if as_noun > 0.3 else CLASSES.get(readings[0].tag.POS, "other")
 
-    def _parse(self, words: Phrase) -> dict[int, Any]:
+    def _odds(self, noun: Any, usage: Usage | None) -> float:
+        """Of the guesses at an unknown word, the best is the one whose other forms are in use too."""
+        odds = noun.score * (1.5 if noun.tag.case == "nomn" else 1)
+        if noun.is_known or not usage:
+            return odds
+        forms = {form.word.replace("ё", "е") for form in noun.lexeme}
+        in_use = sum(bool(usage.count(form) or self.language.frequency(form)) for form in forms)
+        is_rare_form = {"plur", "gent"} in noun.tag and not noun.word.endswith(("ов", "ев"))
+        return odds**0.3 * 3**in_use * (0.1 if is_rare_form or "Fixd" in noun.tag else 1)
+
+    def _parse(self, words: Phrase, usage: Usage | None = None) -> dict[int, Any]:
         """The head's reading, last, after those of the adjectives before it; empty if there is no such noun."""
         best: tuple[float, dict[int, Any]] = (0, {})
         for head, word in enumerate(words):
-            for noun in _readings(word.lower()):
-                if noun.tag.POS == "NOUN" and (head or noun.score > UNLIKELY or self.word_class(word) == "noun"):
+            for noun in _readings(word):
+                if noun.tag.POS == "NOUN" and (
+                    head or noun.score > UNLIKELY or self.word_class(word.lower()) == "noun"
+                ):
                     agreeing = self._agreeing(words, head, noun)
-                    score = noun.score * (1.5 if noun.tag.case == "nomn" else 1) * 100**head
+                    score = self._odds(noun, usage) * 1000**head
                     if agreeing is not None and score > best[0]:
                         best = (score, agreeing | {head: noun})
             if not self._may_precede(word):
@@ -114,7 +142,7 @@ class RussianGrammar(Grammar):
         return bool("Pltm" in noun.tag or is_listed or (max(parse) and words[max(parse)].istitle()))
 
     def cite(self, words: Phrase, usage: Usage | None, *, plural: bool) -> Phrase | None:
-        parse = self._parse(words)
+        parse = self._parse(words, usage)
         if not parse:
             return self._cite_other(words)
         head = max(parse)
@@ -122,6 +150,9 @@ class RussianGrammar(Grammar):
         if after[:1] and after[0] in self.row.conjunctions and len(after) == 2:  # "голова и шея"
             alike = [reading for reading in _readings(after[1]) if reading.tag.case == parse[head].tag.case]
             parse.update(zip([head + 2], alike, strict=False))
+        elif len(after) == 1 and words[-1].istitle() and NAMES & parse[head].tag.grammemes:
+            alike = [reading for reading in _readings(words[-1]) if reading.tag.case == parse[head].tag.case]
+            parse.update(zip([head + 1], alike, strict=False))
         elif len(after) == 1:
             agreeing = [reading for reading in _readings(after[0]) if _agree(reading, parse[head])]
             parse.update(zip([head + 1], agreeing, strict=False))
@@ -133,22 +164,24 @@ class RussianGrammar(Grammar):
             if reading.tag.POS in ADJECTIVES and number == "sing":
                 wanted.add(noun.gender or "masc")
             if not words[place].isupper():
-                form = reading.inflect(wanted) or reading.inflect({"nomn"})
-                if not form or not (reading.is_known or self._is_in_use(form.word, words[place], usage)):
+                form = _inflected(reading, wanted) or _inflected(reading, {"nomn"})
+                if not form or not (_is_sure(reading) or self._is_safe_guess(form, words[place], usage)):
                     return None
-                cited[place] = self._spelled_like(words[place], form.word)
+                cited[place] = self._spelled_like(words[place], form)
         return cited
 
-    def _is_in_use(self, form: str, written: str, usage: Usage | None) -> bool:
+    def _is_safe_guess(self, form: str, written: str, usage: Usage | None) -> bool:
         is_adjective = form.endswith(("ый", "ий", "ая", "ое", "ые", "ие"))
         last = form.rpartition("-")[2]
+        if written.istitle() and usage and not is_adjective:  # names are too various to guess at
+            return bool(usage.count(form))
         return is_adjective or form == written.lower() or self.is_attested(last, usage)
 
     def _cite_other(self, words: Phrase) -> Phrase | None:
         readings = _readings(words[0].lower())
         if not readings or words[0].isupper():
             return words
-        if len(words) > 1:
+        if len(words) > 1 or not (readings[0].is_known or readings[0].tag.POS in ADJECTIVES):
             return None
         best = readings[0]
         form = best.inflect({"nomn", "sing", "masc"}) if best.tag.POS in ADJECTIVES else best.normalized

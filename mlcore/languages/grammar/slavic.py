@@ -10,6 +10,7 @@ from mlcore.languages.usage import Usage
 if TYPE_CHECKING:
     from mlcore.languages.base import Language
 
+RIVAL_RATIO = 4
 PROOF_SHARE = 1 / 300
 
 
@@ -56,12 +57,18 @@ class SlavicGrammar(Grammar):
 
     def nominal_lemma(self, word: str) -> str | None:
         lemma = super().nominal_lemma(word)
-        # The dictionary takes some inflected forms for lemmas.
-        return None if lemma == word and self.genders.get(word) == "inflected" else lemma
+        if lemma == word:  # the dictionary takes some inflected forms for lemmas
+            return None if self.genders.get(word) == "inflected" else lemma
+        if not lemma or word in self.irregular:
+            return lemma
+        # Of two nouns that share a form, the dictionary may name the rarer.
+        frequency = self.language.frequency
+        rivals = (stem + ending for stem in self.stems(word)[:1] for ending in ("", *self.row.nominatives))
+        common = (each for each in rivals if frequency(each) > RIVAL_RATIO * max(frequency(lemma), frequency(word) / 3))
+        return next((each for each in common if self.listed(each) == each and self._may_be_noun(each)), lemma)
 
-    def known_lemma(self, word: str) -> str | None:
-        rules = (word.removesuffix(old) + new for old, new in self.row.plurals if word.endswith(old))
-        return self.nominal_lemma(word) or next(rules, None) or super().known_lemma(word)
+    def _may_be_noun(self, lemma: str) -> bool:
+        return lemma not in self.language.function_words and not self.adjective(lemma) and not self.is_infinitive(lemma)
 
     def find_word_class(self, word: str) -> str:
         if word not in self.language.function_words and self.adjective(word):
@@ -127,12 +134,12 @@ class SlavicGrammar(Grammar):
 
     def _nominative(self, written: str, usage: Usage | None, plural: bool) -> str | None:
         first, hyphen, last = written.rpartition("-")
-        lemma = self.irregular.get(last) or self.known_lemma(last) or self._in_use(last, usage)
+        lemma = self.irregular.get(last) or self.known_lemma(last) or self._nominative_in_use(last, usage)
         if plural and lemma not in self.row.plural_terms:
             return written if written.endswith(self.row.plural_endings) else None
         return first + hyphen + lemma if lemma else None
 
-    def _in_use(self, word: str, usage: Usage | None) -> str | None:
+    def _nominative_in_use(self, word: str, usage: Usage | None) -> str | None:
         """The nominative of a noun that the dictionary lacks, if the text or the frequency list has it."""
         stem = self.guessed_stem(word)
         for form in (stem + ending for ending in ("", *self.row.nominatives)):

@@ -99,7 +99,7 @@ class TurkishGrammar(Grammar):
         """After an adjective, a possessive points to something outside the term."""
         modifier = self.language.lower(words[-2])
         plain = (noun.root + suffix for suffix in ("", "lar", "ler"))
-        if usage and any(usage.before(form)[modifier] for form in plain):
+        if usage and any(usage.after_any([modifier], form) for form in plain):
             return True
         return len(words) == 2 and self.word_class(modifier) == "adjective"
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import regex
 
 from mlcore.languages import shape
-from mlcore.languages.frequencies import frequency_list, has_frequencies
+from mlcore.languages.frequencies import frequencies, has_frequencies
 from mlcore.languages.grammar.base import WORDS_REMEMBERED, Grammar
 from mlcore.languages.rows import row_for
 from mlcore.languages.stop_lists import library_function_words
@@ -130,7 +130,7 @@ class Language:
 
     @cached_property
     def frequencies(self) -> dict[str, float]:
-        return frequency_list(self.code_in(has_frequencies)) if self.has_frequencies else {}
+        return frequencies(self.code_in(has_frequencies)) if self.has_frequencies else {}
 
     @cached_property
     def rarest(self) -> float:

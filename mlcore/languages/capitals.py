@@ -40,8 +40,10 @@ def _is_name(language: Language, spelling: str, spellings: Mapping[str, int], us
     in_lower_case = sum(count for other, count in spellings.items() if other.islower())
     if len(words) < 2 or spelling.isupper() or in_lower_case > (1 - NAME_SHARE) * sum(spellings.values()):
         return False
-    if not usage or not any(map(str.istitle, words[1:])) or not usage.has_in_prose(spelling):
+    if not usage or not any(map(str.istitle, words[1:])):
         return False
+    if not usage.has_in_prose(spelling):
+        return sum(spellings.values()) > 4 and words[0].istitle() and not _is_word(language, language.lower(words[0]))
     # A first capital proves nothing until the word has been seen with it inside a sentence.
     return words[0] in usage.spellings(language.lower(words[0]))
 

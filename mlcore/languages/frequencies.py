@@ -35,7 +35,7 @@ def has_frequencies(code: str) -> bool:
 
 
 @cache
-def frequency_list(code: str) -> dict[str, float]:
+def frequencies(code: str) -> dict[str, float]:
     """Case-folded words with their shares of running text, the commonest first."""
     shares: dict[str, float] = {}
     for centibels, words in enumerate(_read(_files()[code], list[msgspec.Raw])[1:MOST_CENTIBELS]):

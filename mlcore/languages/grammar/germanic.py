@@ -117,7 +117,7 @@ class GermanGrammar(GermanicGrammar):
     def find_headword(self, word: str) -> str:
         noun = self._noun(word)
         # The dictionary also lists adjectives as nouns: "Akuten".
-        if (stem := self._adjective(word)) and (not noun or self.classes.get(stem, 2) == "adjective"):
+        if (stem := self._adjective(word)) and noun in (None, stem + "e", stem + "er"):
             return stem
         if not noun and word not in self.irregular and (lemma := self.listed(word)):
             is_fixed = word in self.language.function_words or (lemma == word and self.is_infinitive(lemma))

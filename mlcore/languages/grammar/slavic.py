@@ -63,6 +63,8 @@ class SlavicGrammar(Grammar):
             return lemma
         # Of two nouns that share a form, the dictionary may name the rarer.
         frequency = self.language.frequency
+        if (by_ending := self.lemma_by_ending(word)) and frequency(by_ending) > RIVAL_RATIO * frequency(lemma):
+            return by_ending
         rivals = (stem + ending for stem in self.stems(word)[:1] for ending in ("", *self.row.nominatives))
         common = (each for each in rivals if frequency(each) > RIVAL_RATIO * max(frequency(lemma), frequency(word) / 3))
         return next((each for each in common if self.listed(each) == each and self._may_be_noun(each)), lemma)

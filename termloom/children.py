@@ -89,6 +89,6 @@ def end_with_parent() -> None:
     def wait() -> None:
         _wait_for_parent_to_end()
         _kill_group(os.getpid())
-        os._exit(0)
+        psutil.Process().kill()  # an exit on Windows would unload libraries under the threads that are using them
 
     threading.Thread(target=wait, daemon=True).start()

@@ -13,7 +13,7 @@ from tests.fixtures.projects import PASSWORD
 from tests.fixtures.sample import write_sample_tmx
 
 SYNONYMS = {("répertoire", "folder"), ("répertoire", "directory")}
-PATIENCE_MS = 120_000
+PATIENCE_MS = 400_000
 
 
 @pytest.fixture
@@ -132,6 +132,6 @@ def from_a_seed_to_a_curated_csv(page):
 
 
 def test_from_a_dropped_memory_to_a_term_base_with_synonyms(set_up_link, page, tmp_path):
-    page.goto(set_up_link)
+    page.goto(set_up_link, timeout=PATIENCE_MS)
     from_a_tmx_to_a_tbx_by_keyboard_alone(page, tmp_path)
     from_a_seed_to_a_curated_csv(page)

@@ -19,6 +19,7 @@ from mlcore.progress import Progress
 
 KIND = "consistency"
 TRANSLATIONS_KEPT = 20
+ADDRESSES_KEPT = 1000
 
 
 def reports(project: Project) -> QuerySet[Job]:
@@ -49,11 +50,22 @@ def start_translation_report(project: Project, user: User, files: Mapping[str, P
     return enqueue(project, KIND, arguments, subject=" + ".join(path.name for path in files.values()), user=user)
 
 
+def successor(project: Project, job_id: int) -> Job | None:
+    """The report for which one that is gone was cleared away."""
+    return next((job for job in reports(project) if job_id in job.arguments.get("cleared", ())), None)
+
+
 def _clear_older(job: Job) -> None:
     older = reports(job.project).filter(pk__lt=job.pk).exclude(pk__in=Job.objects.unfinished())
-    for old in older.exclude(subject="")[TRANSLATIONS_KEPT - 1 :] if job.subject else older.filter(subject=""):
-        shutil.rmtree(_folder(job.project, old.arguments["folder"]), ignore_errors=True)
+    gone = list(older.exclude(subject="")[TRANSLATIONS_KEPT - 1 :] if job.subject else older.filter(subject=""))
+    # Somebody may have one of them open, so first note where its addresses are to lead.
+    cleared = {old.pk for old in gone}.union(*(each.arguments.get("cleared", ()) for each in (job, *gone)))
+    job.arguments["cleared"] = sorted(cleared)[-ADDRESSES_KEPT:]
+    reports(job.project).filter(pk=job.pk).update(arguments=job.arguments)
+    for old in gone:
+        folder = _folder(job.project, old.arguments["folder"])
         old.delete()
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def run_report(job: Job, progress: Progress) -> dict[str, Any]:

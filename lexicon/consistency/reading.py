@@ -12,12 +12,14 @@ import pyarrow.parquet as pq
 
 from lexicon.consistency.writing import SEGMENTS_PER_GROUP
 from lexicon.models import Project
-from mlcore.consistency.checking import DEPRECATED, MISSING
+from mlcore.consistency.checking import DEPRECATED, MISALIGNED, MISSING
 from mlcore.corpus.arrays import is_first
 from mlcore.errors import InputError
 
 KINDS = (DEPRECATED, MISSING)
+ALL_KINDS = (*KINDS, MISALIGNED)
 RANKINGS = {"share": "score", "count": "departures", "source": "source_score"}
+LEADING = ("concept", "identifier", "source", "target", "untranslatable")
 ROWS_AT_ONCE = 5000
 Row = dict[str, Any]
 
@@ -88,11 +90,12 @@ class StoredReport:
         return Rows(table.sort_by([(RANKINGS[by], "descending"), ("uses", "descending"), ("concept", "ascending")]))
 
     def findings(self, kind: str = "", *, concept: int = 0, text: str = "", dismissed: bool = False) -> Rows:
-        """In the order of the text."""
-        if kind and kind not in KINDS:
-            raise InputError(f"A finding is one of {', '.join(KINDS)}.")
-        wanted = self._about(concept, text) & (pc.field("dismissed") == dismissed)
-        return Rows(self._findings.filter(wanted & (pc.field("kind") == kind) if kind else wanted), self)
+        """In the order of the text. Those set apart come only when they are asked for, or were dismissed."""
+        if kind and kind not in ALL_KINDS:
+            raise InputError(f"A finding is one of {', '.join(ALL_KINDS)}.")
+        kinds = [kind] if kind else ALL_KINDS if dismissed else KINDS
+        wanted = self._about(concept, text) & (pc.field("dismissed") == dismissed) & pc.field("kind").isin(kinds)
+        return Rows(self._findings.filter(wanted), self)
 
     def _about(self, concept: int, text: str) -> pc.Expression:
         wanted = pc.field("concept") == concept if concept else pc.scalar(True)
@@ -102,7 +105,8 @@ class StoredReport:
         table = self._findings.select(["kind", "concept", "dismissed"]).filter(self._about(concept, text))
         counts = dict.fromkeys([*KINDS, "dismissed"], 0)
         for row in table.group_by(["kind", "dismissed"], use_threads=False).aggregate([([], "count_all")]).to_pylist():
-            counts["dismissed" if row["dismissed"] else row["kind"]] += row["count_all"]
+            if row["dismissed"] or row["kind"] in KINDS:
+                counts["dismissed" if row["dismissed"] else row["kind"]] += row["count_all"]
         return counts
 
     def likeliest_first(self, findings: Rows) -> Rows:
@@ -156,13 +160,13 @@ class StoredReport:
     def completed(self, rows: list[Row]) -> list[Row]:
         wanted = pa.array({row["concept"] for row in rows}, pa.int64())
         named = self._concepts.filter(pc.field("concept").isin(wanted))
-        leading = {
-            row["concept"]: row for row in named.select(["concept", "identifier", "source", "target"]).to_pylist()
-        }
+        columns = [name for name in LEADING if name in named.column_names]  # an earlier release's reports have fewer
+        leading = {row["concept"]: row for row in named.select(columns).to_pylist()}
         with pq.ParquetFile(self.folder / "segments.parquet") as file:
             group = lru_cache(1)(lambda number: file.read_row_group(number, use_threads=False).to_pydict())
             for row in sorted(rows, key=lambda row: row["segment"]):
                 number, place = divmod(row["segment"], SEGMENTS_PER_GROUP)
                 row |= {name: values[place] for name, values in group(number).items()}
                 row["leading"] = leading[row["concept"]]
+                row["untranslatable"] = row["source_term"] in row["leading"].get("untranslatable", ())
         return rows

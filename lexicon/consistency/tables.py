@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 
 from lexicon.consistency.reading import Row, StoredReport
 from lexicon.formats.spreadsheet import write_xlsx
-from mlcore.consistency.checking import DEPRECATED, MISSING
+from mlcore.consistency.checking import DEPRECATED, MISALIGNED, MISSING
 
 FINDING_COLUMNS = ("kind", "file", "unit", "term", "expected", "source", "target", "concept", "id", "rule")
 VARIANT_COLUMNS = (
@@ -31,6 +31,8 @@ def finding_rows(findings: Iterable[Row]) -> Iterator[Sequence[Any]]:
         expected = leading["source" if row["kind"] == DEPRECATED and row["source_term"] else "target"]
         if row["kind"] == DEPRECATED and expected == term:
             expected = ""
+        elif row["kind"] != DEPRECATED and row["untranslatable"]:
+            expected = term
         place = row["kind"], row["file"], row["unit"]
         yield *place, term, expected, row["source"], row["target"], leading["identifier"], row["id"], row["rule"]
 
@@ -57,4 +59,6 @@ def write_workbook(report: StoredReport, stream: BinaryIO) -> None:
         "Deprecated terms": chain([FINDING_COLUMNS], finding_rows(report.findings(DEPRECATED))),
         "Missing translations": chain([FINDING_COLUMNS], finding_rows(report.findings(MISSING))),
     }
+    if misaligned := report.findings(MISALIGNED):
+        sheets["Misaligned"] = chain([FINDING_COLUMNS], finding_rows(misaligned))
     write_xlsx(sheets, stream)

@@ -1,26 +1,32 @@
 """The Consistency screens."""
 
 import tempfile
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import FileResponse, Http404, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
 from lexicon.consistency.dismissals import dismiss, reinstate
-from lexicon.consistency.jobs import open_report, reports, start_corpus_report, start_translation_report
-from lexicon.consistency.reading import StoredReport
+from lexicon.consistency.finding import ListedTerms
+from lexicon.consistency.jobs import open_report, reports, start_corpus_report, start_translation_report, successor
+from lexicon.consistency.reading import KINDS, StoredReport
 from lexicon.consistency.tables import write_workbook
 from lexicon.formats.exports import FORMATS
 from lexicon.models import Job, Role
-from lexicon.views.access import ProjectRequest, go_back, project_view, whole_number
+from lexicon.termbase.editing import prefer_only
+from lexicon.views.access import ProjectRequest, View, go_back, project_view, whole_number
 from lexicon.views.paging import page_of
 from lexicon.views.reading_form import UnseenReadingForm
 from lexicon.views.uploads import received, scratch_folder
+from mlcore.consistency.checking import MISALIGNED
 from mlcore.errors import InputError
+from mlcore.records import Side
 
 REPORTS_LISTED = 25
 TERMS_LISTED = 6
@@ -58,36 +64,51 @@ def start(request: ProjectRequest) -> HttpResponse:
     return HttpResponseClientRedirect(onward) if request.htmx else redirect(onward)
 
 
-def _opened(request: ProjectRequest, job_id: int) -> tuple[Job, StoredReport]:
-    job = get_object_or_404(reports(request.project), pk=job_id, state=Job.State.DONE)
-    return job, open_report(request.project, job)
+def _report_view(view: Callable[..., HttpResponseBase]) -> View:
+    """A page of a finished report. Until then it waits, and the address of a replaced report leads to the new one."""
+
+    @project_view(Role.REVIEWER)
+    @wraps(view)
+    def opened(request: ProjectRequest, job_id: int, **arguments: int) -> HttpResponseBase:
+        job = reports(request.project).filter(pk=job_id).first()
+        if job and job.state != Job.State.DONE:
+            return render(request, "consistency/waiting.html", {"job": job})
+        if request.htmx:
+            return HttpResponseClientRedirect(request.get_full_path())  # the waiting page asks until it is there
+        if job:
+            return view(request, job, open_report(request.project, job), **arguments)
+        if not (newer := successor(request.project, job_id)):
+            raise Http404
+        if newer.subject:
+            messages.info(request, "That report has made room for newer ones. Check the file again.")
+            return redirect("consistency", request.project.slug)
+        messages.info(request, "The corpus was checked again meanwhile. This is the new report.")
+        assert request.resolver_match
+        same_page = request.resolver_match.kwargs | {"job_id": newer.pk}
+        return redirect(reverse(request.resolver_match.view_name, kwargs=same_page, query=request.GET))
+
+    return opened
 
 
-def _heading(request: ProjectRequest, job: Job, counts: dict[str, int]) -> dict[str, Any]:
-    project = request.project
+def _heading(request: ProjectRequest, job: Job, report: StoredReport, **about: Any) -> dict[str, Any]:
+    project, counts = request.project, report.counts(**about) | {MISALIGNED: len(report.findings(MISALIGNED, **about))}
     is_rebuilt = job.result.get("build", project.current_build_id) != project.current_build_id
     is_stale = is_rebuilt or project.concepts.filter(changed_at__gt=job.created_at).exists()
     return {"job": job, "counts": counts, "is_stale": is_stale}
 
 
-@project_view(Role.REVIEWER)
-def ranking(request: ProjectRequest, job_id: int) -> HttpResponse:
-    job = get_object_or_404(reports(request.project), pk=job_id)
-    if job.state != Job.State.DONE:
-        return render(request, "consistency/waiting.html", {"job": job})
-    if request.htmx:
-        return HttpResponseClientRedirect(request.path)  # the waiting page asks until the report is there
-    report, text = open_report(request.project, job), request.GET.get("q", "")
+@_report_view
+def ranking(request: ProjectRequest, job: Job, report: StoredReport) -> HttpResponse:
+    text = request.GET.get("q", "")
     page = page_of(request, report.ranking(request.GET.get("by") or "share", text))
     side = "source" if request.GET.get("by") == "source" else "target"
     context = {"page": page, "side": side, "rankings": RANKING_LABELS, "here": "ranking"}
     context["rows"] = [(row, row[f"{side}_variants"], 1 - row[f"{side}_variants"][0]["share"]) for row in page]
-    return render(request, "consistency/ranking.html", context | _heading(request, job, report.counts(text=text)))
+    return render(request, "consistency/ranking.html", context | _heading(request, job, report, text=text))
 
 
-@project_view(Role.REVIEWER)
-def findings(request: ProjectRequest, job_id: int) -> HttpResponse:
-    job, report = _opened(request, job_id)
+@_report_view
+def findings(request: ProjectRequest, job: Job, report: StoredReport) -> HttpResponse:
     text, concept = request.GET.get("q", ""), whole_number(request.GET.get("concept"))
     kind = request.GET.get("kind") or "deprecated"
     order = request.GET.get("order") or ("text" if job.subject else "likeliest")
@@ -98,36 +119,55 @@ def findings(request: ProjectRequest, job_id: int) -> HttpResponse:
         "order": order,
         "here": kind,
         "only": report.concept(concept),
-        "commonest": report.commonest(found, TERMS_LISTED),
+        "is_narrowed": bool(concept or text.strip()),
+        "commonest": report.commonest(found, TERMS_LISTED) if kind in KINDS else [],
     }
-    counts = report.counts(concept=concept, text=text)
-    return render(request, "consistency/findings.html", context | _heading(request, job, counts))
+    return render(
+        request, "consistency/findings.html", context | _heading(request, job, report, concept=concept, text=text)
+    )
 
 
-@project_view(Role.REVIEWER)
-def variants(request: ProjectRequest, job_id: int, concept_id: int) -> HttpResponse:
-    job, report = _opened(request, job_id)
+@_report_view
+def variants(request: ProjectRequest, job: Job, report: StoredReport, concept_id: int) -> HttpResponse:
+    stored = get_object_or_404(request.project.concepts, pk=concept_id)
     if not (concept := report.concept(concept_id)):
-        raise Http404
+        messages.info(request, "That concept does not occur in this report.")
+        return redirect("consistency-report", request.project.slug, job.pk)
+    today = ListedTerms(request.project, concept_id).statuses
+    for each in ("source", "target"):
+        for variant in concept[f"{each}_variants"]:
+            variant["status"] = today[concept_id, each].get(variant["term"], "")
     side = "source" if request.GET.get("side") == "source" else "target"
     # The runner-up is what a reader came to see.
     usual = [variant["term"] for variant in concept[f"{side}_variants"][:2]]
     term = request.GET.get("term") or (usual[-1] if usual else "")
     context = {
         "concept": concept,
-        "sides": [(each, concept[f"{each}_variants"]) for each in ("target", "source")],
+        "revision": stored.revision,
+        "sides": [
+            (each, concept[f"{each}_variants"], [row["term"] for row in concept[f"{each}_variants"] if row["status"]])
+            for each in ("target", "source")
+        ],
         "side": side,
         "term": term,
         "page": page_of(request, report.sentences(concept_id, side, term), 25),
     }
-    return render(
-        request, "consistency/concept.html", context | _heading(request, job, report.counts(concept=concept_id))
-    )
+    return render(request, "consistency/concept.html", context | _heading(request, job, report, concept=concept_id))
 
 
-@project_view(Role.REVIEWER)
-def download(request: ProjectRequest, job_id: int) -> FileResponse:
-    _, report = _opened(request, job_id)
+@project_view(Role.REVIEWER, "POST")
+def prefer(request: ProjectRequest, concept_id: int) -> HttpResponse:
+    concept, term = get_object_or_404(request.project.concepts, pk=concept_id), request.POST.get("term", "")
+    side: Side = "source" if request.POST.get("side") == "source" else "target"
+    others = [variant for variant in request.POST.getlist("variant") if variant != term]
+    revision = whole_number(request.POST["revision"]) if "revision" in request.POST else None
+    prefer_only(request.project, concept, request.user, side, term, deprecate=others, revision=revision)
+    messages.success(request, f"Preferred: {term}. Deprecated: {', '.join(others) or 'nothing'}.")
+    return go_back(request)
+
+
+@_report_view
+def download(request: ProjectRequest, job: Job, report: StoredReport) -> FileResponse:
     written = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115 (the response closes it)
     write_workbook(report, written)
     written.seek(0)

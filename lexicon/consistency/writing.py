@@ -12,16 +12,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lexicon.builds import require_build
+from lexicon.consistency.finding import ListedTerms
 from lexicon.formats.corpus import CorpusFiles, read_corpus
 from lexicon.formats.records import ReadOptions, Report
-from lexicon.models import ConceptTerm, Project
+from lexicon.models import Project
 from mlcore.consistency.batches import BATCH_SEGMENTS, Batch, corpus_batches, tokenized_batches
-from mlcore.consistency.checking import USE, Checker, Observation, Sense
+from mlcore.consistency.checking import MISALIGNED, MISSING, USE, Checker, Observation
 from mlcore.errors import InputError
 from mlcore.progress import Progress
 from mlcore.records import Segment
 
-Status = ConceptTerm.Status
 STAGE = "Checking segments"
 SEGMENTS_PER_GROUP = BATCH_SEGMENTS // 40
 """It divides a batch, so a segment's number tells its row group."""
@@ -34,44 +34,23 @@ FINDINGS = pa.schema(OBSERVED | {"id": TEXT, "rule": TEXT} | SPANS)
 VARIANTS = pa.list_(pa.struct({"term": TEXT, "status": TEXT, "segments": NUMBER, "share": pa.float64()}))
 CONCEPTS = pa.schema(
     {"concept": NUMBER, "identifier": TEXT, "source": TEXT, "target": TEXT, "keys": TEXT}
+    | {"untranslatable": pa.list_(TEXT)}
     | {"source_variants": VARIANTS, "target_variants": VARIANTS, "uses": NUMBER, "departures": NUMBER}
     | dict.fromkeys(("inconsistency", "score", "source_score"), pa.float64())
 )
 CONFIDENCE_Z = 1.96
 
 
-class _Lexicon:
-    def __init__(self, project: Project) -> None:
-        self.project = project
-        self.senses: dict[str, list[Sense]] = {"source": [], "target": []}
-        self.statuses: dict[tuple[int, str], dict[str, str]] = defaultdict(dict)
-        self.keys: dict[int, list[str]] = defaultdict(list)
-        self.identifiers: dict[int, str] = {}
-        rows = ConceptTerm.objects.filter(concept__project=project, concept__listed=True, removed=False).order_by("pk")
-        columns = ("concept", "concept__identifier", "term__side", "term__text", "term__key", "base__text", "status")
-        loaded = list(rows.values_list(*columns, "edited", "origin"))
-        # Deprecation that neither a person nor a glossary gave comes from an annotator's "mistranslation".
-        mistranslations = {
-            (concept, side, text)
-            for concept, _, side, text, _, base, status, edited, origin in loaded
-            if status == Status.DEPRECATED and not (base or edited or origin)
-        }
-        for concept, identifier, side, text, key, base, status, _, _ in loaded:
-            term = base or text
-            is_mistranslation = (concept, side, term) in mistranslations
-            self.senses[side].append(Sense(concept, term, text, status == Status.DEPRECATED, is_mistranslation))
-            self.statuses[concept, side][term] = status
-            self.keys[concept].append(key)
-            self.identifiers[concept] = identifier
-
-    def leading(self, concept: int, side: str) -> str:
-        statuses = self.statuses[concept, side]
-        return min(statuses, key=lambda term: Status.values.index(statuses[term]), default="")
-
+class _Lexicon(ListedTerms):
     def variants(self, concept: int, side: str, counts: Counter[str]) -> list[dict[str, Any]]:
         statuses, total = self.statuses[concept, side], counts.total()
         return [
-            {"term": term, "status": statuses[term], "segments": count, "share": count / total}
+            {
+                "term": term,
+                "status": statuses.get(term) or self.statuses[concept, "source"][term],
+                "segments": count,
+                "share": count / total,
+            }
             for term, count in sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))
         ]
 
@@ -83,6 +62,7 @@ class _Lexicon:
             "source": self.leading(concept, "source"),
             "target": self.leading(concept, "target"),
             "keys": "\n".join(self.keys[concept]),
+            "untranslatable": self.untranslatable[concept],
             "source_variants": self.variants(concept, "source", sources),
             "target_variants": self.variants(concept, "target", targets),
             "uses": uses,
@@ -112,7 +92,8 @@ def _fingerprint(*parts: str) -> str:
 
 def _ids(project: Project, finding: Observation, segment: Segment) -> tuple[str, str]:
     """Ids name the term and the text, so a dismissal holds in any file and outlives merges and rebuilds."""
-    rule = _fingerprint(finding.kind, *project.pair_key(finding.source_term, finding.target_term))
+    kind = MISSING if finding.kind == MISALIGNED else finding.kind  # the same finding, whatever text surrounds it
+    rule = _fingerprint(kind, *project.pair_key(finding.source_term, finding.target_term))
     return _fingerprint(rule, " ".join(segment.source.split()), " ".join(segment.target.split())), rule
 
 

@@ -1,5 +1,7 @@
 """Uninflected forms, also of the domain's own words, which no lemma dictionary lists."""
 
+from functools import lru_cache
+
 from mlcore.languages import Language
 
 
@@ -9,3 +11,32 @@ def uninflected(language: Language, term: str) -> str:
     last = key.rpartition(" ")[2]
     is_plural = len(last) > 3 and last.endswith("s") and not last.endswith(("ss", "us", "is"))
     return key[:-1] if base == key and is_plural and language.stem(last) == language.stem(last[:-1]) else base
+
+
+@lru_cache(maxsize=2**17)
+def readings_of(language: Language, word: str) -> frozenset[str]:
+    """Two words, given by their keys, are forms of one word if they have a reading in common."""
+    if not any(map(str.isalpha, word)):
+        return frozenset()
+    # A function word changes inside a term, as in "de la" and "du", but is no form of a content word: can, could.
+    mark = "function word " if word in language.function_words else ""
+    singular = uninflected(language, word) if word.endswith("s") and not language.grammar.listed(word) else word
+    return frozenset(mark + lemma for lemma in language.lemmas(word) | language.lemmas(singular))
+
+
+@lru_cache(maxsize=2**14)
+def is_derived(language: Language, listed: str, written: str) -> bool:
+    """Whether two forms with a reading in common are different words after all: test and tested, organ and organic."""
+    words = language.words(listed), language.words(written)
+    if len(words[0]) != len(words[1]):
+        return False
+    return any(_are_two_words(language, one, other) for one, other in zip(*words, strict=True) if one != other)
+
+
+def _are_two_words(language: Language, listed: str, written: str) -> bool:
+    if language.entry_key(listed) == language.entry_key(written):
+        return False
+    if (language.part_of_speech(listed) == "verb") != (language.part_of_speech(written) == "verb"):
+        return True
+    lemmas = language.grammar.listed(listed), language.grammar.listed(written)
+    return lemmas == (listed, written)

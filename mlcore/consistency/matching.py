@@ -2,7 +2,8 @@
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
@@ -10,12 +11,16 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from mlcore.consistency.inflection import uninflected
+from mlcore.consistency.inflection import readings_of
 from mlcore.corpus.arrays import group, is_first, ranges, starts_of
 from mlcore.languages import Language
 from mlcore.languages.unspaced import UnspacedLanguage
 
 SPACE_BESIDE_SYMBOL = regex.compile(r" (?!\w)|(?<!\w) ")
+NO_FORM = -1
+LONGEST_ASIDE = 3
+"""Letters in brackets that a term may be read across, as in "principio(s) activo(s)"."""
+OPTIONAL_ENDING = regex.compile(rf"(?<=\pL{{3}})\(\pL{{1,{LONGEST_ASIDE}}}\)")
 LATIN_WORD_OR_CLUSTER = regex.compile(r"[\p{Latin}0-9_]+|(?!\s)\X")
 
 
@@ -33,7 +38,24 @@ class Hit(NamedTuple):
     start: int
     end: int
     nested: bool
-    """Whether it lies inside a longer hit."""
+    """Whether it lies inside a longer hit, or is an inflection where another form stands as written."""
+
+
+class Run(NamedTuple):
+    """A stretch that spells a form, before it is known to be a hit."""
+
+    form: str
+    segment: int
+    start: int
+    end: int
+    inflected: bool
+
+
+class _State(NamedTuple):
+    prefix: str = ""
+    inflected: bool = False
+    aside: str = ""
+    """What has been read of an aside in brackets."""
 
 
 def has_words(language: Language) -> bool:
@@ -66,7 +88,7 @@ def _gap(before: str, after: str) -> str:
 
 
 class TermMatcher:
-    """A hit is a run of whole tokens that spells a form, as written or with its words uninflected.
+    """A hit is a run of whole tokens that spells a form, as written or with any of its words inflected otherwise.
 
     Every position advances at once through the forms' prefixes, so Python sees only the distinct steps.
     """
@@ -74,16 +96,39 @@ class TermMatcher:
     def __init__(self, language: Language, forms: Iterable[str]) -> None:
         self.language = language
         self.forms = sorted(set(forms) - {""})
-        self._readings: dict[str, tuple[str, ...]] = {}
+        spelt = {
+            (spelling, number)
+            for number, form in enumerate(self.forms)
+            for spelling in (form, form_of(language, OPTIONAL_ENDING.sub(" ", form)))
+        }
+        self._forms_spelt: dict[str, list[int]] = defaultdict(list)
+        for spelling, number in sorted(spelt):
+            self._forms_spelt[spelling].append(number)
+        self._spellings = list(self._forms_spelt)
+        self._words_read_as: dict[str, set[str]] = defaultdict(set)
+        if has_words(language):
+            for word in {word for spelling in self._spellings for word in language.words(spelling)}:
+                for reading in readings_of(language, word):
+                    self._words_read_as[reading].add(word)
+        self._read = lru_cache(2**17)(self._words_like)
 
-    def hits(self, tokens: Tokens) -> Iterator[list[Hit]]:
-        """For each segment, in order of position. At one place, forms as written hide those found by inflection."""
+    def hits(self, tokens: Tokens, accepts: Callable[[Run], bool] | None = None) -> Iterator[list[Hit]]:
+        """For each segment, in order of position. `accepts` has the last word, and what it refuses hides nothing."""
         runs = self._runs(tokens)
-        begin, end, form, inflected = runs[:, np.lexsort((runs[2], runs[3], -runs[1], runs[0]))]
+        if accepts:
+            begin, end, form, inflected = runs
+            segment = tokens.starts.searchsorted(begin, "right") - 1
+            details = (
+                each.tolist() for each in (segment, tokens.spans[begin, 0], tokens.spans[end - 1, 1], inflected > 0)
+            )
+            offered = map(Run, map(self.forms.__getitem__, form.tolist()), *details)
+            runs = runs[:, np.fromiter(map(accepts, offered), bool, len(begin))]
+        begin, end, form, inflected = runs
+        begin, end, form, inflected = runs[:, np.lexsort((form, inflected, -end, begin))]
         opens = is_first(begin) | is_first(end)
         first = np.maximum.accumulate(np.where(opens, np.arange(len(begin)), 0))
-        nested = (np.r_[0, np.maximum.accumulate(end)][:-1] >= end)[first]
-        kept = (inflected == inflected[first]) & (opens | is_first(form))
+        nested = (np.r_[0, np.maximum.accumulate(end)][:-1] >= end)[first] | (inflected > inflected[first])
+        kept = np.sort(np.unique(first * len(self.forms) + form, return_index=True)[1])
         columns = (tokens.spans[begin, 0], tokens.spans[end - 1, 1], nested)
         found = map(Hit, map(self.forms.__getitem__, form[kept].tolist()), *(each[kept].tolist() for each in columns))
         # Made as they are used: a batch of them alive at once would keep the garbage collector busy.
@@ -93,40 +138,43 @@ class TermMatcher:
         """Rows of first token, end, form number and whether inflected."""
         limits = np.repeat(tokens.starts[1:], np.diff(tokens.starts))
         begin = np.arange(len(tokens.numbers))
-        state, states = np.zeros(len(begin), np.int64), [("", False)]
+        state, states = np.zeros(len(begin), np.int64), [_State()]
         runs, length = [np.empty((4, 0), np.int64)], 0
         while len(begin):
             numbers = tokens.numbers[begin + length].astype(np.int64)
             samples, step = group(state * len(tokens.words) + numbers)
             taken = zip(state[samples].tolist(), numbers[samples].tolist(), strict=True)
-            onward = [self._advance(tokens.words[number], *states[before]) for before, number in taken]
+            onward = [self._advance(tokens.words[number], states[before]) for before, number in taken]
             counts = np.fromiter(map(len, onward), np.int64, len(onward))
             begin, state = np.repeat(begin, counts[step]), ranges(starts_of(counts)[step], counts[step])
             reached = list(chain.from_iterable(onward))
-            states, length = [(prefix, inflected) for prefix, inflected, _ in reached], length + 1
-            form = np.array([number for _, _, number in reached], np.int64)[state]
-            inflected = np.array([flag for _, flag in states], np.int64)[state]
-            runs.append(np.stack([begin, begin + length, form, inflected])[:, form >= 0])
-            going_on = begin + length < limits[begin]
+            states, length = [each for each, _ in reached], length + 1
+            form = np.array([number for _, number in reached], np.int64)[state]
+            inflected = np.array([each.inflected for each in states], np.int64)[state]
+            runs.append(np.stack([begin, begin + length, form, inflected])[:, form != NO_FORM])
+            going_on = (begin + length < limits[begin]) & (form == NO_FORM)
             begin, state = begin[going_on], state[going_on]
         return np.concatenate(runs, axis=1)
 
-    def _advance(self, word: str, prefix: str, inflected: bool) -> tuple[tuple[str, bool, int], ...]:
-        """The prefixes that a word leads to, each with the number of the form that it spells, or -1."""
-        reached: tuple[tuple[str, bool, int], ...] = ()
+    def _advance(self, word: str, state: _State) -> list[tuple[_State, int]]:
+        """Where a word leads: to the forms that it completes, and with NO_FORM to the prefixes of longer ones."""
+        prefix, inflected, aside = state
+        if aside:
+            if aside == "(" and word.isalpha() and len(word) <= LONGEST_ASIDE:
+                return [(_State(prefix, True, aside + word), NO_FORM)]
+            return [(_State(prefix, True), NO_FORM)] if aside != "(" and word == ")" else []
+        reached = [(_State(prefix, True, word), NO_FORM)] if prefix and word == "(" else []
         for place, reading in enumerate(self._read(word)):
             longer = prefix + (_gap(prefix[-1], reading[0]) if prefix and self.language.spaced else "") + reading
-            at = bisect_left(self.forms, longer)
-            if at < len(self.forms) and self.forms[at].startswith(longer):
-                reached += ((longer, inflected or place > 0, at if self.forms[at] == longer else -1),)
+            at, onward = bisect_left(self._spellings, longer), _State(longer, inflected or place > 0)
+            completed = self._forms_spelt.get(longer, ())
+            reached += [(onward, number) for number in completed]
+            following = at + bool(completed)
+            if following < len(self._spellings) and self._spellings[following].startswith(longer):
+                reached.append((onward, NO_FORM))
         return reached
 
-    def _read(self, word: str) -> tuple[str, ...]:
-        if word not in self._readings:
-            readings = [word]
-            is_content = word.replace("-", "").isalpha() and word not in self.language.function_words
-            if is_content and (base := uninflected(self.language, word)) != word:
-                # The singular of "virtuelles" is not its base form, "virtuel".
-                readings += [base, word.removesuffix("s")]
-            self._readings[word] = tuple(dict.fromkeys(filter(None, readings)))
-        return self._readings[word]
+    def _words_like(self, word: str) -> tuple[str, ...]:
+        """The word as it is, then those words of the forms that are other inflections of it."""
+        alike = {each for reading in readings_of(self.language, word) for each in self._words_read_as.get(reading, ())}
+        return (word, *sorted(alike - {word})) if word else ()

@@ -5,15 +5,17 @@ from typing import Annotated, Any
 import typer
 
 from lexicon.consistency.dismissals import dismiss, reinstate
-from lexicon.consistency.reading import KINDS, StoredReport
+from lexicon.consistency.reading import ALL_KINDS, StoredReport
 from lexicon.consistency.tables import FINDING_COLUMNS, VARIANT_COLUMNS, finding_rows, variant_rows, write_workbook
 from lexicon.consistency.writing import check_corpus, check_translation
 from lexicon.formats.corpus import CorpusFiles
 from lexicon.formats.records import ReadOptions
 from lexicon.models import Project
 from lexicon.projects import find_project
+from mlcore.consistency.checking import MISALIGNED
 from mlcore.errors import InputError
 from termloom.cli import read_options as read
+from termloom.cli.jobs import find_built_project
 from termloom.cli.terminal import AsJson, Slug, print_csv, print_json, progress_bar, say
 
 app = typer.Typer()
@@ -40,7 +42,7 @@ def check(
     slug: Slug,
     file: Annotated[Path | None, typer.Argument(help="A translation. Without one, the corpus is checked.")] = None,
     target_file: read.TargetFile = None,
-    only: Annotated[str, typer.Option(help=f"One kind of finding: {' or '.join(KINDS)}.")] = "",
+    only: Annotated[str, typer.Option(help=f"One kind of finding: {', '.join(ALL_KINDS)}.")] = "",
     allow: Annotated[int, typer.Option(min=0, help="Pass with up to this many findings.")] = 0,
     variants: Annotated[bool, typer.Option("--variants", help="Print the ranked concepts, not the findings.")] = False,
     as_json: AsJson = False,
@@ -59,9 +61,9 @@ def check(
     language_check: read.LanguageCheck = True,
 ) -> None:
     """Check a translation, or the corpus, against the lexicon. Prints CSV, and exits with 3 if there are findings."""
-    project = find_project(slug)
-    if only and only not in KINDS:
-        raise InputError(f"--only takes {' or '.join(KINDS)}.")
+    project = find_project(slug) if file else find_built_project(slug)
+    if only and only not in ALL_KINDS:
+        raise InputError(f"--only takes {' or '.join(ALL_KINDS)}.")
     if output and output.suffix.lower() != ".xlsx":
         raise InputError("--output writes a workbook, so its name must end in .xlsx. For CSV, redirect the output.")
     dismiss(project, to_dismiss or ())
@@ -69,7 +71,7 @@ def check(
     with tempfile.TemporaryDirectory() as folder:
         summary = _run(project, context.params, Path(folder))
         report = StoredReport(project, Path(folder))
-        counts, findings = report.counts(), report.findings(only)
+        counts, findings = report.counts() | {MISALIGNED: len(report.findings(MISALIGNED))}, report.findings(only)
         columns, rows = (
             (VARIANT_COLUMNS, variant_rows(report)) if variants else (FINDING_COLUMNS, finding_rows(findings))
         )
@@ -83,7 +85,8 @@ def check(
             print_csv(columns, rows)
     say(
         f"Segments checked: {summary['segments']:,}. Deprecated terms: {counts['deprecated']:,}. "
-        f"Missing translations: {counts['missing']:,}. Dismissed: {counts['dismissed']:,}."
+        f"Missing translations: {counts['missing']:,}. Dismissed: {counts['dismissed']:,}. "
+        f"Set apart as misaligned: {counts[MISALIGNED]:,}."
     )
     for line in [
         *(f"{n:,} skipped: {reason}" for reason, n in summary.get("skipped", {}).items()),

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from pathlib import Path
 
 import pytest
 from python_calamine import CalamineWorkbook
@@ -12,8 +13,10 @@ from lexicon.projects import create_project
 from lexicon.termbase.regrouping import merge_concepts
 from termloom.cli import main
 from tests.fixtures.concepts import concept_with, import_glossary
+from tests.fixtures.projects import import_file
 from tests.fixtures.sample import sample_pairs
 
+CASES = Path(__file__).with_name("cases")
 GLOSSARY = """id,French,English,status
 1,imprimante,printer,preferred
 2,clavier,keyboard,preferred
@@ -89,3 +92,14 @@ def test_the_command_checks_a_japanese_file_with_a_status_for_ci(check, tmp_path
     assert (status, json.loads(printed)["dismissed"]) == (0, 2)
     assert "not a file" in check("absent.xlf")[0]
     assert "not been built" in check()[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "flagged"),
+    [("capitals", "de", [4, 7, 11]), ("russian", "ru", [4, 6]), ("polish", "pl", [3]), ("spanish", "es", [3])],
+)
+def test_only_real_departures_are_flagged(db, capsys, name, target, flagged):
+    import_file(create_project("case", "en", target), "glossary", CASES / f"{name}.csv")
+    with pytest.raises(SystemExit):
+        main(["check", "case", str(CASES / f"{name}.tsv")])
+    assert [int(row["unit"]) for row in csv.DictReader(io.StringIO(capsys.readouterr().out))] == flagged

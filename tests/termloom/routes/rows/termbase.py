@@ -31,6 +31,7 @@ ROWS = [
     Row("consistency", REVIEWER),
     Row("run-consistency", REVIEWER, "POST 302", data={"corpus": ""}),
     Row("dismiss-findings", REVIEWER, "POST 302", data={"dismiss": "0" * 16}),
+    Row("prefer-variant", REVIEWER, "POST 302", ("concept",), {"side": "target", "term": "folder"}),
     Row("consistency-report", REVIEWER, "GET 200", (report,)),
     Row("consistency-findings", REVIEWER, "GET 200", (report,)),
     Row("consistency-concept", REVIEWER, "GET 200", (report, "concept")),

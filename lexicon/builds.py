@@ -69,6 +69,11 @@ def close_build(project: Project) -> None:
     opened_candidates.pop(project.pk, None)
 
 
+def close_builds() -> None:
+    _opened.clear()
+    opened_candidates.clear()
+
+
 def require_build(project: Project) -> core.Build:
     build = open_build(project)
     if not build:
@@ -198,5 +203,8 @@ def clear_old_builds() -> None:
     for project in Project.objects.filter(current_build__finished_at__lt=lately).exclude(jobs__in=unsettled):
         resumable = Q(finished_at=None, pk__gt=project.current_build_id)
         for build in project.builds.exclude(resumable | Q(pk=project.current_build_id)):
+            close_build(project)
             shutil.rmtree(build.folder, ignore_errors=True)
-            build.delete()
+            # Windows keeps a file that another process has mapped, and the row is the reminder to try again.
+            if not build.folder.exists():
+                build.delete()

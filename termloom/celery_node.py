@@ -27,6 +27,7 @@ def run_job(job_id: int) -> None:
         import_string("lexicon.jobs.running.run_job")(job_id)
     finally:
         connection.close()
+        import_string("lexicon.builds.close_builds")()  # an idle worker must not keep old builds from being deleted
 
 
 @setup_logging.connect

@@ -74,7 +74,10 @@ def _new_sqlite_database(draft: Path) -> Iterator[None]:
         connection.settings_dict["NAME"] = str(real)
     for journal in ("-wal", "-shm"):
         real.with_name(real.name + journal).unlink(missing_ok=True)
-    shutil.move(draft, real)
+    try:
+        draft.replace(real)
+    except OSError:  # the database is on another disk than the data folder
+        shutil.move(draft, real)
 
 
 def _own_tables() -> list[str]:

@@ -97,7 +97,8 @@ def _write_files(archive: ZipFile, files: dict[str, Path], progress: Progress) -
 
 
 def _fill(archive: ZipFile, *, with_builds: bool, progress: Progress) -> Manifest:
-    with tempfile.TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as pins:
+    # Windows cannot delete a link to a file that the server has mapped. A chore clears it away later.
+    with tempfile.TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR, ignore_cleanup_errors=True) as pins:
         # A file that the database names at its moment was there either just before it or just after.
         files = _pin(_kept_files(), Path(pins))
         with _one_moment():

@@ -22,7 +22,7 @@ def add_build(project, *, finished):
     return build
 
 
-def test_other_builds_are_cleared_once_the_current_one_has_served_a_while(project):
+def test_other_builds_are_cleared_once_the_current_one_has_served_a_while(project, monkeypatch):
     # A resumed build can become current after one that was begun later.
     superseded, resumable = add_build(project, finished=True), add_build(project, finished=False)
     clear_old_builds()
@@ -32,6 +32,10 @@ def test_other_builds_are_cleared_once_the_current_one_has_served_a_while(projec
     clear_old_builds()
     assert superseded.folder.exists()
     building.delete()
+    with monkeypatch.context() as as_on_windows:
+        as_on_windows.setattr("shutil.rmtree", lambda *_, **__: None)  # while another process has the files mapped
+        clear_old_builds()
+    assert superseded in project.builds.all()
     clear_old_builds()
     assert set(project.builds.all()) == {project.current_build, resumable}
     assert not superseded.folder.exists() and open_build(project).graph.pair("dossier", "folder")

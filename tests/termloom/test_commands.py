@@ -1,8 +1,11 @@
 import csv
 import io
 import json
+import queue
+import sys
 
 import pytest
+from django.test import Client
 
 from lexicon.models import Project
 from termloom.cli import main
@@ -50,6 +53,28 @@ def test_from_judgments_to_scores_a_simulation_and_an_export(termloom, empty_pro
     assert sum(row["asked"] == "1" for row in simulated) < len(simulated) / 2
     assert all(row["shown"] == "1" for row in simulated if row["asked"] == "1")
     assert [row["origin"] for row in rows(termloom("export", "sample"))].count("confirmed") == len(yeses)
+
+
+def test_the_demo_opens_the_browser_with_another_link_than_it_prints(termloom, admin, monkeypatch):
+    opened = queue.Queue()
+    monkeypatch.setenv("BROWSER", "any")
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    monkeypatch.setattr("termloom.demo.prepare", lambda *_: admin)
+    monkeypatch.setattr("termloom.serving.run", lambda *_, **__: None)
+    printed = termloom("demo", "--port", "0").split()[1]
+    for link in (opened.get(timeout=60), printed):
+        client = Client()
+        client.get(link)
+        assert client.session["_auth_user_id"] == str(admin.pk)
+
+
+def test_messages_are_utf_8_in_a_pipe_of_another_encoding(monkeypatch):
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(pipe := io.BytesIO(), "cp1252"))
+    monkeypatch.setattr("sys.stderr", sys.stdout)
+    with pytest.raises(SystemExit):
+        main(["create", "用語", "--用語"])
+    sys.stdout.flush()
+    assert "用語".encode() in pipe.getvalue()
 
 
 def test_the_paper_preset_sets_its_bounds(termloom):

@@ -99,7 +99,7 @@ def work(visitor, home, folder):
             visitor.call("DELETE", f"own/resources/{first}/")
             assert not list(home.rglob("*CON.tsv"))
             visitor.build()
-            termloom(home, "backup", "backup.zip")
+            termloom(home, "backup", "backup.zip", "--with-builds")
         finally:
             over.set()
         browsing.result()

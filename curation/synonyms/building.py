@@ -11,7 +11,7 @@ from curation.judgments.publishing import publish
 from curation.judgments.verdicts import lock_set
 from curation.models import CandidateSet, Item, Verdict
 from curation.synonyms.glossary_sets import propose_for_glossaries
-from curation.synonyms.members import add_members, create_set, drop_unwalked, walk_from
+from curation.synonyms.members import add_members, create_sets, drop_unwalked, walk_from
 from curation.synonyms.scores import STAGE, rescore, stale_sets
 from lexicon.batches import batches
 from lexicon.builds import make_build, require_build
@@ -20,10 +20,11 @@ from lexicon.jobs.parts import run_parts
 from lexicon.models import Job, Project
 from lexicon.terms import recompute_keys
 from mlcore.progress import Progress, part_of
-from mlcore.synonyms.seeds import propose_seeds
+from mlcore.synonyms.seeds import Proposal, propose_seeds
 
 State, Origin = CandidateSet.State, CandidateSet.Origin
 RANKING, SETS_PER_PART = "build-ranking", 50
+MEMBERS_PER_TRANSACTION = 1000
 
 
 def _extend_sets(project: Project, progress: Progress) -> None:
@@ -52,17 +53,22 @@ def _renew_proposals(project: Project, progress: Progress) -> int:
     covered |= set(Item.objects.filter(seeded__in=project.sets.exclude(pk__in=open_proposals)).values_list(*keys))
     earlier = {candidate_set.seed_item.pair_key: candidate_set for candidate_set in open_proposals.with_seed()}
     build, count = require_candidates(project).build, 0
+    new: list[Proposal] = []
     for count, proposal in enumerate(propose_seeds(build, covered), 1):
         progress("Proposing seeds", count / build.settings.max_proposals)
         existing = earlier.pop(project.pair_key(proposal.seed.source, proposal.seed.target), None)
         if not existing:
-            create_set(project, proposal.seed, proposal.members, origin=Origin.PROPOSED, usefulness=proposal.usefulness)
+            new.append(proposal)
+            if sum(len(each.members) for each in new) >= MEMBERS_PER_TRANSACTION:
+                create_sets(project, new, origin=Origin.PROPOSED)
+                new.clear()
             continue
         with transaction.atomic():
             lock_set(existing)
             if open_proposals.filter(pk=existing.pk).update(usefulness=proposal.usefulness):
                 add_members(project, existing, proposal.members, walked=True)
                 drop_unwalked(existing)
+    create_sets(project, new, origin=Origin.PROPOSED)
     for withdrawn in earlier.values():
         with transaction.atomic():
             lock_set(withdrawn)

@@ -1,6 +1,7 @@
 """A set's members: storing what a walk found, and reading them back as plain data."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -15,7 +16,7 @@ from lexicon.terms import checked_term, term_ids
 from mlcore.errors import InputError
 from mlcore.records import Candidate
 from mlcore.synonyms import sets as core
-from mlcore.synonyms.seeds import walk_from_seed
+from mlcore.synonyms.seeds import Proposal, walk_from_seed
 
 MAX_MEMBERS = 5000
 FIGURES = ("frequency", "forward_probability", "backward_probability", "step")
@@ -45,29 +46,50 @@ def with_build_figures(project: Project, source: str, target: str) -> Candidate:
     return Candidate(source, target, None, pair.frequency, pair.forward_probability, pair.backward_probability)
 
 
+def _by_key(project: Project, candidates: Sequence[Candidate]) -> dict[PairKey, tuple[int, Candidate]]:
+    """Each pair that can be stored, once, with its rank."""
+    source_key, target_key = cache(project.language("source").key), cache(project.language("target").key)
+    found: dict[PairKey, tuple[int, Candidate]] = {}
+    for rank, candidate in enumerate(candidates):
+        if max(len(candidate.source), len(candidate.target)) <= MAX_TERM_LENGTH:
+            found.setdefault((source_key(candidate.source), target_key(candidate.target)), (rank, candidate))
+    return found
+
+
+def _figures(rank: int, candidate: Candidate, *, walked: bool) -> dict[str, object]:
+    path = {"rank": rank, "parent_rank": candidate.parent} if walked else {}
+    return {name: getattr(candidate, name) for name in FIGURES} | path
+
+
+def _create_items(project: Project, rows: Sequence[tuple[CandidateSet, Candidate, dict[str, object]]]) -> list[Item]:
+    sources = term_ids(project, "source", (candidate.source for _, candidate, _ in rows))
+    targets = term_ids(project, "target", (candidate.target for _, candidate, _ in rows))
+    return Item.objects.bulk_create(
+        Item(
+            project_id=project.pk,
+            candidate_set_id=candidate_set.pk,
+            source_id=sources[candidate.source],
+            target_id=targets[candidate.target],
+            **figures,
+        )
+        for candidate_set, candidate, figures in rows
+    )
+
+
 def add_members(
     project: Project, candidate_set: CandidateSet, candidates: Sequence[Candidate], *, walked: bool = False
 ) -> dict[PairKey, Item]:
     """Add the candidates that the set lacks, and return all its members. A walk also renews figures and paths."""
-    members = members_by_key(candidate_set)
-    found: dict[PairKey, tuple[int, Candidate]] = {}
-    for rank, candidate in enumerate(candidates):
-        if max(len(candidate.source), len(candidate.target)) <= MAX_TERM_LENGTH:
-            found.setdefault(project.pair_key(candidate.source, candidate.target), (rank, candidate))
+    members, found = members_by_key(candidate_set), _by_key(project, candidates)
     new = [key for key in found if key not in members]
     if len(members) + len(new) > MAX_MEMBERS:
         if not walked:
             raise InputError(f"A set can hold {MAX_MEMBERS:,} members at most.")
         new = new[: max(0, MAX_MEMBERS - len(members))]
 
-    def figures(key: PairKey) -> dict[str, object]:
-        rank, candidate = found[key]
-        path = {"rank": rank, "parent_rank": candidate.parent} if walked else {}
-        return {name: getattr(candidate, name) for name in FIGURES} | path
-
     renewed = []
     for key, item in members.items() if walked else ():
-        values = figures(key) if key in found else {"rank": None, "parent_rank": None}
+        values = _figures(*found[key], walked=True) if key in found else {"rank": None, "parent_rank": None}
         if any(getattr(item, name) != value for name, value in values.items()):
             vars(item).update(values)
             renewed.append(item)
@@ -75,18 +97,8 @@ def add_members(
     Item.objects.bulk_create(
         renewed, update_conflicts=True, unique_fields=["id"], update_fields=[*FIGURES, "rank", "parent_rank"]
     )
-    sources = term_ids(project, "source", (found[key][1].source for key in new))
-    targets = term_ids(project, "target", (found[key][1].target for key in new))
-    for key in new:
-        candidate = found[key][1]
-        members[key] = Item(
-            project=project,
-            candidate_set=candidate_set,
-            source_id=sources[candidate.source],
-            target_id=targets[candidate.target],
-            **figures(key),
-        )
-    Item.objects.bulk_create([members[key] for key in new])
+    rows = [(candidate_set, found[key][1], _figures(*found[key], walked=walked)) for key in new]
+    members.update(zip(new, _create_items(project, rows), strict=True))
     if new or renewed:
         note_change(candidate_set)
     return members
@@ -122,18 +134,32 @@ def walk_from(project: Project, source: str) -> list[Candidate]:
 
 
 @transaction.atomic
+def create_sets(project: Project, proposals: Sequence[Proposal], *, origin: str) -> list[CandidateSet]:
+    """Proposed sets, each of its walked members and its seed, in a few queries for all of them."""
+    sets = CandidateSet.objects.bulk_create(
+        CandidateSet(project=project, origin=origin, usefulness=proposal.usefulness, revision=1)
+        for proposal in proposals
+    )
+    rows, seed_rows = list[tuple[CandidateSet, Candidate, dict[str, object]]](), []
+    for candidate_set, proposal in zip(sets, proposals, strict=True):
+        found = list(_by_key(project, proposal.members).items())[:MAX_MEMBERS]
+        members = {key: (member, _figures(rank, member, walked=True)) for key, (rank, member) in found}
+        seed = proposal.seed._replace(step=None)
+        if (key := project.pair_key(seed.source, seed.target)) not in members:
+            members = dict(list(members.items())[: MAX_MEMBERS - 1]) | {key: (seed, _figures(0, seed, walked=False))}
+        seed_rows.append(len(rows) + list(members).index(key))
+        rows += [(candidate_set, *member) for member in members.values()]
+    items = _create_items(project, rows)
+    for candidate_set, row in zip(sets, seed_rows, strict=True):
+        candidate_set.seed = items[row]
+    return CandidateSet.objects.bulk_create(sets, update_conflicts=True, unique_fields=["id"], update_fields=["seed"])
+
+
 def create_set(
     project: Project, seed: Candidate, walked: Sequence[Candidate], *, origin: str, usefulness: float = 0
 ) -> CandidateSet:
     """A proposed set of the walked members and the seed."""
-    candidate_set = CandidateSet.objects.create(project=project, origin=origin, usefulness=usefulness)
-    key = project.pair_key(seed.source, seed.target)
-    members = add_members(project, candidate_set, walked, walked=True) if walked else {}
-    if key not in members:
-        members = add_members(project, candidate_set, [seed._replace(step=None)])
-    candidate_set.seed = members[key]
-    candidate_set.save(update_fields=["seed"])
-    return candidate_set
+    return create_sets(project, [Proposal(seed=seed, members=list(walked), usefulness=usefulness)], origin=origin)[0]
 
 
 def as_candidates(candidate_set: CandidateSet) -> tuple[list[int], core.CandidateSet]:

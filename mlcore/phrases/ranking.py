@@ -149,13 +149,22 @@ def _spell(rows: np.ndarray, text: Text) -> tuple[list[str], list[str]]:
     language = text.language
     begins = text.starts[rows["segment"]] + rows["place"]
     ends = begins + rows["length"]
-    places = zip(
-        rows["segment"].tolist(), text.spans[begins, 0].tolist(), text.spans[ends - 1, 1].tolist(), strict=True
-    )
-    spellings = [language.tidy(text.texts[segment][start:end]) for segment, start, end in places]
-    keys = [language.key(spelling) for spelling in spellings]
+    segments, numbers = np.unique(rows["segment"], return_inverse=True)
+    sentences = text.texts.to_arrow().take(segments).to_pylist()
+    places = zip(numbers.tolist(), text.spans[begins, 0].tolist(), text.spans[ends - 1, 1].tolist(), strict=True)
+    spellings = [sentences[number][start:end] for number, start, end in places]
+
+    def mismatched(among: np.ndarray) -> np.ndarray:
+        return among[hash_keys(pa.array([keys[n] for n in among.tolist()], pa.large_string())) != rows["own"][among]]
+
+    # Most phrases differ from their keys in case alone, which is quick to check.
+    keys = [spelling.lower() for spelling in spellings]
+    untidy = mismatched(np.arange(len(rows)))
+    for n in untidy.tolist():
+        spellings[n] = language.tidy(spellings[n])
+        keys[n] = language.key(spellings[n])
     # Where the text as written has another key than its tokens, the term could not be found again by that spelling.
-    for n in np.flatnonzero(hash_keys(pa.array(keys, pa.large_string())) != rows["own"]).tolist():
+    for n in mismatched(untidy).tolist():
         joined = " ".join(text.words[word] for word in text.tokens[begins[n] : ends[n]].tolist())
         spellings[n], keys[n] = language.tidy(joined), language.key(joined)
     return spellings, keys

@@ -165,7 +165,7 @@ def sample_links(
             direction.restart(random)
         for done, model in enumerate(models):
             report((chain + done / len(models)) / len(chains))
-            if done == models.index(Model.FERTILITY):
+            if chain == 0 and done == models.index(Model.FERTILITY):
                 take_hints(hinter.after(*np.hstack([forward.linked_words(), backward.linked_words()[::-1]])))
             for direction, other, cast in zip(directions, directions[::-1], votes, strict=True):
                 likeliest = direction.draw(model, other.places, random)

@@ -1,5 +1,7 @@
 """The `termloom` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -47,6 +49,7 @@ COMMANDS = {
 # These read and write nothing but the files that they are given, so they never wait for Django to load.
 STANDALONE = {"preview", "map"}
 USAGE_ERROR = 2
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def _print_version(wanted: bool) -> None:
@@ -81,6 +84,9 @@ def main(arguments: list[str] | None = None) -> None:
     # Work is spread over processes; threads in the maths libraries would only compete with them.
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(name, "1")
+    # Looking for reference cycles among the libraries' objects, as they load and at exit, cost a second a command.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # Into a file or a pipe, Windows would write a code page that lacks most of the world's letters.
         if isinstance(stream, io.TextIOWrapper):

@@ -42,7 +42,10 @@ def change_languages(project: Project, source: str, target: str, user: User | No
         if running := project.jobs.filter(state=Job.State.RUNNING, parent=None).first():
             raise InputError(f"A job is running ({running}). Wait for it or cancel it, then change the languages.")
         are_swapped = source == project.target or target == project.source
-        wanted = list(project.resources.filter(job__in=project.jobs.unfinished()) | project.resources.ready())
+        tried = project.resources.filter(
+            state=Resource.State.STAGED, job__state__in=[Job.State.QUEUED, Job.State.FAILED]
+        )
+        wanted = [*project.resources.ready(), *tried]
         _drop_results(project)
         project.source, project.target, project.current_build = source, target, None
         project.save(update_fields=["source", "target", "current_build"])
@@ -58,6 +61,7 @@ def _drop_results(project: Project) -> None:
     for table, rows in rows_of(project).items():
         if table in derived:
             delete_rows(rows)
-    project.jobs.all().delete()
+    # A file with no job waits to be checked, and would hold back the build.
+    project.jobs.exclude(kind="import", state=Job.State.CANCELLED).delete()
     # Old builds are cleared away after the next one. None of them must be taken up again.
     project.builds.filter(finished_at=None).update(finished_at=timezone.now())

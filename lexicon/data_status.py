@@ -47,7 +47,7 @@ def _ending(job: Job) -> str:
 
 def _staged_status(project: Project, resource: Resource) -> DataStatus:
     job = resource.job
-    text = f"The import of {resource} {_ending(job)}." if job else f"{resource} is not imported yet."
+    text = f"The import of {resource} {_ending(job)}." if job else f"{resource} waits to be imported or discarded."
     return DataStatus(project, text, "Check and import", "resource", (resource.pk,), is_fault=bool(job))
 
 

@@ -21,11 +21,7 @@ class Glyph(NamedTuple):
 
 
 def in_reading_order(glyphs: list[Glyph], size: float) -> str:
-    # The library takes the leap to or from a vowel mark for a space, which then has no width.
-    marks = {at + step for at, glyph in enumerate(glyphs) if unicodedata.combining(glyph.text) for step in (-1, 1)}
-    words = accumulate(
-        text.isspace() and (left < right or at not in marks) for at, (text, left, right) in enumerate(glyphs)
-    )
+    words = accumulate(glyph.text.isspace() for glyph in glyphs)
     letters = [
         (glyph, word)
         for glyph, word in zip(glyphs, words, strict=True)

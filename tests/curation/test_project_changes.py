@@ -98,6 +98,9 @@ def test_what_a_job_writes_after_the_deletion_is_cleared_too(project, monkeypatc
 def test_swapped_languages_are_read_and_built_again(project, tmp_path):
     (tmp_path / "terms.tsv").write_text("fr\ten\nsouris\tmouse\n", "utf-8")
     import_file(project, "glossary", tmp_path / "terms.tsv")
+    (tmp_path / "empty.tsv").touch()
+    with pytest.raises(InputError):
+        import_file(project, "corpus", tmp_path / "empty.tsv")
     for job in change_languages(project, "English", "French"):
         run_job(job.pk)
     connection.check_constraints()

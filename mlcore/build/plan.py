@@ -52,29 +52,44 @@ def even_ranges(count: int, most: int) -> list[tuple[int, int]]:
     return [(count * n // pieces, count * (n + 1) // pieces) for n in range(pieces)]
 
 
+def _bundles(pieces: list[dict[str, Any]]) -> list[list[dict[str, Any]]]:
+    """Neighbouring pieces that fit one shard together, so that many small corpora cost as little as one large one."""
+    bundles, room = list[list[dict[str, Any]]](), 0
+    for piece in pieces:
+        if piece["stop"] - piece["start"] > room:
+            bundles.append([])
+            room = SEGMENTS_PER_SHARD
+        bundles[-1].append(piece)
+        room -= piece["stop"] - piece["start"]
+    return bundles
+
+
 def describe(plan: BuildPlan, folder: Path) -> dict[str, Any]:
     """The plan as JSON, cut into ranges of rows. Paths are relative, as workers may mount the data elsewhere."""
+    origin = folder.resolve()
 
     def pieces(path: Path, most: int, **facts: Any) -> list[dict[str, Any]]:
         try:
             rows = pq.read_metadata(path).num_rows
         except (OSError, pa.ArrowInvalid):
             raise InputError(f"{path} is missing or damaged. Remove its resource and import it again.") from None
-        relative = os.path.relpath(Path(path).resolve(), folder.resolve())
+        relative = os.path.relpath(Path(path).resolve(), origin)
         return [{"path": relative, "start": start, "stop": stop, **facts} for start, stop in even_ranges(rows, most)]
 
     corpora = [p for each in plan.corpora for p in pieces(each.path, SEGMENTS_PER_SHARD, resource=each.resource)]
     tables = [p for each in plan.phrase_tables for p in pieces(each.path, TABLE_ROWS_PER_SHARD, reverse=each.reverse)]
     if not corpora and not tables:
         raise InputError("There is nothing to build from. Import a corpus or a phrase table first.")
-    if sum(piece["stop"] - piece["start"] for piece in corpora) > MAX_SEGMENTS:
+    segments = sum(piece["stop"] - piece["start"] for piece in corpora)
+    if segments > MAX_SEGMENTS:
         raise InputError(f"A project can hold {MAX_SEGMENTS:,} segments. Remove a corpus, or divide the project.")
     return {
         "format": FORMAT_VERSION,
         "source": plan.source,
         "target": plan.target,
         "settings": plan.settings.as_dict(),
-        "corpora": corpora,
+        "corpora": _bundles(corpora),
+        "segments": segments,
         "tables": tables,
         "dictionaries": [piece["path"] for path in plan.dictionaries for piece in pieces(path, 2**62)],
     }

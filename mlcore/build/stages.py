@@ -38,12 +38,19 @@ def _brief(work: Callable[..., None], *arguments: Any) -> Shard:
     return lambda folder, report: work(*arguments, folder)
 
 
-def _batches(space: Workspace, piece: dict[str, Any], size: int, report: Report) -> Iterator[pa.RecordBatch]:
-    done = 0
-    for batch in read_rows(space.input(piece["path"]), piece["start"], piece["stop"], size):
-        report(done / (piece["stop"] - piece["start"]))
-        yield batch
-        done += len(batch)
+def _rows(piece: dict[str, Any]) -> int:
+    return piece["stop"] - piece["start"]
+
+
+def _batches(space: Workspace, pieces: list[dict[str, Any]], size: int, report: Report) -> Iterator[pa.RecordBatch]:
+    done, due, total = 0, 0, sum(map(_rows, pieces))
+    for piece in pieces:
+        for batch in read_rows(space.input(piece["path"]), piece["start"], piece["stop"], size):
+            if done >= due:
+                report(done / total)
+                due = done + size
+            yield batch
+            done += len(batch)
 
 
 def _texts(space: Workspace) -> tuple[Text, Text]:
@@ -51,17 +58,18 @@ def _texts(space: Workspace) -> tuple[Text, Text]:
 
 
 def reading(space: Workspace) -> dict[str, Shard]:
-    def tokenize(piece: dict[str, Any], folder: Path, report: Report) -> None:
+    def tokenize(pieces: list[dict[str, Any]], folder: Path, report: Report) -> None:
         segments = (
             segment
-            for batch in _batches(space, piece, 2000, report)
+            for batch in _batches(space, pieces, 2000, report)
             for segment in map(Segment, *(column.to_pylist() for column in batch.columns))
         )
-        write_part(segments, piece["resource"], space.languages, folder)
+        resources = np.repeat([piece["resource"] for piece in pieces], [_rows(piece) for piece in pieces])
+        write_part(segments, resources, space.languages, folder)
 
     def table(piece: dict[str, Any], folder: Path, report: Report) -> None:
         write_listings(
-            _batches(space, piece, 500_000, report),
+            _batches(space, [piece], 500_000, report),
             space.languages,
             folder,
             reverse=piece["reverse"],
@@ -73,7 +81,7 @@ def reading(space: Workspace) -> dict[str, Shard]:
     if space.plan["dictionaries"]:
         entries = (entry for path in space.plan["dictionaries"] for entry in read_segments(space.input(path)))
         shards["dictionary"] = _brief(write_dictionary, entries, *space.languages)
-    shards |= {f"tokens-{n}": partial(tokenize, piece) for n, piece in enumerate(space.plan["corpora"])}
+    shards |= {f"tokens-{n}": partial(tokenize, pieces) for n, pieces in enumerate(space.plan["corpora"])}
     return shards | {f"table-{n}": partial(table, piece) for n, piece in enumerate(space.plan["tables"])}
 
 

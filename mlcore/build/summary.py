@@ -23,7 +23,6 @@ def manifest(space: Workspace, source_shares: list[Path], graph: Path) -> dict[s
     pairs, has_corpus = frequencies.shape[1], bool(space.plan["corpora"])
     segments = len(load(space.result("segments"), "aligned")) if has_corpus else 0
     has_frequencies = has_corpus or bool(frequencies.all())
-    read = sum(piece["stop"] - piece["start"] for piece in space.plan["corpora"])
 
     notes = _corpus_notes(space, source_shares, pairs) if has_corpus else ["Concordances need a corpus."]
     if not has_frequencies:
@@ -43,7 +42,7 @@ def manifest(space: Workspace, source_shares: list[Path], graph: Path) -> dict[s
         "tools": {name: version(name) for name in TOOLS},
         "summary": {
             "segments": segments,
-            "repeated_segments": read - segments,
+            "repeated_segments": space.plan["segments"] - segments,
             "term_pairs": pairs,
             **{f"{side}_terms": len(load(space.result(f"{side}-terms"), "uses")) for side in SIDES},
             "has_frequencies": has_frequencies,

@@ -88,7 +88,10 @@ def _parse_links(lines: list[str | None], source: _Side, target: _Side) -> tuple
     return links[inside].astype(np.uint16), starts_of(np.bincount(segments[inside], minlength=len(lines)))
 
 
-def write_part(segments: Iterable[Segment], resource: int, languages: tuple[Language, Language], folder: Path) -> None:
+def write_part(
+    segments: Iterable[Segment], resource: int | np.ndarray, languages: tuple[Language, Language], folder: Path
+) -> None:
+    """`resource` is that of all the segments, or of each."""
     source, target = map(_Side, languages)
     identities, patterns, sizes, files, units, link_lines = [], [], [], [], [], []
     for segment in segments:

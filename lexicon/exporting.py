@@ -12,6 +12,7 @@ from lexicon.formats.json_lexicon import carried_from, extras_from
 from lexicon.formats.records import STATUSES, ConceptRecord, PairRecord, TermRecord
 from lexicon.models import Concept, ConceptPair, ConceptTerm, Origin, Project
 from mlcore.consistency.inflection import uninflected
+from mlcore.progress import Progress, silent
 from mlcore.records import Side
 
 CONCEPTS_AT_ONCE = 500
@@ -105,11 +106,12 @@ def concept_record(concept: Concept) -> ConceptRecord:
     return records_of([concept])[0]
 
 
-def concepts_with_records(project: Project) -> Iterator[tuple[Concept, ConceptRecord]]:
-    """The whole lexicon, oldest first."""
-    last = 0
+def concepts_with_records(project: Project, progress: Progress = silent) -> Iterator[tuple[Concept, ConceptRecord]]:
+    """The whole term base, oldest first. Read it within `one_moment`, or a merge meanwhile may hide terms."""
+    last, done, total = 0, 0, project.concepts.listed().count()
     while concepts := list(project.concepts.listed().filter(pk__gt=last).order_by("pk")[:CONCEPTS_AT_ONCE]):
-        last = concepts[-1].pk
+        progress("Reading concepts", done / max(total, done + 1))
+        last, done = concepts[-1].pk, done + len(concepts)
         yield from zip(concepts, records_of(concepts), strict=True)
 
 

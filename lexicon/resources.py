@@ -10,10 +10,15 @@ from django.db import transaction
 from lexicon.formats.corpus import CorpusFiles
 from lexicon.formats.records import ReadOptions
 from lexicon.jobs.queue import cancel_job, create_job
-from lexicon.models import Job, Project, Resource, User
+from lexicon.models import Job, Project, Resource, Role, User
 from mlcore.errors import InputError
 
 PARTS = ("main", "target", "alignments", "original")
+
+
+def role_to_import(kind: str) -> Role:
+    """A glossary changes only the term base, which is the reviewers' to edit."""
+    return Role.REVIEWER if kind == Resource.Kind.GLOSSARY else Role.ADMIN
 
 
 def _copy(source: Path, destination: Path) -> None:

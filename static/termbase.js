@@ -7,3 +7,35 @@ document.addEventListener("click", ({ target }) => {
   fields.source.value = button.dataset.source;
   fields.target.value = button.dataset.target;
 });
+
+// Every other action on a concept's page loads it anew, so what is typed in a form[data-draft] is kept until it is stored.
+
+const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value);
+const tidied = (value) => String(value).trim();
+
+for (const form of document.querySelectorAll("form[data-draft]")) {
+  const key = `${location.pathname} ${form.dataset.draft}`;
+  const fields = [...form.elements].filter((field) => field.name && !["hidden", "submit"].includes(field.type));
+  const initial = (field) =>
+    field.type === "checkbox" ? field.defaultChecked : (field.defaultValue ?? field.querySelector("[selected]")?.value ?? "");
+  const stored = (field) => form.elements[`seen_${field.name}`]?.value ?? initial(field);
+  const notice = form.querySelector("[role=status]");
+  const overtaken = [];
+
+  function remember() {
+    const changed = fields.filter((field) => tidied(valueOf(field)) !== tidied(stored(field)));
+    const draft = Object.fromEntries(changed.map((field) => [field.name, [stored(field), valueOf(field)]]));
+    if (changed.length) sessionStorage.setItem(key, JSON.stringify(draft));
+    else sessionStorage.removeItem(key);
+    notice.textContent = changed.length ? ["Not saved yet.", ...overtaken].join(" ") : "";
+  }
+
+  for (const [name, [before, typed]] of Object.entries(JSON.parse(sessionStorage.getItem(key)) ?? {})) {
+    const field = form.elements[name];
+    if (tidied(typed) === tidied(stored(field))) continue;
+    if (before !== stored(field)) overtaken.push(`It would replace “${stored(field)}”, stored since you began.`);
+    field[field.type === "checkbox" ? "checked" : "value"] = typed;
+  }
+  remember();
+  form.addEventListener("input", remember);
+}

@@ -20,6 +20,7 @@ from django.urls import get_resolver, reverse
 
 from lexicon.links import issue_link, needs_first_admin
 from lexicon.models import Job, Project, SignInLink
+from lexicon.views.slow_lane import slow_lane
 from mlcore.errors import InputError
 from mlcore.languages import get_language
 from mlcore.languages.inflected import InflectedLanguage
@@ -29,6 +30,7 @@ from termloom.presence import present_as
 from termloom.workers import ROUND_SECONDS, Workers
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
+THREADS = 4
 MOST_PROCESSES_BY_DEFAULT = 4
 
 
@@ -92,7 +94,7 @@ def answer_requests(listener: socket.socket) -> None:
     server = waitress.create_server(
         get_wsgi_application(),
         sockets=[listener],
-        threads=4,
+        threads=THREADS,
         connection_limit=500,
         asyncore_use_poll=True,
         max_request_body_size=settings.TERMLOOM_MAX_UPLOAD_BYTES,
@@ -102,6 +104,7 @@ def answer_requests(listener: socket.socket) -> None:
         **(proxy if settings.TERMLOOM_BEHIND_PROXY else {}),
     )
     server.channel_class = GuardedChannel
+    slow_lane.lend_threads = lambda count: server.task_dispatcher.set_thread_count(THREADS + count)
     get_resolver().url_patterns  # noqa: B018 - loads every view now, not during the first request
     _load_lemmas()
     gc.freeze()  # or each full collection would hold up a request while it walks every library's objects

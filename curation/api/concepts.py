@@ -1,80 +1,140 @@
-"""The curated lexicon. It follows from everyone's answers, so it is for reviewers."""
+"""The term base. It follows from everyone's answers, so it is for readers and reviewers, and not for annotators."""
 
 import json
-import tempfile
+from collections.abc import Sequence
+from typing import Any
 
-from django.http import FileResponse
+from django.db import transaction
+from django.http import FileResponse, Http404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers
+from lexicon.consistency.finding import find_terms
+from rest_framework.exceptions import Throttled
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer, JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from curation.api import concept_shapes as shapes
 from curation.api.endpoints import ProjectEndpoint
-from curation.termbase.exporting import export_lexicon
+from curation.termbase.exports import written_now
+from lexicon.batches import batches
 from lexicon.exporting import records_of
+from lexicon.formats.concepts import TERM_FIELDS
 from lexicon.formats.exports import FORMATS
-from lexicon.formats.records import ORIGINS, STATUSES
-from lexicon.models import Origin, Role
-from lexicon.termbase.search import find_concepts
+from lexicon.models import Concept, Role
+from lexicon.termbase.editing import create_concept, delete_concept, restore_concept
+from lexicon.termbase.history import StaleEdit
+from lexicon.termbase.regrouping import merge_concepts
+from lexicon.termbase.revising import TermEdit, revise_concept
+from lexicon.termbase.search import concept_named, find_concepts
+from lexicon.views.slow_lane import LaneIsFull
+from mlcore.errors import InputError
 
 NOTES_HEADER = "Termloom-Export-Notes"
+LONGEST_NOTES_HEADER = 4000
+SECONDS_TO_WAIT = 60
 
 
-class TermSerializer(serializers.Serializer):
-    text = serializers.CharField()
-    status = serializers.ChoiceField(STATUSES)
-    inflections = serializers.ListField(child=serializers.CharField())
+def _shown(concepts: Sequence[Concept]) -> list[dict[str, Any]]:
+    return [
+        shapes.ConceptSerializer(vars(record) | {"revision": concept.revision}).data
+        for batch in batches(concepts)
+        for concept, record in zip(batch, records_of(batch), strict=True)
+    ]
 
 
-class PairSerializer(serializers.Serializer):
-    source = serializers.CharField()  # type: ignore[assignment]
-    target = serializers.CharField()
-    origin = serializers.ChoiceField(ORIGINS)
-    frequency = serializers.IntegerField(allow_null=True)
-    labels = serializers.ListField(child=serializers.CharField())
+def _term_edits(given: Sequence[dict[str, Any]]) -> list[TermEdit]:
+    return [TermEdit(details={n: term.pop(n) for n in TERM_FIELDS if n in term}, **term) for term in map(dict, given)]
 
 
-class ConceptSerializer(serializers.Serializer):
-    id = serializers.CharField()
-    source_terms = TermSerializer(many=True)
-    target_terms = TermSerializer(many=True)
-    pairs = PairSerializer(many=True)
-    definition = serializers.CharField()
-    subject = serializers.CharField()
-    part_of_speech = serializers.CharField()
-    note = serializers.CharField()
-    example = serializers.CharField()
+class TermBaseEndpoint(ProjectEndpoint):
+    needs = Role.READER
+
+    def handle_exception(self, error: Exception) -> Response:
+        if isinstance(error, StaleEdit):
+            return Response({"detail": str(error)}, 409)
+        return super().handle_exception(Throttled(SECONDS_TO_WAIT) if isinstance(error, LaneIsFull) else error)
+
+    def reply(self, concept: Concept, status: int = 200) -> Response:
+        return Response(_shown([self.project.concepts.get(pk=concept.pk)])[0], status)
 
 
-class ConceptFilter(serializers.Serializer):
-    q = serializers.CharField(required=False, source="text", help_text="A term or part of one, or a concept's id.")
-    exact = serializers.BooleanField(default=False, help_text="Match whole terms only.")
-    side = serializers.ChoiceField(["source", "target"], required=False)
-    status = serializers.ChoiceField(STATUSES, required=False)
-    origin = serializers.ChoiceField(Origin.values, required=False)
-    subject = serializers.CharField(required=False)
-
-
-class ExportOptions(serializers.Serializer):
-    format = serializers.ChoiceField(list(FORMATS), default="csv")
-    inferred = serializers.BooleanField(default=False, help_text="Add the members that nobody has confirmed.")
-    reverse = serializers.BooleanField(default=False, help_text="From the target language to the source.")
-    origin = serializers.ListField(child=serializers.ChoiceField(ORIGINS), required=False, source="origins")
-    status = serializers.ListField(child=serializers.ChoiceField(STATUSES), required=False, source="statuses")
-    snapshot = serializers.CharField(required=False, help_text="A snapshot's name.")
-
-
-class Concepts(ProjectEndpoint):
-    needs = Role.REVIEWER
-
-    @extend_schema(parameters=[ConceptFilter], responses=ConceptSerializer(many=True))
+class Concepts(TermBaseEndpoint):
+    @extend_schema(parameters=[shapes.ConceptFilter], responses=shapes.ConceptSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        """Look terms up in the lexicon."""
-        concepts = self.paginate_queryset(find_concepts(self.project, **self.query(ConceptFilter))) or []
-        return self.get_paginated_response(ConceptSerializer(records_of(concepts), many=True).data)
+        """Look terms up in the term base."""
+        found = find_concepts(self.project, **self.query(shapes.ConceptFilter))
+        return self.get_paginated_response(_shown(self.paginate_queryset(found) or []))
+
+    @extend_schema(request=shapes.NewConceptSerializer, responses={201: shapes.ConceptSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Add a concept. With only one of `source` and `target`, it awaits its translation."""
+        self.require(Role.REVIEWER)
+        fields = self.body(shapes.NewConceptSerializer)
+        source, target, terms = fields.pop("source", ""), fields.pop("target", ""), fields.pop("terms", ())
+        with transaction.atomic():
+            concept = create_concept(self.project, self.user, source, target, fields)
+            revise_concept(self.project, concept, self.user, {}, _term_edits(terms))
+        return self.reply(concept, 201)
+
+
+class OneConcept(TermBaseEndpoint):
+    def concept(self, id: str, *, even_deleted: bool = False) -> Concept:
+        concept = None if "\0" in id else concept_named(self.project, id)
+        if not concept or not (concept.listed or (even_deleted and concept.deleted)):
+            raise Http404
+        return concept
+
+    @extend_schema(responses=shapes.ConceptSerializer)
+    def get(self, request: Request, slug: str, id: str) -> Response:
+        """The id of a merged concept gives the one that it went into."""
+        return self.reply(self.concept(id))
+
+    @extend_schema(request=shapes.ConceptEditSerializer, responses=shapes.ConceptSerializer)
+    def patch(self, request: Request, slug: str, id: str) -> Response:
+        """Change fields and terms, all or nothing. A stale `revision` gets 409."""
+        self.require(Role.REVIEWER)
+        concept, fields = self.concept(id, even_deleted=True), self.body(shapes.ConceptEditSerializer)
+        where, revision = (self.project, concept, self.user), fields.pop("revision", None)
+        terms, absorbed = _term_edits(fields.pop("terms", ())), fields.pop("merge", "")
+        with transaction.atomic():
+            if fields.pop("restore", False):
+                restore_concept(*where, revision=revision)
+                revision = None
+            revise_concept(*where, fields, terms, revision=revision)
+            if absorbed:
+                if not (other := concept_named(self.project, absorbed)):
+                    raise InputError(f"There is no concept “{absorbed}” to merge.")
+                merge_concepts(self.project, other, concept, self.user)
+        return self.reply(concept)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str, id: str) -> Response:
+        """It can be restored. Its judgments stay."""
+        self.require(Role.REVIEWER)
+        delete_concept(self.project, self.concept(id), self.user)
+        return Response(status=204)
+
+
+class Occurrences(TermBaseEndpoint):
+    @extend_schema(request=shapes.TextSerializer, responses=shapes.FoundSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        """The entries that occur in a text, in any inflection, and where."""
+        asked = self.body(shapes.TextSerializer)
+        text, hits = asked["text"], find_terms(self.project, asked["text"], asked["side"])
+        found = self.project.concepts.listed().in_bulk({hit.concept for hit in hits})
+        hits = [hit for hit in hits if hit.concept in found]
+        occurrences = [
+            hit._asdict() | {"concept": found[hit.concept].identifier, "text": text[hit.start : hit.end]}
+            for hit in hits
+        ]
+        return Response(
+            {
+                "occurrences": shapes.OccurrenceSerializer(occurrences, many=True).data,
+                "concepts": _shown([found[pk] for pk in dict.fromkeys(hit.concept for hit in hits)]),
+            }
+        )
 
 
 class AcceptAnything(DefaultContentNegotiation):
@@ -84,13 +144,12 @@ class AcceptAnything(DefaultContentNegotiation):
         return JSONRenderer(), JSONRenderer.media_type
 
 
-class Export(ProjectEndpoint):
-    needs = Role.REVIEWER
+class Export(TermBaseEndpoint):
     content_negotiation_class = AcceptAnything
 
     @extend_schema(
         parameters=[
-            ExportOptions,
+            shapes.ExportOptions,
             OpenApiParameter(
                 NOTES_HEADER, str, "header", response=[200], description="A JSON list of what the format left out."
             ),
@@ -98,11 +157,12 @@ class Export(ProjectEndpoint):
         responses={(200, "*/*"): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, slug: str) -> FileResponse:
-        """The lexicon as a file."""
-        options = self.query(ExportOptions)
-        written = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
-        notes, chosen = export_lexicon(self.project, written, **options), FORMATS[options["format"]]
-        written.seek(0)
+        """The term base as a file. Large ones are written one at a time."""
+        options = self.query(shapes.ExportOptions)
+        (written, notes), chosen = written_now(self.project, self.user, options), FORMATS[options["format"]]
+        # Proxies refuse long headers.
+        while len(json.dumps(notes)) > LONGEST_NOTES_HEADER:
+            notes.pop()
         return FileResponse(
             written,
             as_attachment=True,

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from curation.api.endpoints import ProjectEndpoint
 from lexicon.jobs.queue import dispatch
 from lexicon.models import Resource, Role
-from lexicon.resources import create_import, remove_resource, stage_resource
+from lexicon.resources import create_import, remove_resource, role_to_import, stage_resource
 from lexicon.views.uploads import received, scratch_folder
 
 PART_OF_FIELD = {"file": "main", "target_file": "target", "alignments": "alignments", "original": "original"}
@@ -18,10 +18,11 @@ PART_OF_FIELD = {"file": "main", "target_file": "target", "alignments": "alignme
 class ResourceSerializer(serializers.ModelSerializer):
     name = serializers.CharField(source="__str__")
     files = serializers.DictField(source="file_names", child=serializers.CharField(), help_text="Names, by part.")
+    error = serializers.CharField(source="job.error", default="", help_text="Why its import failed.")
 
     class Meta:
         model = Resource
-        fields = ["id", "kind", "name", "files", "state", "options", "report", "job", "created_at"]
+        fields = ["id", "kind", "name", "files", "state", "options", "report", "job", "error", "created_at"]
 
 
 class UploadSerializer(serializers.Serializer):
@@ -45,22 +46,26 @@ class UploadSerializer(serializers.Serializer):
 
 
 class ResourceEndpoint(ProjectEndpoint):
-    needs = Role.ADMIN
+    """Admins', except that a reviewer may import a glossary and follow it."""
+
+    needs = Role.REVIEWER
     parser_classes = [MultiPartParser]
 
     def resources(self) -> QuerySet[Resource]:
-        return self.project.resources.exclude(state=Resource.State.REMOVED).order_by("pk")
+        return self.project.resources.exclude(state=Resource.State.REMOVED).select_related("job").order_by("pk")
 
 
 class Resources(ResourceEndpoint):
     @extend_schema(responses=ResourceSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
+        self.require(Role.ADMIN)
         return self.page(self.resources(), ResourceSerializer)
 
     @extend_schema(request=UploadSerializer, responses={202: ResourceSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Upload a resource and queue its import. Follow its `job`, then queue a build."""
         options = {name: value for name, value in self.body(UploadSerializer).items() if name not in PART_OF_FIELD}
+        self.require(role_to_import(options["kind"]))
         with scratch_folder() as scratch:
             files = {part: path for name, part in PART_OF_FIELD.items() for path in received(request, name, scratch)}
             resource = stage_resource(self.project, options.pop("kind"), files, options, user=self.user, move=True)
@@ -71,10 +76,13 @@ class Resources(ResourceEndpoint):
 class OneResource(ResourceEndpoint):
     @extend_schema(responses=ResourceSerializer)
     def get(self, request: Request, slug: str, id: int) -> Response:
-        return Response(ResourceSerializer(get_object_or_404(self.resources(), pk=id)).data)
+        resource = get_object_or_404(self.resources(), pk=id)
+        self.require(role_to_import(resource.kind))
+        return Response(ResourceSerializer(resource).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str, id: int) -> Response:
         """Remove it. Judgments stay."""
+        self.require(Role.ADMIN)
         remove_resource(get_object_or_404(self.resources(), pk=id))
         return Response(status=204)

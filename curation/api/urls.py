@@ -29,6 +29,8 @@ project_patterns = [
     path("concordance/", evidence.Concordance.as_view(), name="concordance"),
     path("translations/", evidence.Translations.as_view(), name="translations"),
     path("concepts/", concepts.Concepts.as_view(), name="concepts"),
+    path("concepts/<path:id>/", concepts.OneConcept.as_view(), name="concept"),
+    path("occurrences/", concepts.Occurrences.as_view(), name="occurrences"),
     path("export/", concepts.Export.as_view(), name="export"),
 ]
 

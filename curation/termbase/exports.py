@@ -1,95 +1,139 @@
 """The export screen, downloads and snapshots."""
 
 import tempfile
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import FileResponse, HttpResponse
+from django.core.exceptions import PermissionDenied
+from django.http import FileResponse, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.text import slugify
+from django.urls import reverse
 
-from curation.termbase.exporting import export_lexicon
+from curation.termbase.export_jobs import EXPORTS_KEPT, exports_of, file_name, file_of, start_export
+from curation.termbase.exporting import export_lexicon, is_large, other_projects, readable_projects
 from lexicon.formats.exports import FORMATS
 from lexicon.formats.records import ORIGINS, STATUSES
-from lexicon.models import Origin, Role
-from lexicon.termbase.snapshots import compare, take_snapshot
+from lexicon.models import Job, Origin, Project, Role, User
+from lexicon.termbase.snapshots import compare, start_snapshot, take_snapshot
 from lexicon.views.access import ProjectRequest, project_view, whole_number
 from lexicon.views.paging import page_of
+from lexicon.views.slow_lane import slow_lane
 from mlcore.errors import InputError
 
-# Finding what a format leaves out means writing the whole file.
-LOSSES_UNASKED_UP_TO = 5000
+
+def allowed_projects(project: Project, user: User, options: dict[str, Any]) -> list[Project]:
+    """All that an export with these options reads. Inferred members are the classifier's, so readers get none."""
+    projects = [project, *other_projects(options.get("together_with", ()), user)]
+    infers = options.get("inferred") or Origin.INFERRED in options.get("origins", ())
+    if infers and any(each.role_of(user) == Role.READER for each in projects):
+        raise PermissionDenied
+    return projects
 
 
-def _is_on(request: ProjectRequest, name: str) -> bool:
-    return request.GET.get(name, "0").lower() not in ("0", "false", "no", "off")
-
-
-def _write(request: ProjectRequest, stream: BinaryIO) -> list[str]:
-    return export_lexicon(
-        request.project,
-        stream,
-        format=request.GET.get("format", "csv"),
-        inferred=_is_on(request, "inferred"),
-        reverse=_is_on(request, "reverse"),
-        origins=request.GET.getlist("origin"),
-        statuses=request.GET.getlist("status"),
-        snapshot=request.GET.get("snapshot"),
-    )
-
-
-def _scratch_file() -> BinaryIO:
-    return tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)
-
-
-@project_view(Role.REVIEWER)
-def export_page(request: ProjectRequest) -> HttpResponse:
-    size = request.project.concepts.listed().count()
-    context = {
-        "formats": FORMATS,
-        "origins": [origin for origin in ORIGINS if origin != Origin.INFERRED],
-        "statuses": STATUSES,
-        "snapshots": request.project.snapshots.order_by("-pk").values_list("name", flat=True),
-        "size": size,
-        "is_small": size <= LOSSES_UNASKED_UP_TO,
-    }
-    return render(request, "termbase/export.html", context)
-
-
-@project_view(Role.REVIEWER)
-def losses(request: ProjectRequest) -> HttpResponse:
-    with _scratch_file() as written:
-        try:
-            context = {"losses": _write(request, written), "bytes": written.tell()}
-        except InputError as error:
-            context = {"problem": str(error)}
-    return render(request, "termbase/losses.html", context)
-
-
-@project_view(Role.REVIEWER)
-def download(request: ProjectRequest) -> FileResponse:
-    written = _scratch_file()
+def written_now(project: Project, user: User, options: dict[str, Any]) -> tuple[BinaryIO, list[str]]:
+    """An export in a temporary file, for the caller to close, and its notes."""
+    projects = allowed_projects(project, user, options)
+    written = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115
     try:
-        _write(request, written)
+        with slow_lane.turn(is_large(projects, options)):
+            notes = export_lexicon(project, written, **options | {"together_with": projects[1:]})
     except BaseException:
         written.close()
         raise
     written.seek(0)
-    format = FORMATS[request.GET.get("format", "csv")]
-    parts = request.project.slug, slugify(request.GET.get("snapshot", "")), "reversed" * _is_on(request, "reverse")
-    name = f"{'-'.join(filter(None, parts))}.{format.extension}"
-    return FileResponse(written, as_attachment=True, filename=name, content_type=format.content_type)
+    return written, notes
+
+
+def _options(given: QueryDict) -> dict[str, Any]:
+    if (format := given.get("format", "csv")) not in FORMATS:
+        raise InputError(f"There is no export format “{format[:40]}”. Choose from {', '.join(FORMATS)}.")
+    switches = {
+        name: given.get(name, "0").lower() not in ("0", "false", "no", "off") for name in ("inferred", "reverse")
+    }
+    lists = {
+        "origins": given.getlist("origin"),
+        "statuses": given.getlist("status"),
+        "together_with": given.getlist("with"),
+    }
+    return {"format": format, "snapshot": given.get("snapshot", ""), **switches, **lists}
+
+
+def _attachment(stream: BinaryIO, name: str, format: str) -> FileResponse:
+    return FileResponse(stream, as_attachment=True, filename=name, content_type=FORMATS[format].content_type)
+
+
+@project_view(Role.READER, "GET", "POST")
+def export_page(request: ProjectRequest) -> HttpResponse:
+    """A small export is downloaded at once, and a large one is a job."""
+    project = request.project
+    if request.method == "POST":
+        options, query = _options(request.POST), request.POST.copy()
+        if is_large(allowed_projects(project, request.user, options), options):
+            start_export(project, request.user, options)
+            return redirect("export", project.slug)
+        query.pop("csrfmiddlewaretoken", None)
+        return redirect(f"{reverse('download-lexicon', args=[project.slug])}?{query.urlencode()}")
+    jobs = list(exports_of(project, request.user)[:EXPORTS_KEPT])
+    context = {
+        "formats": FORMATS,
+        "origins": [origin for origin in ORIGINS if origin != Origin.INFERRED],
+        "statuses": STATUSES,
+        "snapshots": project.snapshots.order_by("-pk").values_list("name", flat=True),
+        "size": project.concepts.listed().count(),
+        "others": readable_projects(request.user).exclude(pk=project.pk),
+        "jobs": jobs,
+        "running": any(not job.finished for job in jobs),
+    }
+    return render(request, "termbase/export.html", context)
+
+
+@project_view(Role.READER)
+def losses(request: ProjectRequest) -> HttpResponse:
+    """Finding what a format leaves out means writing the whole file, so a page asks that only of a small one."""
+    context: dict[str, Any] = {"is_large": True}
+    try:
+        options = _options(request.GET)
+        if not (request.htmx and is_large(allowed_projects(request.project, request.user, options), options)):
+            written, notes = written_now(request.project, request.user, options)
+            with written:
+                context = {"losses": notes, "bytes": written.seek(0, 2)}
+    except InputError as error:
+        context = {"problem": str(error)}
+    return render(request, "termbase/losses.html", context)
+
+
+@project_view(Role.READER)
+def download(request: ProjectRequest) -> FileResponse:
+    options = _options(request.GET)
+    written, _ = written_now(request.project, request.user, options)
+    return _attachment(written, file_name(request.project, options), options["format"])
+
+
+@project_view(Role.READER)
+def download_prepared(request: ProjectRequest, job_id: int) -> FileResponse:
+    job = get_object_or_404(exports_of(request.project, request.user), pk=job_id, state=Job.State.DONE)
+    allowed_projects(request.project, request.user, job.arguments["options"])
+    try:
+        return _attachment(file_of(job).open("rb"), job.subject, job.arguments["options"]["format"])
+    except FileNotFoundError:
+        raise InputError("That export's file is gone. Export it again.") from None
 
 
 @project_view(Role.REVIEWER, "GET", "POST")
 def snapshots(request: ProjectRequest) -> HttpResponse:
+    project = request.project
     if request.method == "POST":
-        snapshot = take_snapshot(request.project, request.POST.get("name", ""), request.user)
-        messages.success(request, f"Took the snapshot “{snapshot}”.")
-        return redirect("snapshots", request.project.slug)
-    taken = request.project.snapshots.defer("content").select_related("created_by").order_by("-pk")
-    return render(request, "termbase/snapshots.html", {"page": page_of(request, taken)})
+        if is_large([project]):
+            start_snapshot(project, request.POST.get("name", ""), request.user)
+        else:
+            snapshot = take_snapshot(project, request.POST.get("name", ""), request.user)
+            messages.success(request, f"Took the snapshot “{snapshot}”.")
+        return redirect("snapshots", project.slug)
+    taken = project.snapshots.defer("content").select_related("created_by").order_by("-pk")
+    jobs = [job for job in project.jobs.filter(kind="snapshot").order_by("-pk")[:3] if job.state != Job.State.DONE]
+    context = {"page": page_of(request, taken), "jobs": jobs, "running": any(not job.finished for job in jobs)}
+    return render(request, "termbase/snapshots.html", context)
 
 
 @project_view(Role.REVIEWER)
@@ -97,7 +141,8 @@ def snapshot_page(request: ProjectRequest, snapshot_id: int) -> HttpResponse:
     project, later_id = request.project, whole_number(request.GET.get("with"))
     snapshot = get_object_or_404(project.snapshots, pk=snapshot_id)
     later = get_object_or_404(project.snapshots, pk=later_id) if later_id else None
-    changed = compare(project, snapshot, later)
+    with slow_lane.turn(is_large([project])):
+        changed = compare(project, snapshot, later)
     page = page_of(request, changed)
     rows = dict(project.concepts.filter(identifier__in=[c.record.id for c in page]).values_list("identifier", "pk"))
     context = {

@@ -1,8 +1,12 @@
 """A concept as its page shows it: each term with its forms, and where each came from."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from lexicon.formats.categories import FLAGS, name_key
+from lexicon.formats.language_codes import language_name
+from lexicon.formats.records import Extra, LanguageRecord, TermRecord
 from lexicon.models import ConceptPair, ConceptTerm, Origin
 from lexicon.termbase.deriving import pair_frequencies
 from lexicon.termbase.entries import Entry
@@ -11,11 +15,27 @@ ORIGINS_IN_ORDER = (Origin.IMPORTED, Origin.SEED, Origin.CONFIRMED, Origin.VALID
 
 
 @dataclass
+class Described:
+    term: TermRecord
+    marks: list[str]
+    facts: list[tuple[str, str]]
+
+
+@dataclass
+class ShownLanguage:
+    code: str
+    name: str
+    terms: list[Described]
+    facts: list[tuple[str, str]]
+
+
+@dataclass
 class ShownTerm:
     row: ConceptTerm
     inflections: list[ConceptTerm]
     frequency: int
     origin: str
+    about: Described | None = None
 
 
 @dataclass
@@ -23,6 +43,29 @@ class ShownPair:
     pair: ConceptPair
     set_id: int | None
     place: str
+
+
+def shown_extras(extras: Iterable[Extra]) -> list[tuple[str, str]]:
+    """Without those that our own fields show."""
+    shown = []
+    for extra in extras:
+        parts = [f"{part.name}: {part.value}" for part in extra.parts]
+        own = [] if extra.gives or name_key(extra.name) in FLAGS else [extra.value, extra.target]
+        if text := " · ".join(filter(None, own + parts)):
+            shown.append((extra.name, text))
+    return shown
+
+
+def _described(term: TermRecord) -> Described:
+    flags = "case-sensitive" * term.case_sensitive, "not to be translated" * term.do_not_translate
+    facts = [("Usage", term.usage_note), ("Example", term.example), ("Source", term.reference)]
+    marks = [mark for mark in (term.term_type, term.part_of_speech, term.gender, *flags) if mark]
+    return Described(term, marks, [fact for fact in facts if fact[1]] + shown_extras(term.extras))
+
+
+def shown_language(language: LanguageRecord) -> ShownLanguage:
+    facts = [("Definition", language.definition)] * bool(language.definition) + shown_extras(language.extras)
+    return ShownLanguage(language.code, language_name(language.code), list(map(_described, language.terms)), facts)
 
 
 def shown_terms(entry: Entry, side: str) -> list[ShownTerm]:
@@ -36,12 +79,14 @@ def shown_terms(entry: Entry, side: str) -> list[ShownTerm]:
     forms: dict[int, list[ConceptTerm]] = defaultdict(list)
     for row in sorted(entry.rows(side), key=lambda row: row.base_id is not None):
         forms[row.base_id or row.term_id].append(row)
+    records = {term.text: term for term in getattr(entry.record(), f"{side}_terms")}
     shown = [
         ShownTerm(
             rows[0],
             rows[1:],
             sum(frequencies[row.term_id] for row in rows),
             next((name for name in ORIGINS_IN_ORDER for row in rows if name in origins[row.term_id]), rows[0].origin),
+            _described(records[rows[0].term.text]),
         )
         for rows in forms.values()
     ]

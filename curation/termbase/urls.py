@@ -1,10 +1,13 @@
 from django.urls import path
 
-from curation.termbase import concepts, concordance, exports, listing
+from curation.termbase import concepts, concordance, exports, listing, selections
 
 urlpatterns = [
     path("lexicon/", listing.lexicon, name="lexicon"),
     path("lexicon/add/", listing.add_concept, name="add-concept"),
+    path("lexicon/import/", listing.add_glossary, name="add-glossary"),
+    path("lexicon/bulk/", selections.edit_selection, name="edit-concepts"),
+    path("lexicon/suggestions/", selections.suggestions, name="concept-suggestions"),
     path("lexicon/propose/", listing.propose_synonyms, name="propose-synonyms"),
     path("lexicon/<int:concept_id>/", concepts.concept_page, name="concept"),
     path("lexicon/<int:concept_id>/terms/", concepts.change_term, name="concept-terms"),
@@ -14,6 +17,7 @@ urlpatterns = [
     path("lexicon/export/", exports.export_page, name="export"),
     path("lexicon/export/losses/", exports.losses, name="export-losses"),
     path("lexicon/export/download/", exports.download, name="download-lexicon"),
+    path("lexicon/export/<int:job_id>/", exports.download_prepared, name="download-export"),
     path("lexicon/snapshots/", exports.snapshots, name="snapshots"),
     path("lexicon/snapshots/<int:snapshot_id>/", exports.snapshot_page, name="snapshot"),
     path("concordance/", concordance.concordance, name="concordance"),

@@ -222,39 +222,47 @@ def fold_term(
         base.base_id, base.edited = None, True
 
 
+def respell(entry: Entry, old: ConceptTerm, text: str) -> ConceptTerm:
+    """Put another spelling in a term's place, with its status, details, inflections and pairs."""
+    side: Side = "source" if old.term.side == "source" else "target"
+    term = _typed_term(entry.project, side, text)
+    if term == old.term:
+        return old
+    if term.pk in entry.terms and not entry.terms[term.pk].removed:
+        raise InputError(f"The concept already has “{term}”. Remove “{old.term}” instead.")
+    row = _bring_in(entry, term)
+    row.status, row.base_id, row.edited, row.brought_by_id = old.status, old.base_id, True, old.brought_by_id
+    vars(row).update(details_of(old), edited_fields=old.edited_fields)
+    if old.base_id:
+        entry.terms[old.base_id].edited = True
+    for form in entry.forms_of(old)[1:]:
+        form.base_id, form.edited = term.pk, True
+    mark_removed(old)
+    old.corrected_to = term
+    for pair in [pair for pair in entry.pairs if getattr(pair, f"{side}_id") == old.term_id]:
+        values = {name: getattr(pair, name) for name in (*SIDES, "origin", "frequency", "labels", "mistranslation")}
+        entry.pairs.append(ConceptPair(**values | {side: term}, edited=True, brought_by_id=pair.brought_by_id))
+    return row
+
+
 def correct_term(
     project: Project, concept: Concept, user: User, term_id: int, text: str, *, revision: int | None = None
 ) -> None:
-    """Put another spelling in a term's place, with its status, inflections and pairs."""
     with editing(project, concept, user, revision) as entry:
-        old = term_row(entry, term_id)
-        side: Side = "source" if old.term.side == "source" else "target"
-        term = _typed_term(project, side, text)
-        if term == old.term:
-            return
-        if term.pk in entry.terms and not entry.terms[term.pk].removed:
-            raise InputError(f"The concept already has “{term}”. Remove “{old.term}” instead.")
-        row = _bring_in(entry, term)
-        row.status, row.base_id, row.edited, row.brought_by_id = old.status, old.base_id, True, old.brought_by_id
-        vars(row).update(details_of(old), edited_fields=old.edited_fields)
-        if old.base_id:
-            entry.terms[old.base_id].edited = True
-        for form in entry.forms_of(old)[1:]:
-            form.base_id, form.edited = term.pk, True
-        mark_removed(old)
-        old.corrected_to = term
-        for pair in [pair for pair in entry.pairs if getattr(pair, f"{side}_id") == term_id]:
-            values = {name: getattr(pair, name) for name in (*SIDES, "origin", "frequency", "labels", "mistranslation")}
-            entry.pairs.append(ConceptPair(**values | {side: term}, edited=True, brought_by_id=pair.brought_by_id))
+        respell(entry, term_row(entry, term_id), text)
+
+
+def take_out(entry: Entry, head: ConceptTerm) -> None:
+    """With its inflections. No judgment or import brings it back; a reviewer can."""
+    for row in entry.forms_of(head):
+        mark_removed(row)
+    if not (entry.rows() or entry.concept.carried.get("other_languages")):
+        raise InputError("That is the concept's last term. Delete the concept instead.")
 
 
 def remove_term(project: Project, concept: Concept, user: User, term_id: int, *, revision: int | None = None) -> None:
-    """With its inflections. No judgment or import brings it back; a reviewer can."""
     with editing(project, concept, user, revision) as entry:
-        for row in entry.forms_of(term_row(entry, term_id)):
-            mark_removed(row)
-        if not (entry.rows() or entry.concept.carried.get("other_languages")):
-            raise InputError("That is the concept's last term. Delete the concept instead.")
+        take_out(entry, term_row(entry, term_id))
 
 
 def restore_term(project: Project, concept: Concept, user: User, term_id: int, *, revision: int | None = None) -> None:

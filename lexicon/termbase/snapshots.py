@@ -10,13 +10,16 @@ from typing import NamedTuple
 from django.db import IntegrityError, transaction
 
 from lexicon.batches import batches
-from lexicon.exporting import concepts_with_records, records_of
+from lexicon.exporting import CONCEPTS_AT_ONCE, concepts_with_records, records_of
 from lexicon.formats.json_lexicon import concept_from, plain
 from lexicon.formats.records import ConceptRecord
-from lexicon.models import Concept, Project, Snapshot, User
+from lexicon.jobs.queue import enqueue
+from lexicon.models import Concept, Job, Project, Snapshot, User
 from lexicon.models.concepts import MAX_SNAPSHOT_NAME_LENGTH
+from lexicon.moments import one_moment
 from lexicon.termbase.differences import NOTHING, Difference, differences
 from mlcore.errors import InputError
+from mlcore.progress import Progress, silent
 
 
 class ChangedConcept(NamedTuple):
@@ -40,16 +43,23 @@ def _record(line: bytes) -> ConceptRecord:
     return concept_from(json.loads(line))
 
 
-def take_snapshot(project: Project, name: str, user: User | None = None) -> Snapshot:
+def _taken(name: str) -> InputError:
+    return InputError(f"There is already a snapshot “{name}”, and it cannot be replaced. Choose another name.")
+
+
+def _free_name(project: Project, name: str) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= MAX_SNAPSHOT_NAME_LENGTH or not name.isprintable():
         raise InputError(f"Give the snapshot a name of 1 to {MAX_SNAPSHOT_NAME_LENGTH} printable characters.")
-    taken = InputError(f"There is already a snapshot “{name}”, and it cannot be replaced. Choose another name.")
     if project.snapshots.filter(name=name).exists():
-        raise taken
-    content, size = io.BytesIO(), 0
-    with gzip.GzipFile(fileobj=content, mode="wb", compresslevel=6) as packed:
-        for concept, record in concepts_with_records(project):
+        raise _taken(name)
+    return name
+
+
+def take_snapshot(project: Project, name: str, user: User | None = None, progress: Progress = silent) -> Snapshot:
+    name, content, size = _free_name(project, name), io.BytesIO(), 0
+    with one_moment(), gzip.GzipFile(fileobj=content, mode="wb", compresslevel=6) as packed:
+        for concept, record in concepts_with_records(project, progress):
             packed.write(_line(concept, record))
             size += 1
     try:
@@ -58,7 +68,18 @@ def take_snapshot(project: Project, name: str, user: User | None = None) -> Snap
                 name=name, title=project.name, size=size, content=content.getvalue(), created_by=user
             )
     except IntegrityError:
-        raise taken from None
+        raise _taken(name) from None
+
+
+def start_snapshot(project: Project, name: str, user: User) -> Job:
+    name = _free_name(project, name)
+    return enqueue(project, "snapshot", {"name": name}, subject=name, user=user)
+
+
+def run_snapshot(job: Job, progress: Progress) -> dict[str, int]:
+    name = job.arguments["name"]
+    own = job.project.snapshots.filter(name=name, created_by=job.created_by, created_at__gte=job.created_at).first()
+    return {"concepts": (own or take_snapshot(job.project, name, job.created_by, progress)).size}
 
 
 def find_snapshot(project: Project, name: str) -> Snapshot:
@@ -75,8 +96,11 @@ def _lines(snapshot: Snapshot) -> Iterator[list[bytes]]:
         yield from (line.split(b"\t") for line in lines)
 
 
-def snapshot_records(snapshot: Snapshot) -> Iterator[ConceptRecord]:
-    return (_record(content) for _, content in _lines(snapshot))
+def snapshot_records(snapshot: Snapshot, progress: Progress = silent) -> Iterator[ConceptRecord]:
+    for number, (_, content) in enumerate(_lines(snapshot)):
+        if number % CONCEPTS_AT_ONCE == 0:
+            progress("Reading concepts", number / snapshot.size)
+        yield _record(content)
 
 
 def _changed_since(project: Project, known: set[bytes], later: Snapshot | None) -> Iterator[ConceptRecord]:
@@ -98,7 +122,8 @@ def _changed_since(project: Project, known: set[bytes], later: Snapshot | None) 
 def compare(project: Project, snapshot: Snapshot, later: Snapshot | None = None) -> list[ChangedConcept]:
     """What differs in the lexicon, or in a later snapshot."""
     unmet = {stamp for stamp, _ in _lines(snapshot)}
-    records = list(_changed_since(project, unmet, later))
+    with one_moment():
+        records = list(_changed_since(project, unmet, later))
     earlier = {record.id: record for record in (_record(line) for stamp, line in _lines(snapshot) if stamp in unmet)}
     changed = []
     for record in records:

@@ -35,6 +35,11 @@ def go_back(request: ProjectRequest) -> HttpResponse:
     return redirect("home", request.project.slug)
 
 
+def require(request: ProjectRequest, role: Role) -> None:
+    if not request.role.includes(role):
+        raise PermissionDenied
+
+
 def whole_number(text: str | None, default: int = 0) -> int:
     """An id or a page number from a query or a form."""
     if not text:
@@ -78,8 +83,8 @@ def project_view(role: Role | None, *methods: str) -> Callable[[View], View]:
             if not project or not (own_role := project.role_of(request.user)):
                 raise Http404
             request.project, request.role = project, own_role
-            if role and not request.role.includes(role):
-                raise PermissionDenied
+            if role:
+                require(request, role)
             if request.method not in allowed:
                 return HttpResponseNotAllowed(allowed)
             try:

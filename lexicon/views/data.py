@@ -12,8 +12,8 @@ from lexicon.dropped_files import gather, sort_dropped
 from lexicon.importing import follow_imports
 from lexicon.jobs.queue import cancel_job, enqueue, retry_job
 from lexicon.models import Job, Resource, Role
-from lexicon.resources import PARTS, remove_resource, stage_resource
-from lexicon.views.access import ProjectRequest, go_back, project_view
+from lexicon.resources import PARTS, remove_resource, role_to_import, stage_resource
+from lexicon.views.access import ProjectRequest, go_back, project_view, require
 from lexicon.views.uploads import received, scratch_folder
 from mlcore.errors import InputError
 
@@ -55,15 +55,16 @@ def upload(request: ProjectRequest) -> HttpResponse:
     return HttpResponseClientRedirect(onward) if request.htmx else redirect(onward)
 
 
-@project_view(Role.ADMIN, "POST")
+@project_view(Role.REVIEWER, "POST")
 def remove(request: ProjectRequest, resource_id: int) -> HttpResponse:
     resource = get_object_or_404(request.project.resources, pk=resource_id)
     was_waiting = resource.state == Resource.State.STAGED
+    require(request, role_to_import(resource.kind) if was_waiting else Role.ADMIN)
     remove_resource(resource)
     if was_waiting:
         follow_imports(request.project, request.user)
     messages.success(request, f"Removed {resource}.")
-    return redirect("data", request.project.slug)
+    return redirect("data" if request.role.includes(Role.ADMIN) else "lexicon", request.project.slug)
 
 
 @project_view(Role.ADMIN, "POST")

@@ -3,18 +3,19 @@
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from lexicon.builds import can_be_made_again
 from lexicon.models import Project
+from lexicon.moments import one_moment
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent
 from termloom.backup import tables
@@ -23,28 +24,12 @@ from termloom.backup.archive import FILES, FORMAT, LEFT_ALONE, Manifest, Table, 
 PACKED_ALREADY = {".gz", ".zip", ".parquet", ".xlsx", ".docx", ".npy"}
 
 
-@contextmanager
-def _one_moment() -> Iterator[None]:
-    """A read-only view of the database that holds up no writer."""
-    if connection.vendor == "postgresql":
-        with transaction.atomic():
-            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            yield
-        return
-    # Django's own transactions take SQLite's write lock at once.
-    connection.cursor().execute("BEGIN DEFERRED")
-    try:
-        yield
-    finally:
-        connection.cursor().execute("ROLLBACK")
-
-
 def _files_under(top: Path) -> Iterator[Path]:
-    """Without builds, which can be made again, and drafts."""
+    """Without builds and exports, which can be made again, and drafts."""
     for name, folders, files in os.walk(top):
         folder = Path(name)
-        if folder.parent == settings.TERMLOOM_HOME / "projects" and "builds" in folders:
-            folders.remove("builds")
+        if folder.parent == settings.TERMLOOM_HOME / "projects":
+            folders[:] = [each for each in folders if each not in ("builds", "exports")]
         yield from (folder / file for file in sorted(files) if "uploads" in folder.parts or not file.endswith(".part"))
 
 
@@ -101,7 +86,7 @@ def _fill(archive: ZipFile, *, with_builds: bool, progress: Progress) -> Manifes
     with tempfile.TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR, ignore_cleanup_errors=True) as pins:
         # A file that the database names at its moment was there either just before it or just after.
         files = _pin(_kept_files(), Path(pins))
-        with _one_moment():
+        with one_moment():
             loader, moment = MigrationLoader(connection), timezone.now().isoformat(timespec="seconds")
             files |= _pin([*_kept_files(), *_build_files(every_project=with_builds)], Path(pins))
             applied = loader.applied_migrations.keys() & loader.graph.nodes.keys()

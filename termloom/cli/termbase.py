@@ -37,6 +37,9 @@ def export(
     ] = None,
     status: Annotated[list[str] | None, typer.Option(help=f"Only these terms: {', '.join(STATUSES)}.")] = None,
     snapshot: Annotated[str, typer.Option(help="Export this snapshot, not the lexicon as it is now.")] = "",
+    together_with: Annotated[
+        list[str] | None, typer.Option("--with", help="Join this project's term base too, as tbx2, tbx3 or xlsx.")
+    ] = None,
 ) -> None:
     """Write out the lexicon."""
     # Written aside first, so that a refused export leaves an earlier file as it was.
@@ -52,6 +55,7 @@ def export(
                 statuses=_listed(status),
                 snapshot=snapshot,
                 progress=progress,
+                together_with=[find_project(other) for other in together_with or ()],
             )
         written.seek(0)
         if output:
@@ -66,7 +70,8 @@ def export(
 @snapshots.command()
 def create(slug: Slug, name: Name) -> None:
     """Keep the lexicon as it stands under a name, for `export --snapshot`."""
-    snapshot = take_snapshot(find_project(slug), name)
+    with progress_bar() as progress:
+        snapshot = take_snapshot(find_project(slug), name, progress=progress)
     say(f"Took the snapshot “{snapshot}”. Concepts: {snapshot.size:,}.")
 
 

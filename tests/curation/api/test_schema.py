@@ -32,6 +32,7 @@ def test_schemathesis_finds_no_server_error(project, candidate_set, admin):
     judgment = judge(candidate_set, admin, "répertoire", "folder", "yes")
     real_ids = {
         "sets": candidate_set.pk,
+        "concepts": candidate_set.concept.identifier,
         "judgments": judgment.pk,
         "jobs": project.jobs.first().pk,
         "resources": project.resources.get().pk,

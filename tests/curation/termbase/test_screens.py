@@ -124,6 +124,6 @@ def test_a_report_with_nothing_in_it_opens_and_downloads(empty_project, reviewer
     client.post(address("run-consistency"), {"main": SimpleUploadedFile("new.tsv", b"fr\ten\nBonjour.\tHello.\n")})
     job = follow_job(reports(empty_project).get())
     assert "No concept is translated in several ways" in client.get(address("consistency-report", job.pk)).text
-    query = {"kind": "missing", "order": "likeliest", "q": "key"}
+    query = {"kind": "missing", "order": "likeliest"}
     assert "No translation is missing" in client.get(address("consistency-findings", job.pk), query).text
     assert client.get(address("download-consistency", job.pk)).getvalue().startswith(b"PK")

@@ -23,7 +23,7 @@ def pages_for_an_annotator(world):
     rows = [row for row in all_rows() if "GET" in row.methods and world.is_in_project(row)]
     pages = {}
     for row in rows:
-        if PEOPLE.index(row.needs) <= PEOPLE.index(ANNOTATOR):
+        if PEOPLE.index(row.needs) <= PEOPLE.index(ANNOTATOR) and row.but.get(ANNOTATOR) != "403":
             response = world.client("annotator").get(*world.request(row, "annotator"))
             pages[row.name] = TOKENS_AND_TIMES.sub("", response.getvalue().decode())
     return pages

@@ -1,4 +1,4 @@
-from tests.termloom.routes.table import ADMIN, ANNOTATOR, ANYONE, OWNER, READER, REVIEWER, SIGNED_IN, Row
+from tests.termloom.routes.table import ADMIN, ANNOTATOR, ANYONE, BLIND, OWNER, READER, REVIEWER, SIGNED_IN, Row
 
 ROWS = [
     Row("api:schema", ANYONE),
@@ -28,6 +28,10 @@ ROWS = [
     Row("api:undo-judgment", ANNOTATOR, "POST 204", ("judgment",)),
     Row("api:concordance", ANNOTATOR, data={"source": "dossier"}),
     Row("api:translations", ANNOTATOR, data={"term": "dossier"}),
-    Row("api:concepts", REVIEWER),
-    Row("api:export", REVIEWER),
+    Row("api:concepts", READER, but=BLIND),
+    Row("api:concepts", REVIEWER, "POST 201", data={"source": "souris"}),
+    Row("api:concept", READER, "GET 200", (lambda world: world.concept.identifier,), but=BLIND),
+    Row("api:concept", REVIEWER, "PATCH 200, DELETE 204", (lambda world: world.concept.identifier,), {"note": "New"}),
+    Row("api:occurrences", READER, "POST 200", data={"text": "Deux dossiers."}, but=BLIND),
+    Row("api:export", READER, but=BLIND),
 ]

@@ -1,7 +1,8 @@
+from curation.termbase.export_jobs import start_export
 from lexicon.consistency.jobs import start_corpus_report
 from lexicon.jobs.running import follow_job
 from lexicon.termbase.snapshots import take_snapshot
-from tests.termloom.routes.table import ANNOTATOR, REVIEWER, Row
+from tests.termloom.routes.table import ANNOTATOR, BLIND, READER, REVIEWER, Row
 
 
 def report(world):
@@ -12,18 +13,28 @@ def snapshot(world):
     return take_snapshot(world.project, "First")
 
 
+def export(world):
+    return follow_job(start_export(world.project, world.user, {"format": "csv", "together_with": []}))
+
+
 ROWS = [
-    Row("lexicon", REVIEWER),
+    Row("lexicon", READER, but=BLIND),
+    Row("add-glossary", REVIEWER, "POST 302", data=lambda world: {"file": world.upload}),
+    Row("edit-concepts", REVIEWER, "POST 302", data=lambda world: {"concept": world.concept.pk, "change": "delete"}),
+    Row("concept-suggestions", REVIEWER, "GET 200, POST 302", data=lambda world: {"concept": world.concept.pk}),
     Row("add-concept", REVIEWER, "POST 302", data={"source": "souris", "target": "mouse"}),
     Row("propose-synonyms", REVIEWER, "POST 302"),
-    Row("concept", REVIEWER, "GET 200, POST 302", ("concept",), {"definition": "Holds files."}),
+    Row("concept", READER, "GET 200", ("concept",), but=BLIND),
+    Row("concept", REVIEWER, "POST 302", ("concept",), {"definition": "Holds files."}),
     Row("concept-terms", REVIEWER, "POST 302", ("concept",), {"action": "add", "side": "target", "text": "drawer"}),
     Row("merge-concept", REVIEWER, "POST 302", ("concept",), lambda world: {"other": world.other_set.concept_id}),
     Row("split-concept", REVIEWER, "POST 302 refused", ("concept",)),
     Row("concept-state", REVIEWER, "POST 302", ("concept",), {"action": "delete"}),
-    Row("export", REVIEWER),
-    Row("export-losses", REVIEWER),
-    Row("download-lexicon", REVIEWER),
+    Row("export", READER, "GET 200, POST 302", but=BLIND),
+    Row("download-export", READER, "GET 200", (export,), but=BLIND),
+    Row("export-losses", READER, but=BLIND),
+    Row("download-lexicon", READER, but=BLIND),
+    Row("download-lexicon", REVIEWER, data={"inferred": "1"}),
     Row("snapshots", REVIEWER, "GET 200, POST 302", data={"name": "Second"}),
     Row("snapshot", REVIEWER, "GET 200", (snapshot,)),
     Row("concordance", ANNOTATOR, data={"q": "dossier"}),

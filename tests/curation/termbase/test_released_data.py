@@ -1,0 +1,48 @@
+"""A term base that release 0.1.0 stored, after a correction, a merge, a later edit and a deletion."""
+
+import csv
+
+import pytest
+
+from lexicon.exporting import concept_records
+from lexicon.models import Project, User
+from lexicon.termbase.keeping import KeptTerm, keep_terms
+from lexicon.termbase.regrouping import unmerge_concept
+from lexicon.termbase.snapshots import compare
+from termloom.cli import main
+from tests.fixtures.concepts import exported, terms
+from tests.fixtures.make_backup import BACKUPS
+from tests.fixtures.projects import import_file
+
+RELEASED = BACKUPS / "term-base" / "termloom-0.1.0.zip"
+
+
+def check_released_columns(project):
+    then = list(csv.reader(RELEASED.with_suffix(".csv").read_text("utf-8-sig").splitlines()))
+    now = csv.reader(exported(project).decode("utf-8-sig").splitlines())
+    assert [row[: len(then[0])] for row in now] == then
+
+
+@pytest.mark.django_db(transaction=True)
+def test_its_backup_opens_whole_and_its_edits_stay_made(settings, tmp_path):
+    settings.TERMLOOM_HOME, settings.FILE_UPLOAD_TEMP_DIR = tmp_path, tmp_path / "tmp"
+    settings.FILE_UPLOAD_TEMP_DIR.mkdir()
+    with pytest.raises(SystemExit) as stop:
+        main(["restore", str(RELEASED), "--force"])
+    assert not stop.value.code
+    project = Project.objects.get()
+    check_released_columns(project)
+    changed = {each.record.id: each.change for each in compare(project, project.snapshots.get())}
+    assert changed == {"A": "changed", "B": "changed", "C": "removed", "D": "removed"}
+
+    size, _, lock, _ = project.concepts.order_by("pk")
+    keep_terms(project, [KeptTerm("1", "taille", "Font Size", concept_id=size.pk)])
+    assert ("taille", "type size") in {(pair.source, pair.target) for pair in next(concept_records(project)).pairs}
+    unmerge_concept(project, lock, User.objects.get())
+    assert terms(lock, "target") == {"lock": "preferred", "bolt": "deprecated"}
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".json", ".tbx"])
+def test_its_exports_import_as_the_same_concepts(empty_project, suffix):
+    import_file(empty_project, "glossary", RELEASED.with_suffix(suffix))
+    check_released_columns(empty_project)

@@ -46,7 +46,7 @@ SECTIONS = {
     "Data": [Page("data", "Data", Role.ADMIN)],
     "Terms": [Page("terms", "Candidates"), Page("stop-list", "Stop list"), Page("word-pairs", "Word pairs")],
     "Synonyms": [Page("synonyms", "Overview"), Page("review", "Review"), Page("seeds", "Seeds"), Page("sets", "Sets")],
-    "Term base": [Page("lexicon", "Term base", Role.REVIEWER)],
+    "Term base": [Page("lexicon", "Term base", Role.READER)],
     "Check": [Page("consistency", "Check", Role.REVIEWER)],
     "Project": [
         Page("team", "Team", Role.ADMIN, lambda visitor: visitor.in_team),

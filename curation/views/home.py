@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.db.models import Count
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from curation.models import TermAnswer
@@ -71,8 +71,10 @@ def _data_step(project: Project, status: DataStatus | None) -> Step:
     return Step("data", "Add data", "Drop a translation memory, a phrase table, or documents and their translations.")
 
 
-@project_view(Role.ANNOTATOR)
+@project_view(None)
 def home(request: ProjectRequest) -> HttpResponse:
+    if request.role == Role.READER:
+        return redirect("lexicon", request.project.slug)
     project, visitor = request.project, Visitor(request.project, request.user, request.role)
     seed_when_due(project)
     running = list(project.jobs.unfinished().filter(parent=None).order_by("pk"))

@@ -1,4 +1,4 @@
-from tests.termloom.routes.table import ADMIN, ANNOTATOR, REVIEWER, Row
+from tests.termloom.routes.table import ADMIN, ANNOTATOR, READER, REVIEWER, Row
 
 
 def yes_to_a_member(world):
@@ -6,7 +6,7 @@ def yes_to_a_member(world):
 
 
 ROWS = [
-    Row("home", ANNOTATOR),
+    Row("home", READER, but={READER: "302"}),
     Row("seeds", ANNOTATOR),
     Row("start-set", ANNOTATOR, "POST 302", data={"term": "dossier"}),
     Row("term-suggestions", ANNOTATOR, data={"term": "dos"}),

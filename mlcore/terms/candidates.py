@@ -19,11 +19,11 @@ from mlcore.phrases.graph import SIDES
 from mlcore.records import Side
 from mlcore.terms.entries import Entry, File, Form, Mark, Translation
 from mlcore.terms.keys import entry_key, hashes_of, look_up
+from mlcore.terms.passages import usage_of
 
 NO_MARKS = Mark(0)
 REMEMBERED_TERMS = 500_000
 REMEMBERED_ENTRIES = 5000
-SEGMENTS_FOR_USAGE = 10_000
 LEAST_SHARE = 0.03
 """A translation that was seen once, in fewer of a term's uses than this, is taken for a slip of the links."""
 
@@ -225,9 +225,7 @@ class TermCandidates:
         """What the source and the target text show of their words, which dictionary forms go by."""
         if not (corpus := self.build.concordance):
             return None, None
-        segments = range(0, len(corpus), 1 + len(corpus) // SEGMENTS_FOR_USAGE)
-        source, target = (Usage(t.language, [t.texts[n] for n in segments]) for t in (corpus.source, corpus.target))
-        return source, target
+        return usage_of(self.build.source, corpus.source.texts), usage_of(self.build.target, corpus.target.texts)
 
     def _forms(self, rows: np.ndarray, row: int, scale: float) -> dict[str, int]:
         """The commonest first."""

@@ -84,7 +84,7 @@ class Pairing:
         self.covering = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[np.argsort(covered, kind="stable")]
         self.covering_starts = starts_of(np.bincount(covered, minlength=len(right.tokens) + 1))
         self.usual_ratio = np.log((sum(map(len, right.texts)) + 1) / (sum(map(len, left.texts)) + 1))
-        self.merit = np.log(target.wholeness * target.form**0.5 * target.noun_use**0.5)
+        self.merit = np.log(target.wholeness * target.form**0.5 * target.noun_use**0.5 * target.grammar ** P["gr"])
 
     def sightings(self, uses: np.ndarray) -> Sightings:
         """`uses` are in the order of their terms."""
@@ -132,4 +132,4 @@ class Pairing:
         return chosen, chosen_fits
 
 
-P = {"fw": 1.0, "bw": 1.0, "k": 1.0, "merit": 0.5, "len": 1.5, "fit": 0.7}
+P = {"gr": 1, "fw": 1.0, "bw": 1.0, "k": 1.0, "merit": 0.5, "len": 1.5, "fit": 0.7}

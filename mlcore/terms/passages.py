@@ -8,11 +8,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mlcore.corpus.arrays import group, ranges, starts_of
+from mlcore.corpus.arrays import Strings, group, ranges, starts_of
 from mlcore.corpus.store import Text
 from mlcore.languages import Language, shape
+from mlcore.languages.usage import Usage
 from mlcore.phrases.hashing import RunHasher, hash_keys
 from mlcore.terms.keys import word_stem
+
+SEGMENTS_FOR_USAGE = 10_000
+
+
+def usage_of(language: Language, texts: Sequence[str] | Strings) -> Usage:
+    return Usage(language, (texts[n] for n in range(0, len(texts), 1 + len(texts) // SEGMENTS_FOR_USAGE)))
 
 
 @dataclass
@@ -77,6 +84,10 @@ class Passage:
     @cached_property
     def _joined(self) -> tuple[str, np.ndarray]:
         return "".join(self.texts), starts_of([len(text) for text in self.texts])
+
+    @cached_property
+    def usage(self) -> Usage:
+        return usage_of(self.language, self.texts)
 
     def among(self, keys: frozenset[str]) -> np.ndarray:
         """Which tokens are one of these words."""

@@ -30,6 +30,7 @@ def figures_of(found: Found, tally: Tally, marks: np.ndarray) -> Figures:
             f"{side} freedom": termhood.freedom[terms],
             f"{side} form": termhood.form[terms],
             f"{side} noun use": termhood.noun_use[terms],
+            f"{side} grammar": termhood.grammar[terms],
             f"{side} words": np.minimum(termhood.phrases.word_counts[terms], 5),
             f"{side} size": np.log(termhood.phrases.sizes[terms]),
         }
@@ -44,7 +45,7 @@ def scores_of(figures: Figures) -> np.ndarray:
 
     keyness = (figures["source keyness"] + figures["target keyness"]) / 2
     belongs = 0.3 + 0.7 / (1 + np.exp(-2.5 * (keyness - 1.5)))
-    whole = both("wholeness") * both("form") * both("noun use")
+    whole = both("wholeness") * both("form") * both("noun use") ** 0.5 * both("grammar")
     sure = np.sqrt(figures["forward"] * figures["backward"]) * (0.5 + 0.5 * figures["fit"])
     attested = np.log1p(np.exp(figures["together"])) * np.where(figures["frequency"] < 0.1, 0.1, 1)
     return belongs * whole * np.maximum(sure, 0.8 * figures["vouched"]) * attested / (attested + 4)

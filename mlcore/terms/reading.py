@@ -57,11 +57,9 @@ def _known_codes(build: Build, source: Phrases, target: Phrases, known: Pairs) -
 
 def _worth_pairing(source: Termhood) -> np.ndarray:
     """Uses of the most promising terms, term by term. Those of a frequent term are spread over the text."""
-    phrases = source.phrases
-    look = source.wholeness * source.form * source.noun_use
-    promise = look * np.log1p(phrases.frequencies) * np.clip(source.keyness, 0.3, 2)
+    phrases, promise = source.phrases, source.promise
     # What is seen once, and is more than a word, must at least stand free.
-    promise[(phrases.frequencies < 2) & (phrases.word_counts > 1) & (look < 0.12)] = 0
+    promise[(phrases.frequencies < 2) & (phrases.word_counts > 1) & (source.look < 0.08)] = 0
     terms = np.sort(np.argsort(-promise, kind="stable")[: min(MAX_TERMS, np.count_nonzero(promise))])
     counts = np.bincount(phrases.terms, minlength=len(phrases))
     taken = np.minimum(counts[terms], USES_OF_A_TERM)

@@ -13,6 +13,9 @@ RAREST = 1e-7
 """The general frequency of a word that no list has. Lists end at different depths, so nothing counts as rarer."""
 NEXT_WORD = 0.05
 """About how much rarer each further word makes a phrase of the general language."""
+PARSED = 5000
+"""So many of the likeliest terms are put to their language's grammar, which takes each one singly."""
+UNPARSED = 0.6
 
 
 def _word_rates(passage: Passage) -> np.ndarray:
@@ -88,3 +91,20 @@ class Termhood:
         self.wholeness = np.clip(2.2 - 2.2 * phrases.bound, 0.03, 1) * np.minimum(1, 0.25 + 2 * self.freedom)
         self.form = form(phrases)
         self.noun_use = noun_use(phrases)
+        self.grammar = np.full(len(phrases), UNPARSED, np.float32)
+        likeliest = np.argsort(-self.promise * (phrases.frequencies > 1), kind="stable")[:PARSED]
+        language, usage = phrases.language, phrases.passage.usage if phrases.running else None
+        self.grammar[likeliest] = [
+            max(0.02, language.noun_phrase(language.tidy(term), usage))
+            for term in phrases.written(phrases.examples[likeliest])
+        ]
+
+    @property
+    def look(self) -> np.ndarray:
+        """From 0 to 1, how much each phrase looks like a whole term."""
+        return self.wholeness * self.form * self.noun_use * self.grammar
+
+    @property
+    def promise(self) -> np.ndarray:
+        """A first ranking, which says what deserves slower work."""
+        return self.look * np.log1p(self.phrases.frequencies) * np.clip(self.keyness, 0.5, 2)

@@ -1,13 +1,12 @@
 """A build's term candidates, read by memory map."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz.distance import Prefix
 
@@ -18,18 +17,16 @@ from mlcore.languages.usage import Usage
 from mlcore.phrases.graph import SIDES
 from mlcore.records import Side
 from mlcore.terms.entries import Entry, File, Form, Mark, Translation
-from mlcore.terms.keys import entry_key, hashes_of, look_up
+from mlcore.terms.keys import entry_key, folded, hashes_of, look_up
 from mlcore.terms.passages import usage_of
 
 NO_MARKS = Mark(0)
 REMEMBERED_TERMS = 500_000
 REMEMBERED_ENTRIES = 5000
-LEAST_SHARE = 0.03
-"""A translation that was seen once, in fewer of a term's uses than this, is taken for a slip of the links."""
 
 
 def _folded(text: str) -> str:
-    return re.sub(r"[\s'’-]+", "", unicodedata.normalize("NFKC", text).lower()).encode("utf-8", "replace").decode()
+    return folded(pa.array([text.encode("utf-8", "replace")], pa.string()))[0].as_py()
 
 
 class TermCandidates:
@@ -130,12 +127,12 @@ class TermCandidates:
         """The entries in one of whose spellings each word of `text` stands, whatever its ending."""
         matching = np.zeros(len(self), bool)
         for row, side in enumerate(SIDES):
-            language, folded = self.build.language(side), self._folded[row].to_arrow()
-            holds = np.ones(len(folded), bool)
+            language, spellings = self.build.language(side), self._folded[row].to_arrow()
+            holds = np.ones(len(spellings), bool)
             for word in language.key(text).split()[:12]:
                 root = word[: Prefix.similarity(word, entry_key(language, word))]
                 part = _folded(root if len(root) >= max(4, len(word) - 3) else word) or word
-                holds &= pc.match_substring(folded, part).to_numpy(zero_copy_only=False)
+                holds &= pc.match_substring(spellings, part).to_numpy(zero_copy_only=False)
             rows = holds[self._sightings["spellings"][:, row]]
             if side == "target":
                 rows &= self._sightings["choice"] >= 0
@@ -189,7 +186,7 @@ class TermCandidates:
             return []
         rows = self._rows(number)
         if translation is not None:
-            rows = rows[np.isin(rows["choice"], self._choices(rows)[translation : translation + 1])]
+            rows = rows[rows["choice"] == translation]
         lines = []
         for segment in list(dict.fromkeys(rows["segment"].tolist()))[max(offset, 0) :][: max(limit, 0)]:
             here = rows[rows["segment"] == segment]
@@ -212,13 +209,6 @@ class TermCandidates:
 
     def _rows(self, number: int) -> np.ndarray:
         return self._sightings[self._sighting_starts[number] : self._sighting_starts[number + 1]]
-
-    @staticmethod
-    def _choices(rows: np.ndarray) -> list[int]:
-        """Those of an entry's translations that are worth showing."""
-        counts = np.bincount(rows["choice"] + 1, rows["weight"])[1:].tolist()
-        least = min(2, LEAST_SHARE * sum(counts))
-        return [choice for choice, count in enumerate(counts) if not choice or count >= least]
 
     @cached_property
     def usage(self) -> tuple[Usage | None, Usage | None]:
@@ -247,7 +237,7 @@ class TermCandidates:
         scale = frequency / float(rows["weight"].sum())
         source, target = self._proposal(number)
         translations, translated = [], float(rows["weight"][rows["choice"] >= 0].sum())
-        for choice in self._choices(rows):
+        for choice in range(rows["choice"].max() + 1):
             chosen = rows[rows["choice"] == choice]
             forms, weight = self._forms(chosen, 1, scale), float(chosen["weight"].sum())
             text = dictionary_form(self.build.target, forms, self.usage[1]) if choice else target

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from mlcore.languages import Language
 from mlcore.phrases.hashing import hash_keys
@@ -16,6 +17,11 @@ def word_stem(language: Language, word: str) -> str:
 def entry_key(language: Language, text: str) -> str:
     """Equal for a term's inflections, and whether it is written open, closed or with hyphens."""
     return "".join(word_stem(language, word) for word in language.words(text))
+
+
+def folded(texts: pa.Array) -> pa.Array:
+    """As they are searched and compared: in lower case, without spaces, hyphens and apostrophes."""
+    return pc.replace_substring_regex(pc.utf8_lower(pc.utf8_normalize(texts, "NFKC")), r"[\s\pZ'’-]+", "")
 
 
 def hashes_of(keys: Iterable[str]) -> np.ndarray:

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from mlcore.build import Build
 from mlcore.corpus.arrays import distinct, load, ranges, save, save_strings, starts_of
@@ -30,7 +29,7 @@ def write_candidates(build: Build, folder: Path, general: Pairs, known: Pairs, p
     progress(STAGE, 0.6)
     tally = Tally(found)
     links = linked_entries(found, tally)
-    marks = marks_of(found, tally, links)
+    marks = marks_of(found, tally)
     figures = figures_of(found, tally, marks)
     scores = scores_of(figures)
     progress(STAGE, 0.8)
@@ -69,10 +68,8 @@ def _write_side(
     folder: Path, side: str, phrases: Phrases, spellings: Spellings, uses: np.ndarray, owners: np.ndarray
 ) -> None:
     """The spellings, and an index from the entry key and the term key of each to its best entry."""
-    texts = pa.array(spellings.texts, pa.large_string())
-    save_strings(folder, f"{side}-spellings", texts)
-    folded = pc.utf8_lower(pc.utf8_normalize(texts, "NFKC"))
-    save_strings(folder, f"{side}-folded", pc.replace_substring_regex(folded, r"[\s'’-]+", ""))
+    save_strings(folder, f"{side}-spellings", spellings.texts)
+    save_strings(folder, f"{side}-folded", spellings.folded)
     passage = phrases.passage
     hasher = key_hasher(pa.array(passage.words, pa.large_string()), passage.tokens, passage.language.spaced)
     keys = {"entry": phrases.hashes[phrases.terms[uses]], "term": hasher(phrases.begins[uses], phrases.ends[uses])}

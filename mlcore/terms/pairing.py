@@ -84,7 +84,7 @@ class Pairing:
         self.covering = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[np.argsort(covered, kind="stable")]
         self.covering_starts = starts_of(np.bincount(covered, minlength=len(right.tokens) + 1))
         self.usual_ratio = np.log((sum(map(len, right.texts)) + 1) / (sum(map(len, left.texts)) + 1))
-        self.merit = np.log(target.wholeness * target.form**0.5 * target.noun_use**0.5 * target.grammar ** P["gr"])
+        self.merit = 0.4 * np.log(target.wholeness * target.look)
 
     def sightings(self, uses: np.ndarray) -> Sightings:
         """`uses` are in the order of their terms."""
@@ -116,20 +116,18 @@ class Pairing:
         in_all = np.minimum(together * source.frequencies[own] / sampled, target.frequencies[other])
         misfit = np.log(target.sizes[other] / source.sizes[own]) - self.usual_ratio
         value = (
-            P["fw"] * np.log(together / sampled)
-            + P["bw"] * (together / (together + P["k"])) * np.log(in_all / target.frequencies[other])
-            + P["merit"] * self.merit[other]
-            - P["len"] * misfit**2
+            np.log(together / sampled)
+            # A fragment also stands opposite other terms, but a few uses are too few to show it.
+            + together / (together + 1.5) * np.log(in_all / target.frequencies[other])
+            + self.merit[other]
+            - 1.5 * misfit**2
             + 2 * (source.hashes[own] == target.hashes[other])
             + 3 * (look_up(self.known, codes[examples]) >= 0)
         )
         usual_fit = np.bincount(pairs, fits, len(examples)) / np.maximum(together, 1)
-        values = value[pairs] + P["fit"] * (np.log(fits) + np.log(usual_fit)[pairs]) / 2
+        values = value[pairs] + 0.35 * np.log(fits * usual_fit[pairs])
         order = np.lexsort((-values, places))
         best = order[is_first(places[order])]
         chosen, chosen_fits = np.full(len(uses), -1, np.int32), np.zeros(len(uses), np.float32)
         chosen[places[best]], chosen_fits[places[best]] = targets[best], fits[best]
         return chosen, chosen_fits
-
-
-P = {"gr": 1, "fw": 1.0, "bw": 1.0, "k": 1.0, "merit": 0.5, "len": 1.5, "fit": 0.7}

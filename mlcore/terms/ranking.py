@@ -2,11 +2,23 @@
 
 import numpy as np
 
+from mlcore.corpus.arrays import ranges
 from mlcore.terms.entries import Mark
+from mlcore.terms.marks import proper_names
 from mlcore.terms.reading import Found
 from mlcore.terms.tally import Tally
 
 Figures = dict[str, np.ndarray]
+
+
+def _apart_from_compounds(found: Found, tally: Tally) -> np.ndarray:
+    """How often each target term stands outside the translations of single words: "liver resection" renders
+    "Leberresektion", and says nothing against "resection" for "Resektion"."""
+    source, target = found.source.phrases, found.target.phrases
+    uses = tally.translating[(tally.choices == 0) & (source.word_counts[source.terms[tally.uses]] == 1)]
+    lengths, widths = target.ends[uses] - target.begins[uses], np.zeros(len(target.passage.tokens), np.int32)
+    np.maximum.at(widths, ranges(target.begins[uses], lengths), np.repeat(lengths, lengths))
+    return target.total(np.minimum(widths[target.begins], widths[target.ends - 1]) <= target.ends - target.begins)
 
 
 def figures_of(found: Found, tally: Tally, marks: np.ndarray) -> Figures:
@@ -17,7 +29,8 @@ def figures_of(found: Found, tally: Tally, marks: np.ndarray) -> Figures:
         "frequency": np.log(frequencies),
         "together": np.log(together),
         "forward": (tally.counts + tally.rival_counts / 2) / tally.sighted,
-        "backward": np.minimum(1, together / found.target.phrases.frequencies[tally.targets]),
+        "backward": together / np.maximum(together, _apart_from_compounds(found, tally)[tally.targets]),
+        "proper": proper_names(found, tally, marks),
         "fit": tally.fit,
         "vouched": tally.vouched,
         **{name.lower(): marks & mark.value > 0 for name, mark in Mark.__members__.items()},
@@ -44,8 +57,11 @@ def scores_of(figures: Figures) -> np.ndarray:
         return np.sqrt(figures[f"source {name}"] * figures[f"target {name}"])
 
     keyness = (figures["source keyness"] + figures["target keyness"]) / 2
-    belongs = 0.3 + 0.7 / (1 + np.exp(-2.5 * (keyness - 1.5)))
-    whole = both("wholeness") * both("form") * both("noun use") ** 0.5 * both("grammar")
-    sure = np.sqrt(figures["forward"] * figures["backward"]) * (0.5 + 0.5 * figures["fit"])
-    attested = np.log1p(np.exp(figures["together"])) * np.where(figures["frequency"] < 0.1, 0.1, 1)
-    return belongs * whole * np.maximum(sure, 0.8 * figures["vouched"]) * attested / (attested + 4)
+    belongs = 0.3 + 0.7 / (1 + np.exp(-2.5 * (keyness - 1.7)))
+    whole = both("wholeness") * both("form") * both("noun use") ** 0.5 * both("grammar") ** 0.7
+    sure = figures["forward"] ** 0.55 * figures["backward"] ** 0.4 * (0.5 + 0.5 * figures["fit"])
+    # Any phrase that is seen once looks whole and surely translated, so it comes after those that recur.
+    seen = np.log1p(np.exp(figures["together"])) * np.where(figures["frequency"] < 0.1, 0.1, 1)
+    # A translator needs little help with a place, or with letters that are simply copied.
+    needed = 0.5 ** figures["proper"] * np.where(figures["same"], np.where(figures["abbreviation"], 0.75, 0.9), 1)
+    return belongs * whole * np.maximum(sure, 0.8 * figures["vouched"]) * needed * seen / (seen + 5)

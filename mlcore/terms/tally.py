@@ -4,12 +4,13 @@ import numpy as np
 import pyarrow as pa
 
 from mlcore.corpus.arrays import group, is_first, starts_of
-from mlcore.terms.keys import look_up, pair_codes
+from mlcore.terms.keys import folded, look_up, pair_codes
 from mlcore.terms.phrases import Phrases
 from mlcore.terms.reading import Found
 
 MAX_TRANSLATIONS = 8
 RIVAL_SHARE = 0.15
+LEAST_SHARE = 0.03
 
 
 class Spellings:
@@ -18,6 +19,7 @@ class Spellings:
     def __init__(self, phrases: Phrases, uses: np.ndarray) -> None:
         encoded = pa.array(phrases.written(uses), pa.large_string()).dictionary_encode()
         self.texts: list[str] = encoded.dictionary.to_pylist()
+        self.folded = folded(encoded.dictionary)
         self.numbers = encoded.indices.to_numpy()
         # A capital that opens a sentence says little.
         self._weights = phrases.weights[uses] * np.where(phrases.opens[uses] & phrases.running, 0.6, 1)
@@ -37,6 +39,8 @@ class Tally:
     def __init__(self, found: Found) -> None:
         source, target = found.source.phrases, found.target.phrases
         uses, translating, fits = found.sightings
+        in_full = ~found.source.abbreviations.marked[source.terms[uses]]
+        translating = np.where(in_full, found.target.abbreviations.spelled_out(translating), translating)
         translated = np.zeros(len(source), bool)
         translated[source.terms[uses[translating >= 0]]] = True
         kept = translated[source.terms[uses]]
@@ -45,7 +49,7 @@ class Tally:
         self.sources = np.flatnonzero(translated)
         self.entries = self.sources.searchsorted(source.terms[self.uses])
         self.sighted = np.bincount(self.entries, self.weights)
-        self._order_translations(target, found.known)
+        self._order_translations(found)
 
         self.source_spellings = Spellings(source, self.uses)
         # A use without a translation borrows any spelling, which nothing reads.
@@ -56,22 +60,34 @@ class Tally:
     def __len__(self) -> int:
         return len(self.sources)
 
-    def _order_translations(self, target: Phrases, known: np.ndarray) -> None:
-        seen = np.flatnonzero(self.translating >= 0)
-        examples, pairs = group(pair_codes(self.entries[seen], target.terms[self.translating[seen]]))
-        entries, terms = self.entries[seen[examples]], target.terms[self.translating[seen[examples]]]
+    def _order_translations(self, found: Found) -> None:
+        target, seen = found.target, np.flatnonzero(self.translating >= 0)
+        examples, pairs = group(pair_codes(self.entries[seen], target.phrases.terms[self.translating[seen]]))
+        entries, terms = self.entries[seen[examples]], target.phrases.terms[self.translating[seen[examples]]]
         counts = np.bincount(pairs, self.weights[seen])
         fits = np.bincount(pairs, self.weights[seen] * self.fits[seen]) / counts
-        vouched = look_up(known, pair_codes(self.sources[entries], terms)) >= 0
-        exclusive = np.minimum(1, counts / target.frequencies[terms])
-        order = np.lexsort((-counts * (0.5 + fits) * (1 + exclusive) * (1 + vouched), entries))
-        firsts = starts_of(np.bincount(entries))[:-1]
-        places = np.empty(len(order), np.int64)
-        places[order] = np.arange(len(order)) - firsts[entries[order]]
+        vouched = look_up(found.known, pair_codes(self.sources[entries], terms)) >= 0
+        exclusive = np.minimum(1, counts / target.phrases.frequencies[terms])
+        merits = counts * (0.5 + fits) * (1 + exclusive) * (1 + vouched) * target.grammar[terms] ** 0.3
+        # A term in full is translated in full: an abbreviation speaks for the form that it stands for.
+        full = look_up(pair_codes(entries, terms), pair_codes(entries, target.abbreviations.full_forms[terms]))
+        short = (full >= 0) & ~found.source.abbreviations.marked[self.sources[entries]]
+        np.add.at(merits, full[short], merits[short])
+        support = counts + np.bincount(full[short], counts[short], len(counts))
+
+        order = np.lexsort((-merits, entries))
+        best = order[is_first(entries[order])]
+        # What is seen once, as a common word or as a fragment, is most often a slip of the links.
+        telling = (exclusive >= 0.1) & (target.look[terms] > 0.2) & (counts >= LEAST_SHARE * self.sighted[entries])
+        credible = (counts >= 2) | telling | vouched
+        credible[best] = True
+        order = order[credible[order]]
+        places = np.full(len(counts), -1)
+        places[order] = np.arange(len(order)) - starts_of(np.bincount(entries[order]))[entries[order]]
         self.choices = np.full(len(self.uses), -1, np.int8)
         self.choices[seen] = np.where(places < MAX_TRANSLATIONS, places, -1)[pairs]
-        best = order[firsts]
-        self.targets, self.counts, self.fit, self.vouched = terms[best], counts[best], fits[best], vouched[best]
-        rivals = (places > 0) & (counts >= np.maximum(2, RIVAL_SHARE * self.sighted[entries])) & (fits > 0.3)
+
+        self.targets, self.counts, self.fit, self.vouched = terms[best], support[best], fits[best], vouched[best]
+        rivals = (places > 0) & ~short & (counts >= np.maximum(2, RIVAL_SHARE * self.sighted[entries])) & (fits > 0.3)
         self.rival_counts = np.bincount(entries, counts * rivals)
         """How often the entry has another translation that is more than chance."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlcore.languages import shape
+from mlcore.terms.abbreviations import Abbreviations
 from mlcore.terms.keys import look_up
 from mlcore.terms.passages import Passage
 from mlcore.terms.phrases import Phrases
@@ -88,7 +89,10 @@ class Termhood:
         self.keyness = np.log10(np.maximum(phrases.frequencies, 0.5) / max(words, 10_000) / self.general)
         """How many powers of ten commoner the term is here than in the general language."""
         self.freedom = freedom(phrases)
-        self.wholeness = np.clip(2.2 - 2.2 * phrases.bound, 0.03, 1) * np.minimum(1, 0.25 + 2 * self.freedom)
+        # A core term stands in many longer ones, but often enough alone.
+        proof = 0.12 * np.log1p(self.freedom * phrases.frequencies)
+        self.wholeness = np.clip(2.2 - 2.2 * phrases.bound, 0.03, 1) * np.minimum(1, 0.2 + 2 * self.freedom + proof)
+        self.abbreviations = Abbreviations(phrases)
         self.form = form(phrases)
         self.noun_use = noun_use(phrases)
         self.grammar = np.full(len(phrases), UNPARSED, np.float32)

@@ -1,0 +1,66 @@
+"""Abbreviations, and the full forms that a text gives for them: "full form (FF)" or "FF (full form)"."""
+
+from collections import Counter
+
+import numpy as np
+
+from mlcore.terms.keys import look_up
+from mlcore.terms.phrases import Phrases
+
+LONGEST = 12
+MAX_BRACKETS = 50_000
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text)).casefold()
+
+
+def abbreviates(short: str, full: str) -> bool:
+    """Whether the letters of `short` stand in `full` in their order, beginning with its first."""
+    if len(short) > LONGEST or " " in short or short[1:].islower():
+        return False
+    short, full = _letters(short.removesuffix("s")), _letters(full)
+    rest = iter(full)
+    return 1 < len(short) < 0.7 * len(full) and short[0] == full[0] and all(letter in rest for letter in short)
+
+
+def _definitions(phrases: Phrases) -> np.ndarray:
+    """Rows of an abbreviation's use and the use beside it that spells it out."""
+    passage = phrases.passage
+    opening, closing = passage.among(frozenset("(")), passage.among(frozenset(")"))
+    quotes = passage.among(frozenset("\"'«»“”„「」‘"))
+    quoted = np.roll(opening, 1) & quotes
+    bracketed = phrases.before(opening | quoted) & phrases.after(closing | (np.roll(closing, -1) & quotes))
+    inner = np.flatnonzero(bracketed)[:MAX_BRACKETS]
+    outer = np.flatnonzero(phrases.after(opening))[::-1]  # the shortest first
+    places = look_up(phrases.begins[inner] - 1 - quoted[phrases.begins[inner] - 1], phrases.ends[outer])
+    outer, inner = outer[places >= 0], inner[places[places >= 0]]
+    found: dict[int, tuple[int, int]] = {}
+    for before, within, first, second in zip(
+        outer.tolist(), inner.tolist(), phrases.written(outer), phrases.written(inner), strict=True
+    ):
+        if abbreviates(second, first):
+            found.setdefault(within, (within, before))
+        elif abbreviates(first, second):
+            found.setdefault(within, (before, within))
+    return np.array(list(found.values()), np.int64).reshape(-1, 2)
+
+
+class Abbreviations:
+    def __init__(self, phrases: Phrases) -> None:
+        self.definitions = _definitions(phrases)
+        self.full_forms = np.full(len(phrases), -1)
+        """For each term, the one that it most often stands for, or -1."""
+        for (short, full), _ in reversed(Counter(map(tuple, phrases.terms[self.definitions].tolist())).most_common()):
+            self.full_forms[short] = full
+        capitals = phrases.in_uses(phrases.passage.capitals)
+        # Nearly always with several capitals: HIV and mRNA, but not a word that headings shout.
+        dense = phrases.share((capitals >= 2) & (capitals * 5 >= phrases.sizes[phrases.terms] * 2)) > 0.8
+        self.marked = (dense & (phrases.word_counts == 1) & (phrases.sizes <= LONGEST)) | (self.full_forms >= 0)
+        """Which terms are abbreviations."""
+
+    def spelled_out(self, uses: np.ndarray) -> np.ndarray:
+        """The uses, with each that has its full form beside it exchanged for that."""
+        short, full = self.definitions[np.argsort(self.definitions[:, 0])].T
+        places = look_up(short, uses)
+        return np.where(places >= 0, np.append(full, -1)[places], uses)

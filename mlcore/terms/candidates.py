@@ -17,12 +17,13 @@ from mlcore.languages.usage import Usage
 from mlcore.phrases.graph import SIDES
 from mlcore.records import Side
 from mlcore.terms.entries import Entry, File, Form, Mark, Translation
-from mlcore.terms.keys import entry_key, folded, hashes_of, look_up
+from mlcore.terms.keys import entry_key, folded, hashes_of, look_up, rough_key
 from mlcore.terms.passages import usage_of
 
 NO_MARKS = Mark(0)
 REMEMBERED_TERMS = 500_000
 REMEMBERED_ENTRIES = 5000
+ALIKE_TRIED = 4
 
 
 def _folded(text: str) -> str:
@@ -51,6 +52,7 @@ class TermCandidates:
             for side in SIDES
             for kind in ("term", "entry")
         }
+        self._rough_hashes, self._rough_entries = load(folder, "rough_hashes"), load(folder, "rough_entries")
         self._found: dict[Side, dict[str, int]] = {side: {} for side in SIDES}
         self._alphabets: dict[str, np.ndarray] = {}
         self._entries: dict[int, Entry] = {}
@@ -85,8 +87,21 @@ class TermCandidates:
             numbers = self._indexed(side, "term", map(language.key, new))
             missing = np.flatnonzero(numbers < 0)
             numbers[missing] = self._indexed(side, "entry", (entry_key(language, new[n]) for n in missing))
+            if side == "source":
+                missing = np.flatnonzero(numbers < 0)
+                numbers[missing] = self._proposed_as([new[n] for n in missing])
             found.update(zip(new, numbers.tolist(), strict=True))
         return np.array([found[term] for term in terms], np.int64)
+
+    def _proposed_as(self, terms: list[str]) -> list[int]:
+        """The entries that have these dictionary forms. That of an unlisted word may have another entry key."""
+        language, numbers = self.build.source, []
+        hashes = hashes_of(rough_key(language, language.words(term)) for term in terms)
+        starts, stops = (self._rough_hashes.searchsorted(hashes, end).tolist() for end in ("left", "right"))
+        for key, start, stop in zip(map(language.key, terms), starts, stops, strict=True):
+            alike = self._rough_entries[start:stop][:ALIKE_TRIED].tolist()
+            numbers.append(next((n for n in alike if language.key(self._proposal(n)[0]) == key), -1))
+        return numbers
 
     def _indexed(self, side: Side, kind: str, keys: Iterable[str]) -> np.ndarray:
         hashes, entries = self._indexes[side, kind]

@@ -10,13 +10,14 @@ from mlcore.languages import Language
 from mlcore.phrases.hashing import hash_keys
 
 
-def word_stem(language: Language, word: str) -> str:
-    return language.entry_key(word).replace("-", "").replace(" ", "")
-
-
 def entry_key(language: Language, text: str) -> str:
     """Equal for a term's inflections, and whether it is written open, closed or with hyphens."""
-    return "".join(word_stem(language, word) for word in language.words(text))
+    return language.entry_key(text)
+
+
+def rough_key(language: Language, words: Iterable[str]) -> str:
+    """Equal for more than inflections, so a match has to be checked. It needs no dictionary, and so misses no word."""
+    return "".join(map(language.stem, words))
 
 
 def folded(texts: pa.Array) -> pa.Array:

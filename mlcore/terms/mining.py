@@ -54,6 +54,9 @@ def write_candidates(build: Build, folder: Path, general: Pairs, known: Pairs, p
     _write_sightings(folder, build, found, tally, owners)
     entries = np.full(len(source), -1)
     entries[tally.sources] = numbers[:-1]
+    uses = source.examples[tally.sources[order]]
+    rough = source.passage.rough_hashes(source.begins[uses], source.ends[uses])
+    save(folder, rough_hashes=np.sort(rough), rough_entries=np.argsort(rough, kind="stable").astype(np.int32))
     _write_parts(folder, source, tally.sources[order], entries)
     _write_files(folder, build, found, entries)
 

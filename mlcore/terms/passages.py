@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -13,13 +13,16 @@ from mlcore.corpus.store import Text
 from mlcore.languages import Language, shape
 from mlcore.languages.usage import Usage
 from mlcore.phrases.hashing import RunHasher, hash_keys
-from mlcore.terms.keys import word_stem
+from mlcore.terms.keys import rough_key
 
 SEGMENTS_FOR_USAGE = 10_000
 
+# A build asks twice for each side: to rank its terms, and for the dictionary forms of its seeds.
+_usage = lru_cache(maxsize=2)(Usage)
+
 
 def usage_of(language: Language, texts: Sequence[str] | Strings) -> Usage:
-    return Usage(language, (texts[n] for n in range(0, len(texts), 1 + len(texts) // SEGMENTS_FOR_USAGE)))
+    return _usage(language, tuple(texts[n] for n in range(0, len(texts), 1 + len(texts) // SEGMENTS_FOR_USAGE)))
 
 
 @dataclass
@@ -74,7 +77,7 @@ class Passage:
     @cached_property
     def stems(self) -> pa.Array:
         """Of each word."""
-        return pa.array([word_stem(self.language, word) for word in self.words], pa.large_string())
+        return pa.array([self.language.entry_key(word) for word in self.words], pa.large_string())
 
     @cached_property
     def stem_numbers(self) -> np.ndarray:
@@ -95,7 +98,16 @@ class Passage:
 
     def entry_hashes(self, begins: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The hash of the entry key of each run of tokens."""
-        hashes, lengths = hash_keys(self.stems)[self.tokens], pc.binary_length(self.stems).to_numpy()[self.tokens]
+        return self._hashes(self.stems, begins, ends)
+
+    def rough_hashes(self, begins: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """Likewise of the rough key."""
+        return self._hashes(
+            pa.array([rough_key(self.language, [word]) for word in self.words], pa.string()), begins, ends
+        )
+
+    def _hashes(self, of_words: pa.Array, begins: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        hashes, lengths = hash_keys(of_words)[self.tokens], pc.binary_length(of_words).to_numpy()[self.tokens]
         return RunHasher(hashes, lengths, np.zeros(len(self.tokens), bool))(begins, ends)
 
     def written(self, begins: np.ndarray, ends: np.ndarray) -> list[str]:

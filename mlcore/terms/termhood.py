@@ -14,7 +14,7 @@ RAREST = 1e-7
 """The general frequency of a word that no list has. Lists end at different depths, so nothing counts as rarer."""
 NEXT_WORD = 0.05
 """About how much rarer each further word makes a phrase of the general language."""
-PARSED = 5000
+PARSED = 4000
 """So many of the likeliest terms are put to their language's grammar, which takes each one singly."""
 UNPARSED = 0.6
 
@@ -96,7 +96,7 @@ class Termhood:
         self.form = form(phrases)
         self.noun_use = noun_use(phrases)
         self.grammar = np.full(len(phrases), UNPARSED, np.float32)
-        likeliest = np.argsort(-self.promise * (phrases.frequencies > 1), kind="stable")[:PARSED]
+        likeliest = np.argsort(-self.promise * np.where(phrases.frequencies > 1, 1, 0.01), kind="stable")[:PARSED]
         language, usage = phrases.language, phrases.passage.usage if phrases.running else None
         self.grammar[likeliest] = [
             max(0.02, language.noun_phrase(language.tidy(term), usage))

@@ -55,7 +55,7 @@ class TermCandidates:
         self._rough_hashes, self._rough_entries = load(folder, "rough_hashes"), load(folder, "rough_entries")
         self._found: dict[Side, dict[str, int]] = {side: {} for side in SIDES}
         self._alphabets: dict[str, np.ndarray] = {}
-        self._entries: dict[int, Entry] = {}
+        self._entries: dict[int, tuple[Entry, list[list[int]]]] = {}
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -66,6 +66,10 @@ class TermCandidates:
         return self._spellings[row][self._commonest.item(row, number)]
 
     def entry(self, number: int) -> Entry:
+        return self._described(number)[0]
+
+    def _described(self, number: int) -> tuple[Entry, list[list[int]]]:
+        """An entry, and the choices of its sightings that each of its translations stands for."""
         if len(self._entries) > REMEMBERED_ENTRIES:
             self._entries = {}
         return self._entries.get(number) or self._entries.setdefault(number, self._entry(int(number)))
@@ -82,7 +86,8 @@ class TermCandidates:
         """As `find`, with -1 for none."""
         if len(self._found[side]) > REMEMBERED_TERMS:
             self._found[side] = {}
-        terms, found, language = list(terms), self._found[side], self.build.language(side)
+        terms = [term.encode("utf-8", "replace").decode() for term in terms]
+        found, language = self._found[side], self.build.language(side)
         if new := [term for term in set(terms) if term not in found]:
             numbers = self._indexed(side, "term", map(language.key, new))
             missing = np.flatnonzero(numbers < 0)
@@ -201,7 +206,7 @@ class TermCandidates:
             return []
         rows = self._rows(number)
         if translation is not None:
-            rows = rows[rows["choice"] == translation]
+            rows = rows[np.isin(rows["choice"], self._described(number)[1][translation : translation + 1])]
         lines = []
         for segment in list(dict.fromkeys(rows["segment"].tolist()))[max(offset, 0) :][: max(limit, 0)]:
             here = rows[rows["segment"] == segment]
@@ -247,20 +252,29 @@ class TermCandidates:
         spellings = self._forms(rows, 0, 1), self._forms(rows[rows["choice"] == 0], 1, 1)
         return dictionary_pair((self.build.source, self.build.target), spellings, self.usage)
 
-    def _entry(self, number: int) -> Entry:
+    def _choices(self, rows: np.ndarray, proposal: str) -> list[tuple[str, list[int]]]:
+        """Each translation's dictionary form, with the choices that come to it."""
+        language = self.build.target
+        by_key = {language.key(proposal): (proposal, [0])}
+        for choice in range(1, rows["choice"].max() + 1):
+            text = dictionary_form(language, self._forms(rows[rows["choice"] == choice], 1, 1), self.usage[1])
+            by_key.setdefault(language.key(text), (text, []))[1].append(choice)
+        return list(by_key.values())
+
+    def _entry(self, number: int) -> tuple[Entry, list[list[int]]]:
         rows, frequency = self._rows(number), int(self.frequencies[number])
         scale = frequency / float(rows["weight"].sum())
         source, target = self._proposal(number)
         translations, translated = [], float(rows["weight"][rows["choice"] >= 0].sum())
-        for choice in range(rows["choice"].max() + 1):
-            chosen = rows[rows["choice"] == choice]
+        choices = self._choices(rows, target)
+        for text, group in choices:
+            chosen = rows[np.isin(rows["choice"], group)]
             forms, weight = self._forms(chosen, 1, scale), float(chosen["weight"].sum())
-            text = dictionary_form(self.build.target, forms, self.usage[1]) if choice else target
             listed = [Form(*each) for each in forms.items()]
             translations.append(Translation(text, round(weight * scale), weight / translated, listed))
         term, full_form = self.build.source.tidy(self.spelling(number)), int(self._full_forms[number])
         short = self._abbreviations.get(number)
-        return Entry(
+        entry = Entry(
             number=number,
             key=entry_key(self.build.source, term),
             term=term,
@@ -275,6 +289,7 @@ class TermCandidates:
             abbreviation="" if short is None else self._proposal(short)[0],
             example=int(rows["segment"][rows["choice"] == 0][0]) if self.build.concordance else None,
         )
+        return entry, [group for _, group in choices]
 
     @cached_property
     def _abbreviations(self) -> dict[int, int]:

@@ -5,12 +5,12 @@ import time
 import unicodedata
 from datetime import timedelta
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from lexicon.builds import close_build
 from lexicon.dependents import delete_rows, rows_of, thin_out
-from lexicon.jobs.turns import TakingTurns
+from lexicon.jobs.turns import taking_turns
 from lexicon.models import Job, Project
 from mlcore.errors import InputError
 
@@ -43,7 +43,7 @@ def _clear(project: Project, *, forget: bool, seconds: float | None = None) -> b
     close_build(project)
     shutil.rmtree(project.folder, ignore_errors=True)
     started = time.monotonic()
-    with connection.execute_wrapper(TakingTurns()):
+    with taking_turns():
         for _ in thin_out(project):
             if seconds is not None and time.monotonic() - started > seconds:
                 return False

@@ -8,7 +8,6 @@ from django.db import transaction
 from django.http import FileResponse, Http404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from lexicon.consistency.finding import find_terms
 from rest_framework.exceptions import Throttled
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer, JSONRenderer
@@ -19,6 +18,7 @@ from curation.api import concept_shapes as shapes
 from curation.api.endpoints import ProjectEndpoint
 from curation.termbase.exports import written_now
 from lexicon.batches import batches
+from lexicon.consistency.finding import find_terms
 from lexicon.exporting import records_of
 from lexicon.formats.concepts import TERM_FIELDS
 from lexicon.formats.exports import FORMATS

@@ -11,7 +11,7 @@ from django.utils import timezone
 from curation.judgments.locks import lock_set
 from curation.judgments.recording import append
 from curation.models import Answer, Assignment, CandidateSet, CurrentAnswer, JudgedItem, Judgment, ReviewPolicy
-from curation.synonyms.members import PairKey, add_members, create_set, with_build_figures
+from curation.synonyms.members import MAX_MEMBERS, PairKey, add_members, create_set, with_build_figures
 from curation.synonyms.scores import current_model, evidence_for
 from curation.synonyms.seeds import place, sets_seeded_by
 from lexicon.formats.judgments import JudgmentRow
@@ -78,6 +78,7 @@ def _set_to_import_into(project: Project, row: JudgmentRow) -> CandidateSet:
     return candidate_set
 
 
+@transaction.atomic
 def _import_set(project: Project, rows: Sequence[JudgmentRow], users: dict[str, User]) -> int:
     candidate_set = _set_to_import_into(project, rows[0])
     members = add_members(project, candidate_set, [with_build_figures(project, r.source, r.target) for r in rows])
@@ -103,11 +104,15 @@ def _import_set(project: Project, rows: Sequence[JudgmentRow], users: dict[str, 
     return len(entries)
 
 
-@transaction.atomic
 def import_judgments(project: Project, rows: Sequence[JudgmentRow], progress: Progress = silent) -> Imported:
-    """All or nothing. Importing a file again adds nothing."""
+    """The whole file is checked, then stored a set at a time. Importing it again adds only what is missing."""
     groups = _by_seed(project, rows)
-    users = {name: imported_account(name or UNNAMED_ANNOTATOR) for name in sorted({row.annotator for row in rows})}
+    for group in (group for group in groups if len(group) >= MAX_MEMBERS):
+        seed = project.pair_key(group[0].seed_source, group[0].seed_target)
+        if len({seed, *(project.pair_key(row.source, row.target) for row in group)}) > MAX_MEMBERS:
+            raise InputError(f"Line {group[0].line}: a set can hold {MAX_MEMBERS:,} members at most.")
+    with transaction.atomic():
+        users = {name: imported_account(name or UNNAMED_ANNOTATOR) for name in sorted({row.annotator for row in rows})}
     added = 0
     for done, group in enumerate(groups):
         progress("Importing judgments", done / len(groups))

@@ -16,7 +16,7 @@ from lexicon.jobs.failures import expected_cause
 from lexicon.jobs.liveness import process_name
 from lexicon.jobs.queue import cancel_job, dispatch, end_job
 from lexicon.jobs.sweep import recover_interrupted, requeue
-from lexicon.jobs.turns import TakingTurns
+from lexicon.jobs.turns import taking_turns
 from lexicon.models import Job
 from lexicon.models.jobs import JobQuerySet
 from mlcore.errors import InputError
@@ -137,7 +137,7 @@ def run_job(job_id: int, watcher: Progress = silent) -> None:
         heart.start()
     outcome: dict[str, Any] | None = None
     try:
-        with connection.execute_wrapper(TakingTurns()):
+        with taking_turns():
             result = import_string(job.definition.handler)(job, heart.report) or {}
         json.dumps(result, allow_nan=False)  # a result that cannot be stored must fail the job, not strand it
         outcome = {"state": Job.State.DONE, "progress": 1, "stage": "", "result": result}

@@ -1,4 +1,4 @@
-"""Importing a glossary as concepts, all or nothing."""
+"""Importing a glossary as concepts. A fault in the file stores nothing."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -24,6 +24,7 @@ from mlcore.records import Segment
 
 PUBLISHER = "glossary:"
 OVERRULED = "overruled"
+REVISED_AT_ONCE = 100
 
 
 class _Importer:
@@ -78,11 +79,12 @@ def _store(importer: _Importer, matches: Sequence[Match], progress: Progress) ->
         differing += [match for match in known if match.concept_id in changed]
         counts.update({"new": len(new), "updated": len(changed), "unchanged": len(known) - len(changed)})
         counts[OVERRULED] += overruled
-    with transaction.atomic():
-        for batch in batches(differing):
-            progress("Updating concepts", 1)
+    # The file is sound, and this is the last chance to cancel. A job that is killed from here on is run again.
+    progress("Updating concepts", 1)
+    for batch in batches(differing, REVISED_AT_ONCE):
+        with transaction.atomic():
             save_changes(importer.revise(batch, lock=True)[0])
-        importer.project.concepts.filter(arriving=True).update(arriving=False, listed=True, changed_at=timezone.now())
+    importer.project.concepts.filter(arriving=True).update(arriving=False, listed=True, changed_at=timezone.now())
     return counts
 
 

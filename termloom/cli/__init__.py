@@ -66,6 +66,8 @@ def _root(
     # A restore brings its own database, and the one that it replaces may be damaged.
     if context.invoked_subcommand not in {*STANDALONE, "restore"}:
         import_module("termloom.database").migrate_if_needed()
+        # A command may write for minutes beside a running server.
+        context.with_resource(import_module("lexicon.jobs.turns").taking_turns())
 
 
 def application(command: str = "") -> typer.Typer:

@@ -8,6 +8,7 @@ from mlcore.terms import Mark
 
 TRANSLATIONS_SHOWN = 9
 FORMS_SHOWN = 6
+THINNING = 0.4
 
 
 def standing_of(item: TermItem | None, otherwise: str = "open") -> dict[str, Any]:
@@ -54,4 +55,6 @@ def outlook_in_words(listing: Listing) -> str:
         return (
             f"Good terms are running out: only {outlook.recent_share:.0%} of the latest were kept. You can stop here."
         )
-    return f"{outlook.recent_share:.0%} of the latest terms were kept, and more good ones are likely to come."
+    is_thinning = max(outlook.recent_share, outlook.next_share) < THINNING
+    ahead = "so good ones are getting fewer" if is_thinning else "and more good ones are likely to come"
+    return f"{outlook.recent_share:.0%} of the latest terms were kept, {ahead}."

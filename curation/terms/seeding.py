@@ -123,4 +123,6 @@ def run_seeding(job: Job, progress: Progress) -> dict[str, Any]:
         if item.standing and (set_id := _examine(project, item, item.standing)):
             made.append(set_id)
     rescore(project, part_of(progress, 0.7, 1), made)
+    # It runs every minute while people work, and would push all others off the list of recent jobs.
+    project.jobs.filter(kind=JOB_KIND, state=Job.State.DONE, pk__lt=job.pk).delete()
     return {"examined": len(items), "sets": len(made)}

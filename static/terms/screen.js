@@ -10,6 +10,7 @@ import { Status, counted } from "./status.js";
 import { STATE_NAMES, Table, pairOf } from "./table.js";
 
 const TYPING_PAUSE_MS = 200;
+const TYPING_IS_OVER_MS = 1200;
 const PAGE_OF_ROWS = 15;
 const LONGEST_TERM = 300;
 
@@ -45,6 +46,9 @@ const editor = new Editor(table, {
   onEnter: (row) => decide("keep", { rows: [row] }),
 });
 let rangeStart = null;
+let ignoredUntil = 0;
+let isSelecting = false;
+let usedPointer = false;
 
 function showCursor() {
   evidence.show(table);
@@ -106,12 +110,13 @@ function decide(answer, { rows = table.rows.filter((row) => table.ticked.has(row
   showDecisions();
 }
 
-// A correction waits for the key that keeps it. To a term that is kept already, it is stored at once.
+// A correction waits for the key that keeps it. To a kept term, one that was typed or chosen is stored at once.
 function correct(row, side, text, { selected = false, waits = false } = {}) {
-  if (text === pairOf(row)[side]) return;
   const others = row.draft?.selected.filter((each) => each !== side) ?? [];
-  row.draft = { ...pairOf(row), [side]: text, selected: selected ? [...others, side] : others };
-  if (row.standing.state === "kept" && !waits) decisions.decide([row], "keep");
+  const draft = { ...pairOf(row), [side]: text, selected: selected ? [...others, side] : others };
+  const original = pairOf({ ...row, draft: null });
+  row.draft = draft.source === original.source && draft.target === original.target ? null : draft;
+  if (row.draft && row.standing.state === "kept" && !waits) decisions.decide([row], "keep");
   table.draw(row);
   showDecisions();
 }
@@ -121,12 +126,12 @@ async function takeSelection() {
   const row = selection && selection.words.length <= LONGEST_TERM && rowInView();
   if (!row) return;
   const { side, words } = selection;
-  correct(row, side, words, { selected: true });
+  correct(row, side, words, { selected: true, waits: true });
   const { draft } = row;
   // Only a preview: if the row is kept sooner, the server makes the same dictionary form.
   const query = new URLSearchParams({ term: row.term, side, words });
   const made = draft && (await ask(`${start.addresses.form}?${query}`).catch(() => null));
-  if (made && row.draft === draft) correct(row, side, made.text);
+  if (made && row.draft === draft) correct(row, side, made.text, { waits: true });
 }
 
 async function tickMore() {
@@ -143,8 +148,19 @@ function tickShown(on) {
   table.tick(on ? listed.slice(0, start.most_at_once) : [...table.ticked], on);
 }
 
+// What follows a refused E or S was meant as text, so it is dropped until the typing stops.
+function ignoreTyping() {
+  ignoredUntil = performance.now() + TYPING_IS_OVER_MS;
+}
+
+function isIgnored() {
+  if (performance.now() >= ignoredUntil) return false;
+  ignoreTyping();
+  return true;
+}
+
 function edit(side) {
-  if (!rowInView()) return;
+  if (!rowInView()) return ignoreTyping();
   table.moveTo(table.current);
   editor.open(table.current, side);
 }
@@ -211,14 +227,23 @@ table.body.addEventListener("dblclick", ({ target }) => {
   if (side && !target.matches("input") && rowInView()) editor.open(table.current, side);
 });
 
-document.addEventListener("pointerup", () => setTimeout(takeSelection));
+document.addEventListener("shortcut", (event) => {
+  const { key, element } = event.detail;
+  if (isIgnored() || document.activeElement.closest(".popup[open] > .card")) event.preventDefault();
+  else if (!element && /^[1-9]$/.test(key) && rowInView()) status.refuse([`There is no translation ${key}.`]);
+});
+
+document.addEventListener("pointerup", () => {
+  if (!isSelecting) return;
+  setTimeout(takeSelection);
+  focusTable();
+});
 // On a touch screen, the handles of a selection send no pointer events.
 document.addEventListener("selectionchange", () => matchMedia("(hover: none)").matches && soon(takeSelection, 3 * TYPING_PAUSE_MS));
 
 document.addEventListener("keydown", (event) => {
   const { key, target, shiftKey } = event;
-  const isFree = target === document.body || target.closest("#pane, #lines");
-  if (!isFree || target.matches("input:not([type=checkbox])") || event.altKey || document.querySelector("dialog[open]")) return;
+  if (target.closest("input:not([type=checkbox]), select, dialog, #lines, .popup[open]") || event.altKey) return;
   const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: PAGE_OF_ROWS, PageUp: -PAGE_OF_ROWS, Home: -Infinity }[key];
   if (event.ctrlKey || event.metaKey) {
     if (key !== "z" || event.repeat) return;
@@ -228,8 +253,8 @@ document.addEventListener("keydown", (event) => {
     rangeStart = shiftKey ? (table.rows.includes(rangeStart) ? rangeStart : table.current) : null;
     table.step(steps);
     if (rangeStart) table.tick(table.between(rangeStart, table.current), true);
-  } else if (key === " " && !target.matches("input, button")) {
-    if (!event.repeat && rowInView()) {
+  } else if (key === " " && !target.matches("input, button, summary")) {
+    if (!event.repeat && !isIgnored() && rowInView()) {
       table.tick([table.current], !table.ticked.has(table.current));
       table.step(1);
     }
@@ -272,9 +297,9 @@ function showFilters() {
   }
 }
 
-let usedPointer = false;
 document.addEventListener("pointerdown", ({ target }) => {
   usedPointer = true;
+  isSelecting = evidence.lines.contains(target);
   for (const menu of document.querySelectorAll(".popup[open]")) menu.open = menu.contains(target);
 });
 document.addEventListener("keydown", () => (usedPointer = false), { capture: true });
@@ -288,12 +313,21 @@ form.addEventListener("input", ({ target }) => {
   if (!isTyped && usedPointer) focusTable();
 });
 
-form.addEventListener("keydown", (event) => {
+// The fields take the focus at once, so that a figure typed next cannot choose a translation.
+part("narrowing").firstElementChild.addEventListener("click", (event) => {
+  event.preventDefault();
+  part("narrowing").open = !part("narrowing").open;
+  if (part("narrowing").open) form.elements.min_frequency.focus();
+  else focusTable();
+});
+
+form.parentElement.addEventListener("keydown", (event) => {
   const leaves = ["Enter", "Escape"].includes(event.key) || (event.key === "ArrowDown" && event.target.type === "search");
-  if (!leaves || event.isComposing || (event.key === "Enter" && event.target.matches("summary, button, a"))) return;
+  if (!leaves || event.isComposing || (event.key === "Enter" && event.target.matches("summary, button, a, [type=file]"))) return;
   event.preventDefault();
   event.stopPropagation();
-  part("narrowing").open = false;
+  for (const menu of document.querySelectorAll(".popup")) menu.open = false;
+  if (feed.isLoading) soon(applyFilters, 0);
   focusTable();
 });
 

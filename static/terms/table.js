@@ -105,10 +105,10 @@ export class Table {
     const marks = untranslated && !row.draft ? ["do not translate"] : row.marks;
     part(".marks").textContent = marks.map((mark) => MARKS[mark]?.[0] ?? mark).join(", ");
     part(".marks").title = marks.map((mark) => MARKS[mark]?.[1] ?? mark).join(", ");
-    part(".state").textContent = row.isRefused ? "not stored" : (STATE_NAMES[state] ?? "");
+    part(".state").textContent = row.isRefused ? "not stored" : row.draft ? "edited" : (STATE_NAMES[state] ?? "");
     part("[type=checkbox]").ariaLabel = `Tick ${pair.source}`;
     part("[type=checkbox]").checked = this.ticked.has(row);
-    row.element.dataset.state = row.isRefused ? "refused" : state;
+    row.element.dataset.state = row.isRefused ? "refused" : row.draft ? "edited" : state;
   }
 
   // A row that was clicked stays under the pointer. From the keyboard, the rows pass under a cursor at rest.

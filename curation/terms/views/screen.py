@@ -26,6 +26,7 @@ from lexicon.models import Role
 from lexicon.models.terms import MAX_TERM_LENGTH
 from lexicon.views.access import ProjectRequest, project_view
 from mlcore.errors import InputError
+from mlcore.phrases.graph import SIDES
 
 FIRST_ROWS = 60
 DECISIONS_RECALLED = 10
@@ -124,6 +125,7 @@ def terms(request: ProjectRequest) -> HttpResponse:
     context = {
         "start": _start(request, listing, filters),
         "filters": filters,
+        "directions": [project.language(side).direction for side in SIDES],
         "states": STATES,
         "rare_states": ("skipped", "known", "stopped"),
         "orders": ORDERS,

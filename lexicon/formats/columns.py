@@ -84,6 +84,8 @@ def find_layout(name: str, rows: list[Row], options: ReadOptions, report: Report
     if found is None:
         prose = _prose_columns(body, [at for at in range(width) if at not in (code_columns or ())])
         found = (prose[0], prose[1])
+        if code_columns and None in chosen and any(_is_numbering(body, at) for at in found):
+            raise NoRowsError(f"{name} has only one column of text beside its language codes. Give both languages.")
         if len(prose) > 2 and None in chosen:
             report.note(
                 f"{name} has {len(prose)} columns of text and no header that names two. Check the columns read."
@@ -180,6 +182,10 @@ def _prose_columns(rows: list[list[str]], among: list[int]) -> list[int]:
         and (len(columns[at]) < 3 or len(set(columns[at])) > 1)
     ]
     return next(found for found in (prose, filled, [0, 1]) if len(found) > 1)
+
+
+def _is_numbering(rows: list[list[str]], at: int) -> bool:
+    return all(cells[at].strip().isdigit() for cells in rows if at < len(cells))
 
 
 def _with_choices(

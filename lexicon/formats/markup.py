@@ -10,7 +10,7 @@ OBJECT = "\ufffc"
 """Marks an inline code of unknown meaning. It becomes a gap, unless it only clings to either end of the text."""
 OBJECTS_AT_THE_ENDS = re.compile(r"^\ufffc++(?!\s)|(?<![\s\ufffc])\ufffc++$")
 BREAK_HINTS = re.compile("[\xad\u2060\ufeff]")
-SIGNS = re.compile(r"[<%{$&_~`\\\x1b\xad\u2060\ufeff\ufffc]|\[\d+\}")
+SIGNS = re.compile(r"[<%{}$&_~`\\\x1b\xad\u2060\ufeff\ufffc]")
 # Phrase writes paired tags as {1>bold<1} or {b>bold<b}, and memoQ as [1}bold{2].
 PAIRED_TAG = re.compile(r"\{(?:\d{1,4}|[biu_^]{1,4})>|<(?:\d{1,4}|[biu_^]{1,4})\}|\[\d{1,4}\}|\{\d{1,4}\]")
 # Java tools write a character past U+FFFF as references to its two UTF-16 halves.

@@ -47,6 +47,10 @@ def _pattern(line: Line) -> str:
     return " ".join(NUMBER.sub("#", line.text.casefold()).split())
 
 
+def _is_page_number(line: Line) -> bool:
+    return len(line.text) < 24 and PAGE_NUMBER.fullmatch(_pattern(line)) is not None
+
+
 def _without_margins(pages: list[Page], body_size: float) -> Iterator[list[Line]]:
     """A header recurs at one height of the page. Where it changes with the chapter, that height still marks it."""
 
@@ -65,7 +69,7 @@ def _without_margins(pages: list[Page], body_size: float) -> Iterator[list[Line]
             if at := level(page, line):
                 # Further in, "Article 4" and "Article 5" are headings that happen to begin two pages.
                 is_inner = min(line.baseline, page.height - line.baseline) > OUTER_MARGIN * page.height
-                is_heading = at > 0 and is_inner and len(line.text) < 20 and not PAGE_NUMBER.fullmatch(_pattern(line))
+                is_heading = at > 0 and is_inner and len(line.text) < 20 and not _is_page_number(line)
                 seen[at][line.text if is_heading else _pattern(line)].add(number)
     running = set()
     for at, patterns in seen.items():
@@ -75,7 +79,7 @@ def _without_margins(pages: list[Page], body_size: float) -> Iterator[list[Line]
             running |= {at - 1, at, at + 1} - {0}
     for page in pages:
         inner = [line for line in page.lines if level(page, line) not in running]
-        baselines = sorted(line.baseline for line in inner)
+        baselines = sorted({round(line.baseline, 1) for line in inner})
         yield [line for line in inner if not _stands_apart(page, line, baselines, body_size)]
 
 
@@ -86,7 +90,7 @@ def _stands_apart(page: Page, line: Line, baselines: list[float], body_size: flo
         return False
     if any(2 < abs(baseline - line.baseline) < 1.5 * body_size for baseline in baselines):
         return False
-    return bool(PAGE_NUMBER.fullmatch(_pattern(line))) or (edge < OUTER_MARGIN and line.size < 0.95 * body_size)
+    return _is_page_number(line) or (edge < OUTER_MARGIN and line.size < 0.95 * body_size)
 
 
 def _filled(lines: list[Line]) -> Iterator[bool]:

@@ -169,3 +169,8 @@ def test_memoq_headings_name_their_languages(heading):
 )
 def test_soft_hyphens_go_from_glossaries(content):
     assert glossary(write("a.dat", content))[0][0].source_terms[0].text == "serveur"
+
+
+def test_row_numbers_are_not_taken_for_the_missing_language():
+    with pytest.raises(InputError, match="only one column of text"):
+        corpus(write("a.csv", "1,fr,en,key\n2,fr,en,pump\n"))

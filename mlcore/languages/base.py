@@ -33,6 +33,8 @@ MARKUP = (
     r"|(?:https?|ftp)://[!#-&*-;=?-~]*[A-Za-z0-9/]"
 )
 WORD = r"\w+(?:(?:[-'’]|\.(?=[a-z0-9_])|::)\w+)*"
+PLAIN_WORD = r"\w++(?![-'’.:])"
+"""Most tokens are such, so trying it first saves time."""
 TERM_WORD = regex.compile(r"(?=.*\pL)[\pL\pM\pN\u200c\u200d]+(?:[-'][\pL\pM\pN]+)*")
 MAX_WORD_LENGTH = 64
 SPACE_BESIDE_UNSPACED = regex.compile(r"(?<=[^!-\u052f]) | (?=[^!-\u052f])")
@@ -62,11 +64,16 @@ def unescape(text: str) -> str:
     return text
 
 
+def _closed_up(words: list[str]) -> str:
+    text = " ".join(words)
+    return SPACED_JOINER.sub(r"\1", text) if len(words) > 1 and ("-" in text or "'" in text) else text
+
+
 class Language:
     """A language as its row describes it. A subclass is only for a script that needs code to find its words."""
 
     spaced = True
-    token_pattern = regex.compile(rf"{MARKUP}|{WORD}|\S")
+    token_pattern = regex.compile(rf"{PLAIN_WORD}|{MARKUP}|{WORD}|\S")
 
     def __init__(self, code: str) -> None:
         self.code = code
@@ -78,7 +85,7 @@ class Language:
             word[:-1] for word in self.row.function_words | self.row.links | self.row.joiners if word[-1] == "'"
         ]:
             elision = rf"""(?i:{"|".join(sorted(elided))})['’](?=[\w%{{<$«"])"""
-            self.token_pattern = regex.compile(rf"{MARKUP}|{elision}|{WORD}|\S")
+            self.token_pattern = regex.compile(rf"{PLAIN_WORD}|{MARKUP}|{elision}|{WORD}|\S")
         self._spellings = (
             re.compile("|".join(f"({old})" for old, _ in self.row.spellings)) if self.row.spellings else None
         )
@@ -162,10 +169,10 @@ class Language:
 
     def key(self, term: str) -> str:
         """What terms are matched by, however they were tokenised."""
-        if term.isascii() and term.isalnum():
-            return term.lower()
+        if term.isalnum() and unicodedata.is_normalized("NFKC", term):
+            return self.lower(term)
         words = self.lower(unicodedata.normalize("NFKC", unescape(term))).split()
-        return SPACED_JOINER.sub(r"\1", " ".join(words)) if self.spaced else "".join(words)
+        return _closed_up(words) if self.spaced else "".join(words)
 
     def lower(self, text: str) -> str:
         return text.lower().replace("’", "'")
@@ -184,7 +191,7 @@ class Language:
 
     def tidy(self, spelling: str) -> str:
         """A term without the spaces that a tokeniser put into it."""
-        spelling = SPACED_JOINER.sub(r"\1", " ".join(spelling.split()))
+        spelling = _closed_up(spelling.split())
         return spelling if self.spaced else SPACE_BESIDE_UNSPACED.sub("", spelling)
 
     def role(self, word: str) -> int:
@@ -226,7 +233,7 @@ class Language:
 
     def entry_key(self, term: str) -> str:
         """Equal for a term's inflections and spellings, and seldom for anything else."""
-        return "".join(self._plain(self.grammar.headword(word)) for word in self.words(term))
+        return "".join(map(self._plain, map(self.grammar.headword, self.words(term))))
 
     def variant_key(self, term: str) -> str:
         """Equal for spelling and inflection variants. It may over-merge, so a person can always split a group."""

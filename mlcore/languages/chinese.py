@@ -36,9 +36,12 @@ class Chinese(UnspacedLanguage):
         return [(places[start], places[end - 1] + 1) for _, start, end in words]
 
     def role(self, word: str) -> int:
-        role = super().role(word)
+        role = super().role(self.fold(word))
         if role == shape.ANYWHERE and len(word) > 1 and self.script_run.fullmatch(word):
-            return 0 if all(tag[0] in GRAMMATICAL_TAGS for tag in _tags(self.fold(word))) else role
+            tags = {tag[0] for tag in _tags(self.fold(word))}
+            if tags == {"d"}:  # many such words modify nouns too: 長期, 即時
+                return shape.FIRST | shape.INSIDE
+            return 0 if tags <= GRAMMATICAL_TAGS else role
         return role
 
     def variant_key(self, term: str) -> str:
@@ -49,7 +52,11 @@ class Chinese(UnspacedLanguage):
         if not self.script_run.fullmatch(key):
             return ""
         tag = _tags(self.fold(key))[-1]
-        return "noun" if tag == "vn" else PARTS_OF_SPEECH.get(tag[0], "other" if key in self.function_words else "")
+        return (
+            "noun"
+            if tag == "vn"
+            else PARTS_OF_SPEECH.get(tag[0], "other" if self.fold(key) in self.function_words else "")
+        )
 
     def noun_phrase(self, term: str, usage: Usage | None = None) -> float:
         """Most verbs serve as nouns too, the more so at the end of a longer term."""

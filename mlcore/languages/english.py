@@ -1,13 +1,13 @@
 import regex
 
-from mlcore.languages.base import MARKUP, WORD
+from mlcore.languages.base import MARKUP, PLAIN_WORD, WORD
 from mlcore.languages.inflected import InflectedLanguage
 
 CLITIC = r"['’](?:[sSdm]|ll|re|ve)\b"
 
 
 class English(InflectedLanguage):
-    token_pattern = regex.compile(rf"{MARKUP}|\w+(?:-\w+)*(?={CLITIC})|{WORD}|{CLITIC}|\S")
+    token_pattern = regex.compile(rf"{PLAIN_WORD}|{MARKUP}|\w+(?:-\w+)*(?={CLITIC})|{WORD}|{CLITIC}|\S")
 
     def variant_key(self, term: str) -> str:
         """Stems the words as one, so that "file names" meets "filename"."""

@@ -34,7 +34,7 @@ class InflectedLanguage(Language):
         if not self._algorithm:
             return self.fold(word)
         if not hasattr(self._thread, "stemmer"):  # a stemmer keeps state, so threads cannot share one
-            self._thread.stemmer = Stemmer.Stemmer(self._algorithm)
+            self._thread.stemmer = Stemmer.Stemmer(self._algorithm, maxCacheSize=0)
         return self.fold(self._thread.stemmer.stemWord(word))
 
     def lemma(self, word: str) -> str:

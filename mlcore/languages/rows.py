@@ -43,8 +43,6 @@ class Row:
     """Patterns that make two spellings of a word one."""
     inflections: tuple[str, ...] = ()
     """The endings of nouns and adjectives."""
-    nominatives: tuple[str, ...] = ()
-    """The endings, if any, that a noun has in the dictionary."""
     infinitives: tuple[str, ...] = ()
     negation: str = ""
     """A prefix that the lemma dictionary drops, and a term must keep."""
@@ -63,7 +61,9 @@ class Row:
     genders: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Likewise. An ending may be the last part of a compound."""
     articles: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """Words that, before a singular noun, leave only the genders named."""
+    """Words that, before a singular noun, leave only the genders named; or that are `singular` themselves."""
+    nominatives: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The endings that a noun may have in a dictionary, each with others that prove its declension."""
     adjectives_follow: bool = False
     """Whether an adjective may stand after its noun, in a family where most do not."""
     adjectives: tuple[dict[str, tuple[str, ...]], ...] = ()

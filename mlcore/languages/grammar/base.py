@@ -175,7 +175,13 @@ class Grammar:
         for place, word in enumerate(words):
             lower = self.language.lower(word)
             is_letter = len(word) == 1 and word.isupper()
-            if place and lower in self.language.function_words and lower not in self.row.conjunctions and not is_letter:
+            if (
+                place
+                and lower[0] != "'"
+                and lower in self.language.function_words
+                and lower not in self.row.conjunctions
+                and not is_letter
+            ):
                 return place
         return len(words)
 

@@ -44,6 +44,8 @@ class CaselessGrammar(Grammar):
         if not self.is_plural(word):
             return word
         headword = self.headword(self.language.lower(word))
+        if usage and 5 * usage.after_any(self.row.articles.get("singular", ()), word) > usage.count(word):
+            return word  # a loan word that only looks like a plural
         if word[:-1].isupper():
             return self.language.lower(word[:-1])
         if word.istitle() and (self.listed(word) == word or (usage and not usage.count(headword))):  # a name

@@ -5,12 +5,20 @@ from mlcore.languages.usage import Usage
 
 GENITIVE = "n"
 PLURAL = "t"
+PASSIVE_GENITIVES = ("tun", "tyn", "dun", "dyn")
 
 
 class FinnishGrammar(Grammar):
     def lemmas(self, word: str) -> set[str]:
         lemma = self.listed(word) or word
         return {word, self.headword(word), lemma, self.language.stem(word) + "-" if len(word) > 5 else word}
+
+    def is_infinitive(self, lemma: str) -> bool:
+        """Nouns end as infinitives do, but only they have cases."""
+        if not lemma.endswith(("a", "ä")) or not self.listed(lemma):
+            return False
+        cases = (lemma + ending + lemma[-1] for ending in ("n", "ss", "st", ""))
+        return not any(self.listed(form) == lemma for form in cases)
 
     def find_headword(self, word: str) -> str:
         return self._participle(word) or super().find_headword(word)
@@ -27,7 +35,11 @@ class FinnishGrammar(Grammar):
         return next((form for form in forms if is_verb and self.classes.get(form) == "adjective"), None)
 
     def _is_genitive(self, word: str) -> bool:
-        is_illative = len(word) > 3 and (word[-2] == word[-3] or word[-3] == "h") and not word.endswith("een")
+        is_illative = (
+            len(word) > 3
+            and (word[-2] == word[-3] or word[-3] == "h")
+            and (not word.endswith("een") or word.endswith("seen"))
+        )
         return word.endswith(GENITIVE) and self.headword(word) != word and not is_illative
 
     def cite(self, words: Phrase, usage: Usage | None, *, plural: bool) -> Phrase | None:
@@ -36,8 +48,8 @@ class FinnishGrammar(Grammar):
         if plural:
             return words if written.endswith(PLURAL) else None
         first, hyphen, last = written.rpartition("-")
-        lemma = last if words[head].isupper() else self.known_lemma(last)
-        if not lemma or (self.is_coordinated(words) and lemma != last):
+        lemma = last if words[head].isupper() else self.known_lemma(last) or self._in_text(last, usage)
+        if not lemma or self.word_class(last) == "verb" or (self.is_coordinated(words) and lemma != last):
             return None
         cited, is_beside_head = [first + hyphen + lemma], True
         for word in reversed(modifiers):
@@ -45,9 +57,21 @@ class FinnishGrammar(Grammar):
             is_beside_head = is_beside_head and bool(adjective)
             if self._is_genitive(word) and adjective and self._is_genitive(written) and not is_beside_head:
                 return None  # it may belong to either noun
+            if not adjective and lemma != last and not self._stays(word):
+                return None
             agrees = not self._is_genitive(word) or (is_beside_head and written.endswith(GENITIVE) and lemma != last)
             cited.append(adjective if adjective and agrees else word)
         return [*reversed(cited), *words[head + 1 :]]
+
+    def _stays(self, modifier: str) -> bool:
+        """Whether a word is a noun or a name that is the same in every case of the head."""
+        is_plain = self._is_genitive(modifier) or self.headword(modifier) == modifier or not modifier.isalpha()
+        return is_plain and not modifier.endswith(PASSIVE_GENITIVES)
+
+    def _in_text(self, word: str, usage: Usage | None) -> str | None:
+        """Of a word that the dictionary lacks, the shortest form in use."""
+        forms = (word[:end] for end in range(len(self.language.stem(word)), len(word) + 1))
+        return next((form for form in forms if len(form) > 3 and self.is_attested(form, usage)), None)
 
     def find_word_class(self, word: str) -> str:
         if word not in self.language.function_words and self._adjective(word):

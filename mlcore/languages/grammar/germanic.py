@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from itertools import pairwise
 
 from mlcore.languages.grammar.base import AS_HEAD, SHORTEST_PART, Grammar, Phrase
 from mlcore.languages.usage import Usage
@@ -30,6 +31,8 @@ class GermanicGrammar(Grammar):
 
     def singular(self, word: str, usage: Usage | None) -> str | None:
         last = word.rpartition("-")[2]
+        if not word.endswith(self.row.plural_endings or ""):
+            return word
         if self.known_lemma(last) or last in self.row.invariable:
             return self.headword(word)
         # Of an unknown word, the shortest form in use is the singular.
@@ -69,6 +72,8 @@ class GermanicGrammar(Grammar):
             return None
         if len(words) == 1 and words[0].islower() and (name := self.class_in_text(written, usage)) not in ("", "noun"):
             return [self.bare_adjective(written)] if name == "adjective" else words
+        if words[head].islower() and self.class_in_text(written, usage) == "verb":
+            return None
         noun = words[head] if words[head][-1].isupper() else written if plural else self.singular(written, usage)
         if noun is None:
             return None
@@ -143,10 +148,9 @@ class GermanGrammar(GermanicGrammar):
 
     def capitalised(self, words: Phrase) -> Phrase:
         """An adjective before a noun has no capital, even where it could be a noun itself."""
-        following = [*words[1:], ""]
         return [
             word.lower() if word.istitle() and after.istitle() and self._adjective(word.lower()) else word
-            for word, after in zip(words, following, strict=True)
+            for word, after in pairwise([*words, ""])
         ]
 
     def head(self, words: Phrase) -> int:

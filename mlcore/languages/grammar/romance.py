@@ -25,7 +25,8 @@ class RomanceGrammar(CaselessGrammar):
             return ""
         first = self.language.lower(words[0])
         # "dosis altas" shows its number only in the adjective.
-        is_silent = first.endswith(tuple(plural for plural, _ in self.row.plurals)) or first in self.row.invariable
+        plurals, singulars = zip(*self.row.plurals, strict=True)
+        is_silent = first.endswith(plurals) or not first.endswith(singulars) or first in self.row.invariable
         telling = words[: self.nucleus(words)] if is_silent else words[:1]
         is_plural = self.is_plural(words[0]) or any(self.is_plural(w) and self._may_agree(w) for w in telling[1:2])
         return "plural" if is_plural else "singular"

@@ -1,5 +1,6 @@
 """Polish, Czech and Ukrainian: a lemma dictionary for the noun, and the row's endings for its adjectives."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,8 +11,10 @@ from mlcore.languages.usage import Usage
 if TYPE_CHECKING:
     from mlcore.languages.base import Language
 
+RARE = 5e-7
 RIVAL_RATIO = 4
-PROOF_SHARE = 1 / 300
+DOUBTFUL_RATIO = 40
+PROOF_SHARE = 1 / 200
 
 
 class Adjective(NamedTuple):
@@ -42,35 +45,55 @@ class SlavicGrammar(Grammar):
             return None
         for ending, declension in self._endings:
             if last.endswith(ending) and len(stem := last.removesuffix(ending)) > 1:
-                looks_like_one = self.classes.get(stem + declension["m"][0], 2) == "adjective" and not self.listed(last)
-                if looks_like_one or any(self._proves(stem + proof, last) for proof in declension["proof"]):
+                masculine, lemma = stem + declension["m"][0], self.listed(last)
+                proofs = [self._proves(stem + proof, last) for proof in declension["proof"]]
+                looks_like_one = self.classes.get(masculine, 2) == "adjective" and lemma in (None, masculine)
+                is_doubted = lemma and lemma != masculine and not self.is_infinitive(lemma)
+                if looks_like_one or (all(proofs) if is_doubted else any(proofs)):
                     return Adjective(word.removesuffix(ending), ending, declension)
         return None
 
     def _proves(self, form: str, word: str) -> bool:
         share, least = self.language.frequency(form), self.language.frequency(word) * PROOF_SHARE
-        return share > least or (not share and least < self.language.rarest and bool(self.listed(form)))
+        return share > least or (least < self.language.rarest and bool(self.listed(form)))
 
     def find_headword(self, word: str) -> str:
         adjective = None if word in self.language.function_words else self.adjective(word)
         return adjective.form("m") if adjective else super().find_headword(word)
 
     def nominal_lemma(self, word: str) -> str | None:
-        lemma = super().nominal_lemma(word)
-        if lemma == word:  # the dictionary takes some inflected forms for lemmas
-            return None if self.genders.get(word) == "inflected" else lemma
-        if not lemma or word in self.irregular:
+        """The dictionary's lemma, unless the forms in use speak for another: of two nouns it may name the rarer."""
+        lemma, frequency = super().nominal_lemma(word), self.language.frequency
+        if not lemma or word in self.irregular or lemma in self.row.plural_terms:
             return lemma
-        # Of two nouns that share a form, the dictionary may name the rarer.
-        frequency = self.language.frequency
-        if (by_ending := self.lemma_by_ending(word)) and frequency(by_ending) > RIVAL_RATIO * frequency(lemma):
+        if word.startswith(lemma) and len(self.guessed_stem(word)) > len(lemma) + 1:  # a diminutive
+            return word
+        if (by_ending := self.lemma_by_ending(word)) and frequency(by_ending) > frequency(lemma):
             return by_ending
-        rivals = (stem + ending for stem in self.stems(word)[:1] for ending in ("", *self.row.nominatives))
-        common = (each for each in rivals if frequency(each) > RIVAL_RATIO * max(frequency(lemma), frequency(word) / 3))
-        return next((each for each in common if self.listed(each) == each and self._may_be_noun(each)), lemma)
+        rival = self._declined_from(word, frequency) if frequency(lemma) < RARE and lemma != word else None
+        if rival and frequency(rival) > RIVAL_RATIO * frequency(lemma):
+            return rival
+        is_doubtful = self.genders.get(lemma) == "inflected" or frequency(word) > DOUBTFUL_RATIO * frequency(lemma) > 0
+        return None if is_doubtful else lemma
+
+    def known_lemma(self, word: str) -> str | None:
+        return (
+            self.nominal_lemma(word) or self.lemma_by_ending(word) or self._declined_from(word, self.language.frequency)
+        )
+
+    def _declined_from(self, word: str, use: Callable[[str], float]) -> str | None:
+        """A nominative that is in use, together with another form that only its declension has."""
+        found = {
+            stem + ending: min(use(stem + ending), sum(use(stem + proof) for proof in proofs))
+            for stem in (*self.stems(word), word)
+            for ending, proofs in self.row.nominatives.items()
+            if use(stem + ending) and self.genders.get(stem + ending) != "inflected"
+        }
+        best = max(found, key=found.__getitem__, default=None)
+        return best if best and found[best] and self._may_be_noun(best) else None
 
     def _may_be_noun(self, lemma: str) -> bool:
-        return lemma not in self.language.function_words and not self.adjective(lemma) and not self.is_infinitive(lemma)
+        return lemma not in self.language.function_words and not self.adjective(lemma)
 
     def find_word_class(self, word: str) -> str:
         if word not in self.language.function_words and self.adjective(word):
@@ -114,10 +137,19 @@ class SlavicGrammar(Grammar):
         head = self.head(words)
         written = self.language.lower(words[head])
         if adjective := self.adjective(written):
-            return [adjective.form("m")] if len(words) == 1 and not plural else None
-        is_fixed = words[head].isupper() or not written[-1].isalpha()
-        noun = written if is_fixed else self._nominative(written, usage, plural)
+            return [self._alone(adjective, usage)] if len(words) == 1 and not plural else None
+        if self.word_class(written) in ("verb", "adverb"):
+            return None
         agreeing = self._agreeing(words, head)
+        if words[head].isupper() or not written[-1].isalpha():  # an acronym has no ending, and shows no gender
+            return None if agreeing else words
+        if not plural and any(each.may_be("m") and not each.may_be("plural") for each in agreeing.values()):
+            return words
+        noun = self._nominative(written, usage, plural)
+        # A word with no ending is a genitive plural only if something says so: Czech "tar" is not from "tara".
+        is_plural = any(each.may_be("only_plural") for each in agreeing.values()) or self.stems(written)
+        if noun and noun[:-1] == written and usage and not is_plural and not usage.count(noun):
+            return words
         if not noun or (self.is_coordinated(words) and words[head + 1 :] and noun != written):
             return None
         gender = "plural" if plural or noun in self.row.plural_terms else self._gender(noun, written, agreeing)
@@ -128,6 +160,12 @@ class SlavicGrammar(Grammar):
         cited = {place: each.form(gender) for place, each in agreeing.items()} | {head: noun}
         return [cited.get(place, word) for place, word in enumerate(words)]
 
+    def _alone(self, adjective: Adjective, usage: Usage | None) -> str:
+        """One that the text has only in the feminine is a noun: "zmienna"."""
+        masculine = (adjective.stem + ending for kind in ("m", "never_f") for ending in adjective.declension[kind])
+        is_feminine = adjective.may_be("only_f") or adjective.may_be("f")
+        return adjective.form("f" if is_feminine and usage and not any(map(usage.count, masculine)) else "m")
+
     def _is_governed(self, agreeing: dict[int, Adjective], head: int, gender: str) -> bool:
         """Whether an adjective after an uninflected head is a noun of its own: "leczenie chorych"."""
         return (
@@ -136,18 +174,19 @@ class SlavicGrammar(Grammar):
 
     def _nominative(self, written: str, usage: Usage | None, plural: bool) -> str | None:
         first, hyphen, last = written.rpartition("-")
-        lemma = self.irregular.get(last) or self.known_lemma(last) or self._nominative_in_use(last, usage)
+        lemma = last if last in self.row.invariable else self.known_lemma(last)
+        if usage and lemma != last and last not in self.irregular:  # "tablety" may be from "tablet" or "tableta"
+            lemma = self._declined_from(last, usage.count) or lemma
+        if not lemma and self.genders.get(last) != "inflected" and self.guessed_stem(last) == last:
+            lemma = last
         if plural and lemma not in self.row.plural_terms:
-            return written if written.endswith(self.row.plural_endings) else None
+            return written if written.endswith(self.row.plural_endings) else self._plural(lemma) if lemma else None
         return first + hyphen + lemma if lemma else None
 
-    def _nominative_in_use(self, word: str, usage: Usage | None) -> str | None:
-        """The nominative of a noun that the dictionary lacks, if the text or the frequency list has it."""
-        stem = self.guessed_stem(word)
-        for form in (stem + ending for ending in ("", *self.row.nominatives)):
-            if (usage and usage.count(form)) or self.language.frequency(form) or form == word:
-                return form
-        return None
+    def _plural(self, lemma: str) -> str | None:
+        forms = [self.guessed_stem(lemma) + ending for ending in self.row.plural_endings]
+        listed = [form for form in forms if form != lemma and self.headword(form) == lemma and self.listed(form)]
+        return max(listed, key=self.language.frequency, default=None) if self.genders.get(lemma) != "n" else None
 
     def _gender(self, noun: str, written: str, agreeing: dict[int, Adjective]) -> str:
         by_ending = self.genders.get(noun) or "m"

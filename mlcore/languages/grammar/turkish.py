@@ -89,19 +89,17 @@ class TurkishGrammar(Grammar):
         return self._noun(words[-1]).root in self.row.plural_terms or self.is_name(words)
 
     def cite(self, words: Phrase, usage: Usage | None, *, plural: bool) -> Phrase | None:
+        if words[-1].isupper():
+            return words
         noun = self._noun(words[-1])
         form = noun.root + ("lar" if self._vowel(noun.root) in "ıu" else "ler") * plural
-        if noun.possessive and len(words) > 1 and not self._stands_bare(words, noun, usage):
+        if noun.possessive and self._is_compound(words):
             form = form + self._vowel(form) if plural else self._possessed(noun)
         return [*words[:-1], form]
 
-    def _stands_bare(self, words: Phrase, noun: Noun, usage: Usage | None) -> bool:
-        """After an adjective, a possessive points to something outside the term."""
-        modifier = self.language.lower(words[-2])
-        plain = (noun.root + suffix for suffix in ("", "lar", "ler"))
-        if usage and any(usage.after_any([modifier], form) for form in plain):
-            return True
-        return len(words) == 2 and self.word_class(modifier) == "adjective"
+    def _is_compound(self, words: Phrase) -> bool:
+        """After an adjective or a participle, a possessive points to something outside the term."""
+        return len(words) > 1 and self.classes.get(self.language.lower(words[-2]), 2) not in ("adjective", "verb")
 
     def _vowel(self, word: str) -> str:
         return next((HIGH_VOWEL[letter] for letter in reversed(word) if letter in VOWELS), "i")

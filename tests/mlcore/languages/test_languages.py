@@ -15,7 +15,7 @@ def tokens(code, text):
     return [token.text for token in get_language(code).tokenize(text)]
 
 
-@pytest.mark.parametrize("code", ["ja", "en", "fr", "de", "es", "zh", "fi"])
+@pytest.mark.parametrize("code", ["ja", "en", "fr", "de", "es", "zh", "th", "it"])
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(TEXT)
 def test_tokens_cover_the_text_in_order(code, text):
@@ -35,6 +35,9 @@ def test_tokens_cover_the_text_in_order(code, text):
         ("en", "The user's read-only files don't.", "The user 's read-only files don't ."),
         ("fr", "L’appel n'a qu'un mot-clé", "L’ appel n' a qu' un mot-clé"),
         ("zh", "打开文件%s", "打开 文件 %s"),
+        ("zh", "維持貨幣及銀行體系穩定", "維持 貨幣 及 銀行 體系 穩定"),
+        ("it", "dell’insufficienza", "dell’ insufficienza"),
+        ("th", "ตรวจน้ำตาลในเลือด COVID-19", "ตรวจ น้ำตาล ใน เลือด COVID-19"),
     ],
 )
 def test_tokenisation(code, text, expected):
@@ -59,10 +62,15 @@ def test_markup_is_one_token_and_no_term(code, markup):
             "を設定,設定する,場合,新しい値,12",
         ),
         ("en", "environment variable,table of contents,UTF-8", "the file,of files,file of,array_map,1.5"),
+        ("en", "solution for injection,head and neck,Crohn's disease", "solution for,and neck"),
+        ("en", "type 2 diabetes,hepatitis A,T cell,COVID-19", "page 2,2 types,is a,x"),
+        ("ru", "боль в груди,диабет 2 типа", "в груди"),
+        ("ar", "ألم في الصدر", "وفي,الى,وهذا"),
+        ("th", "การรักษา,น้ำตาลในเลือด", "การ,สำหรับ"),
         ("fr", "mot de passe,variable d'environnement,valeur par défaut", "l'appel,de passe,il est"),
         ("de", "Umgebungsvariable,regulärer Ausdruck", "die Datei,und"),
         ("es", "variable de entorno", "la variable"),
-        ("zh", "环境变量", "的值,但是"),
+        ("zh", "环境变量,長期債券,法規及執行部", "的值,但是,長期"),
     ],
 )
 def test_term_shape(code, terms, others):
@@ -107,6 +115,10 @@ def test_variant_keys(code, variants, different):
 )
 def test_base_forms(code, term, base):
     assert get_language(code).base_form(term) == base
+
+
+def test_a_stray_space_does_not_cut_a_chinese_word():
+    assert tokens("zh-Hant", "銀 行體系 穩定") == ["銀 行", "體系", "穩定"]
 
 
 def test_parts_of_speech():

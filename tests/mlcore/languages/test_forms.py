@@ -1,0 +1,118 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mlcore.languages import get_language
+from mlcore.languages.forms import dictionary_form, dictionary_pair
+from mlcore.languages.usage import Usage
+
+# Each is `as written > dictionary form`, or a phrase that must stay as it is.
+FORMS = {
+    "en": """film-coated tablets > film-coated tablet, solutions for injection > solution for injection, SARS,
+        diagnostic criteria > diagnostic criterion, necroses > necrosis, NSAIDs > NSAID, human rights, diabetes,
+        Crohn's diseases > Crohn's disease, lists of allergens > list of allergens""",
+    "de": """malignen Melanoms > malignes Melanom, operativen Eingriffen > operativer Eingriff, Lichen striatus,
+        prospektiven Studien > prospektive Studie, Lebermetastasen > Lebermetastase, klinischen Daten > klinische Daten,
+        HLA-DR-Antigene > HLA-DR-Antigen, künstliche Sauerstoffträger > künstlicher Sauerstoffträger,
+        Tumoren der Leber > Tumor der Leber""",
+    "nl": "klinische onderzoeken > klinisch onderzoek, werkzame stoffen > werkzame stof, bestandskiezer",
+    "fr": "autorités nationales > autorité nationale, conflits d'intérêts > conflit d'intérêts, tribunaux > tribunal",
+    "es": """reacciones adversas > reacción adversa, dosis altas > dosis alta, vías respiratorias, análisis,
+        medidas de protección individuales > medida de protección individual""",
+    "it": "studi clinici > studio clinico, cellule staminali > cellula staminale, file di input",
+    "pt": "infecções virais > infecção viral, níveis séricos > nível sérico",
+    "ru": """острого бронхита > острый бронхит, боли в груди > боль в груди, дыхательных путей > дыхательные пути,
+        высшего образования > высшее образование, вспышки COVID-19 > вспышка COVID-19, данных > данные""",
+    "uk": """гострого бронхіту > гострий бронхіт, клінічних дослідженнях > клінічне дослідження, меню, прапорець,
+        серцевою недостатністю > серцева недостатність""",
+    "pl": """ostrej niewydolności nerek > ostra niewydolność nerek, działań niepożądanych > działanie niepożądane,
+        zapalenia górnych dróg > zapalenie górnych dróg, ciężkiej postaci > ciężka postać, leczenie chorych,
+        danych osobowych > dane osobowe""",
+    "cs": """nežádoucích účinků > nežádoucí účinek, léčivé látky > léčivá látka, nový řádek,
+        osobních údajů > osobní údaje""",
+    "fi": """kliinisissä tutkimuksissa > kliininen tutkimus, sydämen vajaatoiminnan > sydämen vajaatoiminta,
+        vaikeaa maksan vajaatoimintaa > vaikea maksan vajaatoiminta, haittavaikutuksia > haittavaikutus""",
+    "tr": """kalp yetmezliğinin > kalp yetmezliği, yan etkileri > yan etki, böbrek hastalıkları > böbrek hastalığı,
+        İlacın > ilaç, HIV'in > HIV""",
+    "ar": "والفيروسات > فيروس, السُّعال > سعال, وباء, التهاب, الصين, بفيروس كورونا > فيروس كورونا",
+    "sv": "läkemedlet > läkemedel, kliniska studier",
+    "zh": "金融管 理局 > 金融管理局",
+}
+
+
+@pytest.mark.parametrize("code", FORMS)
+def test_a_form_is_made_from_one_inflection_and_stays_in_its_entry(code):
+    language = get_language(code)
+    pairs = [(case.split(">")[0].strip(), case.split(">")[-1].strip()) for case in FORMS[code].split(",")]
+    assert [(written, dictionary_form(language, {written: 2})) for written, _ in pairs] == pairs
+    assert [pair for pair in pairs if len(set(map(language.entry_key, pair))) > 1] == []
+    assert [form for _, form in pairs if dictionary_form(language, {form: 2}) != form] == []
+
+
+def form(code, spellings, *text):
+    language = get_language(code)
+    return dictionary_form(language, spellings, Usage(language, text))
+
+
+def test_capitals_are_those_of_running_text():
+    text = ["They asked the World Health Organization about world health.", "Some came from Wuhan with cough and HIV."]
+    for written, ordinary in {
+        "OUTER PACKAGING": "outer packaging",
+        "HIV INFECTION": "HIV infection",
+        "Acute Myocardial Infarction": "acute myocardial infarction",
+        "World Health Organization": "World Health Organization",
+        "Wuhan": "Wuhan",
+        "mRNA": "mRNA",
+    }.items():
+        assert form("en", {written: 2}, *text) == ordinary
+    assert form("de", {"AKUTE PANKREATITIS": 1}) == form("de", {"Akute Pankreatitis": 1}) == "akute Pankreatitis"
+    assert form("tr", {"IŞIK KAYNAĞI": 1}) == "ışık kaynağı"
+
+
+def test_a_brand_keeps_its_capital_and_its_ending():
+    assert form("en", {"Aranesp": 10, "aranesp": 1}) == "Aranesp"
+    assert form("en", {"Coles": 3}, "Shoppers waited outside Coles this morning.") == "Coles"
+
+
+def test_the_text_tells_what_no_dictionary_does():
+    assert form("ru", {"ремдесивира": 3}, "Лечение ремдесивиром", "Ремдесивир помогает") == "ремдесивир"
+    assert form("cs", {"potahované tablety": 1}, "Jedna tableta", "s tabletou") == "potahovaná tableta"
+    assert form("de", {"neuen Zorbuk": 1}, "Das Zorbuk ist hier") == "neues Zorbuk"
+    assert form("de", {"neuen Zorbuk": 1}, "Wir sehen einen Zorbuk") == "neuer Zorbuk"
+    assert form("ar", {"والالتهاب الرئوي": 1}) == "الالتهاب الرئوي"
+    assert form("ar", {"والالتهاب الرئوي": 1}, "لديه التهاب رئوي") == "التهاب رئوي"
+
+
+def test_no_form_is_made_up_for_an_unknown_word():
+    assert form("en", {"zorbites": 3}) == "zorbites"
+    assert form("en", {"zorbites": 3, "zorbite": 1}) == "zorbite"
+    assert form("de", {"neuen Zorbuk": 1}) == "neuen Zorbuk"
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        (("difficulties", "dificultad"), ("difficulty", "dificultad")),
+        (("side effects", "efectos adversos"), ("side effect", "efecto adverso")),
+        (("airways", "vías respiratorias"), ("airways", "vías respiratorias")),
+        (("nausea", "náuseas"), ("nausea", "náuseas")),
+    ],
+)
+def test_number_is_matched(written, expected):
+    assert dictionary_pair((get_language("en"), get_language("es")), ({written[0]: 3}, {written[1]: 3})) == expected
+
+
+PIECES = ["", " ", " ", "-", "'", "’", ".", "(", "2", "A", "s", "İ", "ß", "und", "of", "и", "ого", "Ы", "ال", "ً", "ych"]
+PIECES += ["ler", "en", "n", "и", "ความ", "的", "\u0301", "%s", "tests", "lääke", "ﬁ", "ǅ"]
+
+
+@pytest.mark.parametrize("code", [*FORMS, "ja", "th", "eu", "zu"])
+@settings(derandomize=True, deadline=None, max_examples=25)
+@given(st.lists(st.sampled_from(PIECES), max_size=6).map("".join))
+def test_any_text_gets_an_answer(code, text):
+    language = get_language(code)
+    usage = Usage(language, [text])
+    assert dictionary_form(language, {text: 1}, usage) or not text.strip()
+    assert 0 <= language.noun_phrase(text, usage) <= 1
+    assert language.number(text) in ("singular", "plural", "")
+    assert all(language.lemmas(word) for word in language.words(text))

@@ -1,0 +1,118 @@
+"""Frequencies, lemmas and entries, and the lists behind them."""
+
+from itertools import islice
+
+import pytest
+import Stemmer
+import wordfreq
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES, DefaultDictionaryFactory
+
+from mlcore.languages import get_language
+from mlcore.languages.dictionary import has_dictionary, lemma_dictionary
+from mlcore.languages.rows import FOLDER, row_for
+
+
+def test_the_unpacked_dictionary_says_what_simplemma_says():
+    theirs, ours = DefaultDictionaryFactory().get_dictionary("ms"), lemma_dictionary("ms")
+    assert [form for form in theirs if ours.get(form) != theirs[form]] == []
+    strangers = ["", "\t", "!", "\uffff", *(form + "q" for form in islice(theirs, 500))]
+    assert [ours.get(form) for form in strangers] == [theirs.get(form) for form in strangers]
+
+
+def test_frequencies_are_wordfreqs():
+    assert get_language("de").frequency("straße") == pytest.approx(
+        wordfreq.get_frequency_dict("de", "small")["strasse"]
+    )
+    assert get_language("zh").frequency("銀行") == get_language("zh").frequency("银行") > 1e-5
+    assert 0 < get_language("en").frequency("film-coated") < get_language("en").frequency("coated")
+    assert get_language("en").frequency("zorbite") == get_language("zu").frequency("futhi") == 0
+
+
+def test_every_language_of_the_libraries_gets_them():
+    assert all(get_language(code).code_in(has_dictionary) for code in [*SUPPORTED_LANGUAGES, "no", "hr", "sr", "fil"])
+    assert all(get_language(code).has_frequencies for code in [*wordfreq.available_languages(), "no", "hr", "tl"])
+    for code, algorithm, word in [("hu", "hungarian", "házakban"), ("nb", "norwegian", "bilene")]:
+        assert get_language(code).stem(word) == Stemmer.Stemmer(algorithm).stemWord(word) != word
+
+
+def test_every_row_can_be_read():
+    assert all(row_for(path.stem).function_words for path in FOLDER.glob("??.toml"))
+
+
+@pytest.mark.parametrize(("code", "word"), [("hu", "hogy"), ("eu", "eta"), ("is", "sem"), ("pt-BR", "não")])
+def test_function_words_come_from_a_row_a_library_or_frequency(code, word):
+    assert not get_language(code).is_term(word)
+
+
+@pytest.mark.parametrize(
+    ("code", "alike", "others"),
+    [
+        ("en", "tumour cells,Tumor cell,tumor-cell", "tumor"),
+        ("en", "organ,organs", "organization,organic,organism"),
+        ("en", "marketing", "market,markets"),
+        ("de", "operativer Eingriff,operativen Eingriffen", "Operation"),
+        ("de", "Computertomographie,Computer-Tomografien", "Computertomograph"),
+        ("de", "Leber", "Leben"),
+        ("es", "paciente,pacientes", "paciencia"),
+        ("ru", "тест,теста,тестами", "тесто,тестирование"),
+        ("ru", "тяжёлый случай,тяжелого случая", "случай"),
+        ("cs", "nežádoucí,nežádoucích", "žádoucí"),
+        ("tr", "İLAÇ,ilacı,İlaçların", "ilan"),
+        ("ar", "إصابة,الاصابة,والإصابات,بالإِصابة", "مصاب"),
+        ("zh", "銀行體系,银行 体系", "銀行"),
+    ],
+)
+def test_an_entry_holds_inflections_and_spellings_only(code, alike, others):
+    language = get_language(code)
+    [key] = {language.entry_key(term) for term in alike.split(",")}
+    assert key not in map(language.entry_key, others.split(","))
+
+
+@pytest.mark.parametrize(
+    ("code", "word", "forms", "strangers"),
+    [
+        ("en", "newline", "newlines", "new,line"),
+        ("en", "http", "http", "https"),
+        ("de", "krankenhaus", "krankenhäusern,krankenhauses", "krank"),
+        ("de", "arbeiter", "arbeitern", "arbeit"),
+        ("fr", "public", "publiques", "publier"),
+        ("ru", "день", "дня,днями", "дно"),
+        ("pl", "badanie", "badań,badaniami", "badacz"),
+        ("fi", "kliininen", "kliinisissä", "klinikka"),
+        ("ar", "تجربة", "التجارب,وبالتجربة", "تجارة"),
+    ],
+)
+def test_forms_of_a_word_share_a_lemma(code, word, forms, strangers):
+    language = get_language(code)
+    met = [other for other in f"{forms},{strangers}".split(",") if language.lemmas(word) & language.lemmas(other)]
+    assert met == forms.split(",")
+
+
+@pytest.mark.parametrize(
+    ("code", "nouns", "others"),
+    [
+        ("en", "chest pain,social distancing,clinical trials", "treated,significantly,hepatic,well adapted"),
+        ("de", "malignes Melanom,Entzündung der Haut", "behandelt,idiopathisch,Patienten erhielten"),
+        ("es", "insuficiencia renal,alto riesgo", "administrar,rápidamente"),
+        ("ru", "острый бронхит,боль в груди", "острый,вирус связывается,хорошо адаптировались"),
+        ("pl", "niewydolność nerek,badanie kliniczne", "kliniczny,przetworzyć"),
+    ],
+)
+def test_noun_phrases_are_told_from_other_phrases(code, nouns, others):
+    language = get_language(code)
+    assert [term for term in f"{nouns},{others}".split(",") if language.noun_phrase(term) > 0.5] == nouns.split(",")
+
+
+@pytest.mark.parametrize(
+    ("code", "singular", "plural"),
+    [
+        ("en", "list of files", "lists of files"),
+        ("de", "klinischen Bildes", "klinische Bilder"),
+        ("es", "dosis alta", "dosis altas"),
+        ("ru", "острый бронхит", "острые бронхиты"),
+        ("pl", "tabletka powlekana", "tabletki powlekane"),
+        ("tr", "yan etki", "yan etkiler"),
+    ],
+)
+def test_number_is_that_of_the_head(code, singular, plural):
+    assert [get_language(code).number(term) for term in (singular, plural)] == ["singular", "plural"]

@@ -233,7 +233,7 @@ class Language:
 
     def entry_key(self, term: str) -> str:
         """Equal for a term's inflections and spellings, and seldom for anything else."""
-        return "".join(map(self._plain, map(self.grammar.headword, self.words(term))))
+        return "".join(map(self._plain, map(self.grammar.entry_word, self.words(term))))
 
     def variant_key(self, term: str) -> str:
         """Equal for spelling and inflection variants. It may over-merge, so a person can always split a group."""

@@ -10,6 +10,7 @@ from mlcore.languages.usage import Usage
 ARTICLE = "ال"
 CLITICS = regex.compile("[وف]?(?:[بك]?(?P<article>ال)|ل(?P<article>ل))|[وف]?[بل]|[وفك]")
 MARKS = regex.compile("[\u064b-\u0652\u0670\u0640]")
+ACCUSATIVE = regex.compile("(?:\u064b\u0651?ا|ا\u064b)$")
 PRONOUN = regex.compile("(?<=...)(?:ها|هما|هم|هن|كم|نا|ه|ك)$")
 SOUND_PLURAL = "ات"
 FEMININE = "ة"
@@ -25,17 +26,23 @@ class ArabicGrammar(Grammar):
 
     def split(self, word: str) -> tuple[bool, str]:
         """Whether a word has the article, and the word without it, its other clitics and its vowel signs."""
-        word = MARKS.sub("", word.replace("اً", "").replace("ًا", "")) or word
+        word = MARKS.sub("", ACCUSATIVE.sub("", word)) or word
         frequency = self.language.frequency
+        if not word:
+            return False, word
         if "-" in word.strip("-"):
             first, hyphen, rest = word.partition("-")
             has_article, first = self.split(first)
             return has_article, first + hyphen + rest
+        if word[0] == "و" and word[1:2].isascii() and word[1:]:
+            return False, word[1:]
         # A word that takes the article as it stands has no clitic: وباء, التهاب.
         if frequency(ARTICLE + word) > frequency(word) / 50 or word in self.row.invariable:
             return False, word
         if word.startswith("لل") and frequency("الل" + word[2:]) > frequency(ARTICLE + word[2:]):
             return True, word[1:]
+        if word[1:3] == ARTICLE and CLITICS.fullmatch(word[:1]) and not self.split(word[1:])[0]:
+            return False, word[1:]
         for end in range(min(4, len(word) - 2), 0, -1):
             if match := CLITICS.fullmatch(word, 0, end):
                 rest, has_article = word[end:], bool(match["article"])
@@ -51,6 +58,12 @@ class ArabicGrammar(Grammar):
             return word
         stem = self.stem(word)
         return RELATIVE.sub("", self._singular(stem))
+
+    def entry_word(self, word: str) -> str:
+        """An adjective is feminine beside a plural, so its gender is left out."""
+        headword = self.headword(word)
+        masculine = headword.removesuffix(FEMININE)
+        return masculine if masculine != headword and self.listed(ARTICLE + headword) == masculine else headword
 
     def _singular(self, stem: str) -> str:
         if stem in self.irregular or len(stem) < 4:
@@ -84,9 +97,20 @@ class ArabicGrammar(Grammar):
 
     def cite(self, words: Phrase, usage: Usage | None, *, plural: bool) -> Phrase | None:
         is_definite, head = self.split(words[0])
-        rest = [MARKS.sub("", word.replace("ًا", "").replace("اً", "")) or word for word in words[1:]]
+        rest = [MARKS.sub("", ACCUSATIVE.sub("", word)) or word for word in words[1:]]
         # Adjectives have the article if their noun has it, while a noun in a construct has none.
         adjectives = list(takewhile(lambda word: self._agrees(word, is_definite), rest))
+        if ACCUSATIVE.search(words[0]) and all(map(ACCUSATIVE.search, words[1:])):
+            adjectives = rest
+        elif not is_definite and "".join(rest[len(adjectives) :]).startswith(ARTICLE):
+            adjectives = adjectives[:-1]
+        if (
+            usage
+            and not is_definite
+            and head[:1] == "و"
+            and usage.count(ARTICLE + head) < usage.count(ARTICLE + head[1:])
+        ):
+            head = head if self.language.frequency(ARTICLE + head) else head[1:]
         rest = [MARKS.sub("", word) or word for word in words[1 + len(adjectives) :]]
         if not plural and (singular := self._singular(head)) != head:
             is_feminine = singular.endswith(FEMININE)

@@ -85,6 +85,10 @@ class Grammar:
         first, hyphen, last = word.rpartition("-")
         return first + hyphen + self.headword(last) if first and last else self.find_headword(word)
 
+    def entry_word(self, word: str) -> str:
+        """The word's part of an entry's key."""
+        return self.headword(word)
+
     def find_headword(self, word: str) -> str:
         if word in self.language.function_words or word.isdigit():
             return word

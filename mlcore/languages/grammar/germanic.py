@@ -1,11 +1,16 @@
 """German and Dutch: adjectives stand before their noun, and take an ending by its gender."""
 
+import re
 from collections import Counter
 from functools import cached_property
 from itertools import pairwise
 
-from mlcore.languages.grammar.base import AS_HEAD, SHORTEST_PART, Grammar, Phrase
+from mlcore.languages.grammar.base import AS_HEAD, SHORTEST_PART, SHORTEST_STEM, SURE_PART, Grammar, Phrase
+from mlcore.languages.inflected import without_accents
 from mlcore.languages.usage import Usage
+
+INFLECTIONS = re.compile("(?:e[rnm]?|(?<![isu])s|(?<=[lr])n){1,3}$")
+LATIN_ENDINGS = ("um", "us", "is")
 
 
 class GermanicGrammar(Grammar):
@@ -120,22 +125,38 @@ class GermanGrammar(GermanicGrammar):
         return by_ending if self.language.frequency(by_ending or "") > 9 * self.language.frequency(noun) else noun
 
     def find_headword(self, word: str) -> str:
-        noun = self._noun(word)
-        # The dictionary also lists adjectives as nouns: "Akuten".
-        if (stem := self._adjective(word)) and noun in (None, stem + "e", stem + "er"):
-            return stem
-        if not noun and word not in self.irregular and (lemma := self.listed(word)):
-            is_fixed = word in self.language.function_words or (lemma == word and self.is_infinitive(lemma))
-            return word if is_fixed else self.adjective_stem(word) or word
-        return super().find_headword(word)
+        """A stem rather than a word, so that the forms that the dictionary lists meet those that it lacks."""
+        if word in self.language.function_words or len(word) <= SHORTEST_STEM:
+            return word
+        noun, stem = self.nominal_lemma(word), self._adjective(word)
+        if stem and noun in (None, stem + "e", stem + "er"):  # the dictionary lists adjectives as nouns too
+            return self._stripped(stem)
+        if not noun and (lemma := self.listed(word)):
+            return word if lemma == word and self.is_infinitive(lemma) else self._stripped(word)
+        guess = noun or self.known_lemma(word) or word
+        if noun or (word.startswith(guess) and self._noun(guess) == guess):
+            return guess.removesuffix("e") if len(guess) > SURE_PART else guess
+        is_irregular = without_accents(word).startswith(without_accents(guess)) or guess.endswith(LATIN_ENDINGS)
+        return self._stripped(guess if is_irregular and not word.startswith(guess) else word)
+
+    def _stripped(self, word: str) -> str:
+        return word[: match.start()] if (match := INFLECTIONS.search(word, SHORTEST_PART)) else word
 
     def singular(self, word: str, usage: Usage | None) -> str | None:
-        return self.nominal_lemma(word) or super().singular(word, usage)
+        first, hyphen, last = word.rpartition("-")
+        if last in self.row.invariable or not last:
+            return word
+        if lemma := self.nominal_lemma(last):
+            return first + hyphen + lemma
+        # The text knows its own words best. Of an unknown one, the shortest form in use is the singular.
+        forms = [last[:end] for end in range(len(self._stripped(last)), len(last)) if last[end:] in self.inflections]
+        in_text = next((form for form in forms if usage and usage.count(form)), None)
+        return first + hyphen + (in_text or self.known_lemma(last) or next(iter(self._in_use(forms)), last))
 
     def lemmas(self, word: str) -> set[str]:
         first, hyphen, last = word.rpartition("-")
         lemma, noun = self.listed(last), self._noun(last)
-        found = {last, self.headword(last), (lemma or last).lower(), noun or last}
+        found = {last, self.headword(last), self.singular(last, None) or last, (lemma or last).lower(), noun or last}
         if not noun or not lemma or self._adjective(last) or self.is_infinitive(lemma):
             found.update(self.stems(last) if not noun else ())
         return {first + hyphen + form for form in found}
@@ -172,7 +193,11 @@ class GermanGrammar(GermanicGrammar):
         head = words[self.head(words)].lower() if words else ""
         if self.word_class(head) not in ("", "noun"):
             return ""
-        is_genitive = head.endswith("s") and self.gender(self.headword(head), None) != "f" and not head.endswith("os")
+        is_genitive = (
+            head.endswith("s")
+            and self.gender(self.singular(head, None) or head, None) != "f"
+            and not head.endswith("os")
+        )
         return "singular" if is_genitive else super().number(words)
 
     def bare_adjective(self, word: str) -> str:
@@ -196,9 +221,9 @@ class GermanGrammar(GermanicGrammar):
         return "f" if parts or noun.endswith("a") or (written == noun and ending[-1] == "e") else ""
 
     def nominative_plural(self, noun: str) -> str:
-        is_dative = noun.endswith(("ern", "eln", "en")) and self.gender(self.headword(noun), None) != "f"
-        shorter = noun[:-1]
-        return shorter if is_dative and shorter != self.headword(noun) == self.headword(shorter) else noun
+        singular, shorter = self.singular(noun, None) or noun, noun[:-1]
+        is_dative = noun.endswith(("ern", "eln", "en")) and self.gender(singular, None) != "f"
+        return shorter if is_dative and shorter != singular == self._noun(shorter) else noun
 
     def find_word_class(self, word: str) -> str:
         if word in self.language.function_words or not any(map(str.isalpha, word)):

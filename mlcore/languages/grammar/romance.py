@@ -52,7 +52,9 @@ class RomanceGrammar(CaselessGrammar):
     def _is_lone_adjective(self, word: str, usage: Usage | None) -> bool:
         lower = self.language.lower(word)
         has_article = usage and 10 * usage.after_any(self.row.before_nouns, lower) > usage.count(lower)
-        return bool(usage) and word == lower and self.word_class(lower) == "adjective" and not has_article
+        if not usage or word != lower or self.word_class(lower) != "adjective" or has_article:
+            return False
+        return bool(self.classes.get(self.headword(lower), 2) or usage.count(self._masculine(self.headword(lower))))
 
     def _masculine(self, adjective: str) -> str:
         for declension in self.row.adjectives:

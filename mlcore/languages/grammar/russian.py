@@ -13,6 +13,7 @@ from mlcore.languages.grammar.base import AS_HEAD, LONGEST_WORD, SURE_PART, WORD
 from mlcore.languages.usage import Usage
 
 CYRILLIC_END = regex.compile(r"[а-яё]{2}$")
+PARTICIPLE_END = regex.compile("(?<=[уюая]щ|вш)(?:и[йехм]|ими|ая|ую|е[ейм]|его|ему)(?:ся)?$")
 ADJECTIVES = ("ADJF", "PRTF")
 CLASSES = {
     "NOUN": "noun", "ADJF": "adjective", "ADJS": "adjective", "PRTF": "adjective", "COMP": "adjective",
@@ -76,6 +77,10 @@ class RussianGrammar(Grammar):
         is_noun = best and best.is_known and best.tag.POS == "NOUN" and word not in self.language.function_words
         return best.normal_form if best and is_noun else super().find_headword(word)
 
+    def entry_word(self, word: str) -> str:
+        """The dictionary files some forms of a participle under its verb, and others under a noun."""
+        return word[: match.start()] if (match := PARTICIPLE_END.search(word)) else self.headword(word)
+
     def lemmas(self, word: str) -> set[str]:
         found = {word, self.headword(word)}
         return found | {reading.normal_form for reading in _readings(word) if reading.is_known}
@@ -88,11 +93,15 @@ class RussianGrammar(Grammar):
         return "noun" if as_noun > 0.3 else CLASSES.get(readings[0].tag.POS, "other")
 
     def _odds(self, noun: Any, usage: Usage | None) -> float:
-        """Of the guesses at an unknown word, the best is the one whose other forms are in use too."""
+        """Of the nouns that a word may be from, the best is the one whose other forms are in use too."""
         odds = noun.score * (1.5 if noun.tag.case == "nomn" else 1)
-        if noun.is_known or not usage:
+        lemmas = {reading.normal_form for reading in _readings(noun.word) if reading.tag.POS == "NOUN"}
+        if not usage or (noun.is_known and len(lemmas) == 1):
             return odds
         forms = {form.word.replace("ё", "е") for form in noun.lexeme}
+        if noun.is_known:
+            return odds * 3 ** sum(bool(usage.count(form)) for form in forms)
+        odds *= 20 if noun.word == noun.normal_form and not noun.word.endswith("а") else 1
         in_use = sum(bool(usage.count(form) or self.language.frequency(form)) for form in forms)
         is_rare_form = {"plur", "gent"} in noun.tag and not noun.word.endswith(("ов", "ев"))
         return odds**0.3 * 3**in_use * (0.1 if is_rare_form or "Fixd" in noun.tag else 1)
@@ -106,7 +115,7 @@ class RussianGrammar(Grammar):
                     head or noun.score > UNLIKELY or self.word_class(word.lower()) == "noun"
                 ):
                     agreeing = self._agreeing(words, head, noun)
-                    score = self._odds(noun, usage) * 1000**head
+                    score = self._odds(noun, usage) * 1e9**head
                     if agreeing is not None and score > best[0]:
                         best = (score, agreeing | {head: noun})
             if not self._may_precede(word):

@@ -61,6 +61,12 @@ class SlavicGrammar(Grammar):
         adjective = None if word in self.language.function_words else self.adjective(word)
         return adjective.form("m") if adjective else super().find_headword(word)
 
+    def entry_word(self, word: str) -> str:
+        """A lemma that the dictionary lacks is found from some of its forms only, while its stem is in all."""
+        headword = self.headword(word)
+        is_guess = headword != self.guessed_stem(word) and not self.listed(headword) and not self.adjective(word)
+        return self.guessed_stem(headword) if is_guess else headword
+
     def nominal_lemma(self, word: str) -> str | None:
         """The dictionary's lemma, unless the forms in use speak for another: of two nouns it may name the rarer."""
         lemma, frequency = super().nominal_lemma(word), self.language.frequency
@@ -77,9 +83,11 @@ class SlavicGrammar(Grammar):
         return None if is_doubtful else lemma
 
     def known_lemma(self, word: str) -> str | None:
-        return (
-            self.nominal_lemma(word) or self.lemma_by_ending(word) or self._declined_from(word, self.language.frequency)
-        )
+        if lemma := self.nominal_lemma(word) or self.lemma_by_ending(word):
+            return lemma
+        guess = self._declined_from(word, self.language.frequency)
+        is_verb = self.is_infinitive(self.listed(word) or "")
+        return None if guess and is_verb and self.listed(guess) != guess else guess
 
     def _declined_from(self, word: str, use: Callable[[str], float]) -> str | None:
         """A nominative that is in use, together with another form that only its declension has."""

@@ -24,12 +24,12 @@ class Visitor:
 
     @cached_property
     def rulings(self) -> int:
-        adjudicates = self.role.includes(Role.REVIEWER) and self.in_team
+        adjudicates = self.role.includes(Role.REVIEWER) and self.project.referrals.exists() and self.in_team
         return waiting_count(self.project, self.user) if adjudicates else 0
 
     @cached_property
     def draws(self) -> int:
-        return waiting_draws(self.project, self.user).count()
+        return waiting_draws(self.project, self.user).count() if self.project.studies.exists() else 0
 
 
 class Page(NamedTuple):
@@ -37,6 +37,7 @@ class Page(NamedTuple):
     title: str
     needs: Role = Role.ANNOTATOR
     is_offered: Callable[[Visitor], bool] = lambda visitor: True
+    """Asked only inside its section, so the first page that a role may open must always be worth opening."""
     waiting: Callable[[Visitor], int] = lambda visitor: 0
     also_under: str = ""
     """Another path in the project that belongs to this page."""
@@ -51,6 +52,7 @@ SECTIONS = {
     "Project": [
         Page("team", "Team", Role.ADMIN, lambda visitor: visitor.in_team),
         Page("team", "Invite", Role.ADMIN, lambda visitor: not visitor.in_team),
+        Page("quality", "Quality", Role.REVIEWER),
         Page(
             "adjudication",
             "Adjudication",
@@ -59,14 +61,13 @@ SECTIONS = {
             lambda visitor: visitor.rulings,
             also_under="items/",
         ),
-        Page("quality", "Quality", Role.REVIEWER),
+        Page("guidelines", "Guidelines"),
         Page(
             "studies",
             "Studies",
             is_offered=lambda visitor: visitor.role.includes(Role.REVIEWER) or bool(visitor.draws),
             waiting=lambda visitor: visitor.draws,
         ),
-        Page("guidelines", "Guidelines"),
         Page("settings", "Settings", Role.ADMIN),
     ],
 }
@@ -97,10 +98,11 @@ def navigation_for(visitor: Visitor, path: str) -> Navigation:
 
     sections, pages = [], []
     for title, listed in SECTIONS.items():
-        if links := [link(page) for page in listed if visitor.role.includes(page.needs) and page.is_offered(visitor)]:
+        allowed = [page for page in listed if visitor.role.includes(page.needs)]
+        if links := [link(page) for page in allowed]:
             first = next((each for each in links if each.waiting), links[0])
             is_current = any(each.is_current for each in links)
             sections.append(Link(title, first.address, sum(each.waiting for each in links), is_current))
-            if is_current and len(links) > 1:
-                pages = links
-    return Navigation(sections, pages)
+            if is_current:
+                pages = [each for each, page in zip(links, allowed, strict=True) if page.is_offered(visitor)]
+    return Navigation(sections, pages if len(pages) > 1 else [])

@@ -17,7 +17,7 @@ from curation.models import DecidedTerm, TermAnswer, TermDecision, TermItem
 from curation.models.judgments import MAX_KEY_LENGTH, new_key
 from curation.terms.choices import Choice, row_for
 from curation.terms.seeding import sets_in_use
-from curation.terms.settling import items_with_standing, kept_pair, settle
+from curation.terms.settling import items_with_standing, kept_pair, let_stand, settle
 from lexicon.batches import batches
 from lexicon.models import Project, User
 from mlcore.errors import InputError
@@ -36,6 +36,8 @@ class Outcome(NamedTuple):
     decision: TermDecision
     notices: list[str]
     """What was not done, and why."""
+    items: list[TermItem] | None = None
+    """Those of the choices, where every one was new and was stored. It spares the caller reading them."""
 
 
 class _Proposed(NamedTuple):
@@ -53,7 +55,9 @@ def items_for(project: Project, texts: Collection[str]) -> dict[str, TermItem]:
     found: dict[str, TermItem] = {}
     for batch in batches(texts):
         keys = {text: term_key(project, text) for text in batch}
-        items = list(items_with_standing(project).filter(key__in=keys.values()).order_by("pk"))
+        ids = list(project.term_items.filter(key__in=keys.values()).values_list("pk", flat=True))
+        # Most terms are new, and the joins take longer to compile than the rest of a decision's queries.
+        items = list(items_with_standing(project).filter(pk__in=ids).order_by("pk")) if ids else []
         # New keys may have brought two items together. Each still answers to its own spelling.
         by_key, by_text = {item.key: item for item in items}, {item.text: item for item in items}
         found |= {text: by_text.get(text) or by_key[key] for text, key in keys.items() if key in by_key}
@@ -61,11 +65,8 @@ def items_for(project: Project, texts: Collection[str]) -> dict[str, TermItem]:
 
 
 def _says_the_same(row: DecidedTerm, standing: DecidedTerm) -> bool:
-    return (row.answer, kept_pair(row), row.untranslated) == (
-        standing.answer,
-        kept_pair(standing),
-        standing.untranslated,
-    )
+    is_same_pair = kept_pair(row) == kept_pair(standing) and row.untranslated == standing.untranslated
+    return row.answer == standing.answer and is_same_pair
 
 
 def _obstacle(decision: TermDecision, item: TermItem, new: _Proposed, in_use: Collection[int]) -> str:
@@ -111,7 +112,10 @@ def _append(decision: TermDecision, batch: Sequence[_Proposed], seen_before: set
     for row in rows:
         row.decision = decision
     DecidedTerm.objects.bulk_create(rows)
-    settle(project, [row.item.pk for row in rows])
+    if any(row.item.standing for row in rows):
+        settle(project, [row.item.pk for row in rows])
+    else:
+        let_stand(project, [row.item for row in rows], {row.item.pk: row for row in rows})
     return notices
 
 
@@ -135,7 +139,9 @@ def decide_terms(project: Project, user: User, choices: Sequence[Choice], *, key
                 break
             decision = decision or TermDecision(project=project, user=user, key=key, digest=digest, how=how)
             notices += _append(decision, batch, seen_before)
-    return Outcome(decision, notices)
+    rows = [each.row for each in proposed]
+    are_new = all(row.pk and row.item.standing is row for row in rows)
+    return Outcome(decision, notices, [row.item for row in rows] if are_new else None)
 
 
 def undoable_decisions(project: Project, user: User) -> QuerySet[TermDecision]:

@@ -70,6 +70,8 @@ def sets_in_use(set_ids: Collection[int | None]) -> set[int]:
 
 def release_sets(project: Project, items: Sequence[TermItem]) -> list[TermItem]:
     """Withdraw the sets of terms that are no longer kept as they were. Returns those whose sets must stay."""
+    if not items:
+        return []
     sets = list(CandidateSet.objects.filter(pk__in=[item.candidate_set_id for item in items]).order_by("pk"))
     for candidate_set in sets:
         lock_set(candidate_set)

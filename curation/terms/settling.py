@@ -1,6 +1,6 @@
 """Which decision on a term stands, and keeping the term base in step with it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 
 from django.db.models import QuerySet
 
@@ -39,6 +39,11 @@ def settle(project: Project, item_ids: Collection[int]) -> list[TermItem]:
     # Time comes before id, because an imported record may be older than decisions already here.
     latest = {row.item_id: row for row in rows.order_by("decision__created_at", "pk")}
     items = TermItem.objects.filter(pk__in=item_ids).select_related("standing", "concept").order_by("pk")
+    return let_stand(project, items, latest)
+
+
+def let_stand(project: Project, items: Iterable[TermItem], latest: Mapping[int, DecidedTerm]) -> list[TermItem]:
+    """As `settle`, for a caller who has the items and, by their ids, the latest rows."""
     changed = [item for item in items if item.standing != latest.get(item.pk)]
     moved = [item for item in changed if kept_pair(item.standing) != kept_pair(latest.get(item.pk))]
     held = release_sets(project, [item for item in moved if kept_pair(item.standing)])

@@ -2,6 +2,7 @@
 
 import { ask } from "./server.js";
 
+const FIRST_ROWS = 40;
 const RESERVE = 60;
 const RESERVE_IS_LOW = 35;
 const BETWEEN_REFRESHES_MS = 500;
@@ -48,7 +49,7 @@ export class Feed {
     this.expire();
     await this.outbox.drained();
     try {
-      const page = await this.#fetch([], RESERVE);
+      const page = await this.#fetch([], FIRST_ROWS);
       if (!page) return;
       this.table.pane.ariaBusy = "false";
       this.begin(page);

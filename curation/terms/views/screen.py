@@ -1,7 +1,7 @@
 """The Terms screen, and the requests that its script makes."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db.models import Count, Max, Min
@@ -15,20 +15,20 @@ from rest_framework import serializers
 from rest_framework.exceptions import ParseError
 
 from curation.api.conventions import ShallowJson
-from curation.models import DecidedTerm
+from curation.models import DecidedTerm, TermItem
 from curation.terms.choices import in_dictionary_form, lines_of
 from curation.terms.deciding import decide_terms, items_for, undo_term_decision, undoable_decisions
 from curation.terms.listing import MARKS, ORDERS, STATES, Filters, Listing
 from curation.terms.presenting import describe, outlook_in_words, standing_of
 from curation.terms.requests import MOST_AT_ONCE, NewDecisionSerializer, TermFilterSerializer, choices_in
 from curation.terms.spreadsheets import MOST_DOWNLOADED
-from lexicon.models import Role
+from lexicon.models import Project, Role, User
 from lexicon.models.terms import MAX_TERM_LENGTH
 from lexicon.views.access import ProjectRequest, project_view
 from mlcore.errors import InputError
 from mlcore.phrases.graph import SIDES
 
-FIRST_ROWS = 60
+FIRST_ROWS = 40
 DECISIONS_RECALLED = 10
 DECISIONS_AT_ONCE = 50
 
@@ -144,28 +144,29 @@ def rows(request: ProjectRequest) -> HttpResponse:
     return JsonResponse(_page(Listing(request.project), Filters(**wanted), shown, limit))
 
 
-def _carry_out(request: ProjectRequest, sent: dict[str, Any]) -> list[str]:
-    project, user = request.project, request.user
-    if sent["answer"] != "undo":
-        return decide_terms(project, user, choices_in(sent), key=sent.get("key", "")).notices
-    # A decision that was refused left nothing to undo.
-    decision = project.term_decisions.filter(user=user, key=sent["undoes"]).first()
-    return undo_term_decision(decision).notices if decision else []
+def _carry_out(project: Project, user: User, sent: dict[str, Any]) -> dict[str, Any]:
+    """The reply says how the terms now stand, whether or not the decision was stored."""
+    notices: list[str] = []
+    items: Sequence[TermItem | None] | None = None
+    try:
+        if sent["answer"] != "undo":
+            _, notices, items = decide_terms(project, user, choices_in(sent), key=sent.get("key", ""))
+        # A decision that was refused left nothing to undo.
+        elif decision := project.term_decisions.filter(user=user, key=sent["undoes"]).first():
+            notices = undo_term_decision(decision).notices
+    except InputError as error:
+        notices = [f"Not stored. {error}"]
+    if items is None:
+        texts = [each["term"] for each in sent["terms"]]
+        items = list(map(items_for(project, texts).get, texts))
+    return {"notices": notices, "standings": list(map(standing_of, items))}
 
 
 @project_view(Role.ANNOTATOR, "POST")
 def decide(request: ProjectRequest) -> HttpResponse:
-    """Takes decisions in the order made. Each is answered with how its terms now stand, stored or not."""
-    results = []
-    for sent in _body(request, SentDecisions)["decisions"]:
-        try:
-            notices = _carry_out(request, sent)
-        except InputError as error:
-            notices = [f"Not stored. {error}"]
-        texts = [each["term"] for each in sent["terms"]]
-        items = items_for(request.project, texts)
-        results.append({"notices": notices, "standings": [standing_of(items.get(text)) for text in texts]})
-    return JsonResponse({"results": results})
+    """Takes decisions in the order made."""
+    decisions = _body(request, SentDecisions)["decisions"]
+    return JsonResponse({"results": [_carry_out(request.project, request.user, sent) for sent in decisions]})
 
 
 @project_view(Role.ANNOTATOR)

@@ -31,7 +31,7 @@ def upload(request: ProjectRequest) -> HttpResponse:
     with scratch_folder() as scratch:
         if not (paths := received(request, "file", scratch)):
             raise InputError("Choose the marked file first.")
-        decision, notices = decide_from_file(request.project, request.user, paths[0])
+        decision, notices, _ = decide_from_file(request.project, request.user, paths[0])
     seed_when_due(request.project)
     if counts := Counter(decision.rows.values_list("answer", flat=True)):
         kept, rejected = counts[TermAnswer.KEEP], counts[TermAnswer.REJECT]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from lexicon.tokens import issue_token
 from tests.fixtures.projects import judge
+from tests.fixtures.terms import decide
 
 EXAMPLES = int(os.environ.get("API_EXAMPLES", 12))
 
@@ -34,6 +35,7 @@ def test_schemathesis_finds_no_server_error(project, candidate_set, admin):
         "sets": candidate_set.pk,
         "concepts": candidate_set.concept.identifier,
         "judgments": judgment.pk,
+        "term-decisions": decide(project, admin, "keep", "clavier").decision.pk,
         "jobs": project.jobs.first().pk,
         "resources": project.resources.get().pk,
     }

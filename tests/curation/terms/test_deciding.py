@@ -18,7 +18,7 @@ from tests.fixtures.terms import decide, listed, look_for_synonyms, standing, te
 
 def test_keeping_any_inflection_makes_a_concept_in_dictionary_form_with_an_example_and_no_set(project, annotator):
     sets = project.sets.count()
-    decision, notices = decide(project, annotator, "keep", "Imprimantes")
+    decision, notices, _ = decide(project, annotator, "keep", "Imprimantes")
     assert (decision.user, notices, term_base(project)) == (annotator, [], {("imprimante", "printer")})
     assert "printer" in ConceptTerm.objects.get(term__text="printer").example
     assert "imprimante" not in listed(project) and listed(project, state="kept") == ["imprimante"]
@@ -40,7 +40,7 @@ def test_a_correction_stays_in_the_concept_and_each_undo_goes_one_step_back(proj
 
 def test_a_key_counts_once_even_after_an_undo_and_cannot_be_reused(project, annotator):
     decision = decide(project, annotator, "keep", "clavier", "serveur", key="a").decision
-    assert decide(project, annotator, "keep", "clavier", "serveur", key="a") == (decision, [])
+    assert decide(project, annotator, "keep", "clavier", "serveur", key="a")[:2] == (decision, [])
     with pytest.raises(InputError, match="another decision"):
         decide(project, annotator, "reject", "dossier", key="a")
     undo_term_decision(decision)
@@ -49,10 +49,10 @@ def test_a_key_counts_once_even_after_an_undo_and_cannot_be_reused(project, anno
 
 
 def test_a_large_decision_that_was_interrupted_is_finished_by_its_retry(project, annotator, monkeypatch):
-    terms, settle = ["clavier", "serveur", "dossier"], deciding.settle
+    terms, let_stand = ["clavier", "serveur", "dossier"], deciding.let_stand
     monkeypatch.setattr(deciding, "TERMS_IN_A_TRANSACTION", 2)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(deciding, "settle", lambda project, ids: settle(project, ids) if len(ids) == 2 else 1 / 0)
+        patch.setattr(deciding, "let_stand", lambda *given: let_stand(*given) if len(given[1]) == 2 else 1 / 0)
         decide(project, annotator, "keep", *terms, key="a")
     decision = decide(project, annotator, "keep", *terms, key="a").decision
     assert (len(term_base(project)), decision.rows.count()) == (3, 3)

@@ -38,12 +38,12 @@ def measure(*command: str | Path, environment: dict[str, str] | None = None) -> 
 
 
 class Home:
-    """A data folder with one Japanese-English project."""
+    """A data folder with one project."""
 
-    def __init__(self, folder: Path, slug: str, *options: str) -> None:
+    def __init__(self, folder: Path, slug: str, *options: str, languages: tuple[str, str] = ("ja", "en")) -> None:
         self.folder, self.slug = folder, slug
         self.environment = os.environ | ONE_THREAD | {"TERMLOOM_HOME": str(folder)}
-        self.run("create", slug, "--source", "ja", "--target", "en", *options)
+        self.run("create", slug, "--source", languages[0], "--target", languages[1], *options)
 
     def run(self, *arguments: str | Path) -> Cost:
         return measure(*TERMLOOM, *arguments, environment=self.environment)

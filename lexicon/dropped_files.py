@@ -1,9 +1,11 @@
 """Working out which resources a handful of dropped files make. The preview lets the admin correct it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path, PurePath
+from zipfile import ZipFile
 
+from lexicon.formats.corpus import CORPUS_SUFFIXES
 from lexicon.formats.document_text import DOCUMENT_SUFFIXES
 from lexicon.formats.file_names import without_language
 from lexicon.formats.files import InputFile
@@ -14,6 +16,8 @@ from mlcore.errors import InputError
 Kind = Resource.Kind
 Parts = dict[str, Path]
 MAYBE_TABLES = (".txt", ".docx")
+MOST_SEPARATE_CORPORA = 10
+"""More are taken as one archive, with one preview to confirm and one import."""
 
 
 def _named_for(path: Path, language: str) -> bool:
@@ -63,12 +67,25 @@ def _two_folders(project: Project, paths: Sequence[Path], scratch: Path) -> Part
     return {"main": gather(sources, scratch / project.source), "target": gather(targets, scratch / project.target)}
 
 
+def _packed(paths: Sequence[Path], scratch: Path) -> Path:
+    archive, seen = scratch / f"{len(paths)} files.zip", Counter[str]()
+    with ZipFile(archive, "w", strict_timestamps=False) as packed:
+        for path in paths:
+            seen[path.name] += 1
+            packed.write(path, f"{seen[path.name]}/{path.name}" if seen[path.name] > 1 else path.name)
+    return archive
+
+
 def sort_dropped(project: Project, paths: Sequence[Path], scratch: Path) -> list[tuple[str, Parts]]:
     """Each resource's kind, and its files by part."""
     by_kind: dict[str, list[Path]] = defaultdict(list)
     for path in paths:
         by_kind[guess_kind(path)].append(path)
     alignments, monolingual = by_kind.pop("alignments", []), by_kind.pop(Kind.DOCUMENTS, [])
+    loose = {path for path in by_kind[Kind.CORPUS] if InputFile.at(path).suffix in CORPUS_SUFFIXES}
+    if len(loose) > MOST_SEPARATE_CORPORA:
+        others = [path for path in by_kind[Kind.CORPUS] if path not in loose]
+        by_kind[Kind.CORPUS] = [_packed([path for path in paths if path in loose], scratch), *others]
     resources = [(kind, {"main": path}) for kind, found in by_kind.items() for path in found]
     if len(monolingual) > 2:
         resources.append((Kind.DOCUMENTS, _two_folders(project, monolingual, scratch)))

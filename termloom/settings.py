@@ -152,9 +152,10 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
+FILE_UPLOAD_HANDLERS = ["lexicon.views.uploads.ClosingUploadHandler"]
 FILE_UPLOAD_TEMP_DIR = TERMLOOM_HOME / "tmp"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a bulk decision names each member
+DATA_UPLOAD_MAX_NUMBER_FILES = 5_000
 
 STATIC_URL = "static/"
 STATICFILES_DIRS = [ASSETS / "static"]

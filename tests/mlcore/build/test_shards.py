@@ -110,3 +110,13 @@ def test_a_resource_removed_in_mid_build_is_reported(tmp_path, plan):
     plan.corpora[0].path.unlink()
     with pytest.raises(InputError, match="removed"):
         run_shard(tmp_path / "build", "tokens-0")
+
+
+def test_small_corpora_share_a_shard_and_keep_their_resources(tmp_path, monkeypatch):
+    monkeypatch.setattr("mlcore.build.plan.SEGMENTS_PER_SHARD", 4)
+    corpus = counted({("mot", "word"): 8})
+    plan = plan_for(tmp_path, corpus[:1], corpus[1:3], corpus[3:4], corpus[4:7], corpus[7:])
+    prepare_build(tmp_path / "build", plan)
+    assert pending_shards(tmp_path / "build") == ["tokens-0", "tokens-1"]
+    _, lines = run_build(tmp_path / "build", plan).concordance.search("mot")
+    assert [line.resource for line in lines] == [1, 2, 2, 3, 4, 4, 4, 5]

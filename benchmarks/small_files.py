@@ -1,0 +1,60 @@
+"""The cost of importing and building 500 one-line files, against the same lines in one file.
+
+python benchmarks/small_files.py ../shared
+"""
+
+import argparse
+import gzip
+import sys
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from commands import Home, measure
+
+FILES, SLUG = 500, "small"
+WAYS = "in one file", "dropped together", "imported one by one"
+
+
+def import_and_build(way: str, paths: list[Path]) -> None:
+    """As the Data screen does it, with this process for a worker."""
+    from load_site import open_project
+
+    from lexicon.dropped_files import sort_dropped
+    from lexicon.jobs.running import follow_job
+    from lexicon.resources import create_import, stage_resource
+
+    project = open_project(SLUG)
+    with TemporaryDirectory() as scratch:
+        for drop in [[path] for path in paths] if way == WAYS[2] else [paths]:
+            for kind, files in sort_dropped(project, drop, Path(scratch)):
+                job = create_import(stage_resource(project, kind, files), then_build=drop[-1] == paths[-1])
+                follow_job(job)
+    built = follow_job(project.jobs.get(kind="build")).result
+    if built["segments"] + built["repeated_segments"] != FILES:
+        sys.exit(f"Lines were lost: {built}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path, help="the folder that holds data/ and tools/")
+    corpus = parser.parse_args().shared / "data" / "terms" / "medicine-de-en" / "corpus.tsv.gz"
+    with gzip.open(corpus) as file:
+        lines = list(islice(file, FILES))
+    costs = []
+    for way in WAYS:
+        with TemporaryDirectory() as name:
+            folder = Path(name, "files")
+            folder.mkdir()
+            for number, content in enumerate([b"".join(lines)] if way == WAYS[0] else lines):
+                (folder / f"{number:03}.tsv").write_bytes(content)
+            home = Home(Path(name, "home"), SLUG, languages=("de", "en"))
+            costs.append(measure(sys.executable, __file__, way, folder, environment=home.environment))
+        print(f"{way}: {costs[-1]}; {costs[-1].cpu / costs[0].cpu:.2f} times", flush=True)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] and sys.argv[1] in WAYS:
+        import_and_build(sys.argv[1], sorted(Path(sys.argv[2]).iterdir()))
+    else:
+        main()

@@ -44,6 +44,10 @@ MOVED = {
     "curation.views.sets": "curation.synonyms.views.sets",
     "curation.work": "curation.synonyms.handing_out",
     # One name, as `module:name`. Its old module may still exist.
+    "mlcore.languages.french:French": "mlcore.languages.inflected:InflectedLanguage",
+    "mlcore.languages.spanish:Spanish": "mlcore.languages.inflected:InflectedLanguage",
+    "mlcore.languages:French": "mlcore.languages.inflected:InflectedLanguage",
+    "mlcore.languages:Spanish": "mlcore.languages.inflected:InflectedLanguage",
     "curation.answering:Reply": "curation.judgments.replies:Reply",
     "curation.answering:REPLIES": "curation.judgments.replies:REPLIES",
     "curation.judging:undo": "curation.judgments.undoing:undo",

@@ -82,7 +82,7 @@ def _load_lemmas() -> None:
     with suppress(DatabaseError), closing(connection):
         for code in {code for pair in Project.objects.values_list("source", "target") for code in pair}:
             if isinstance(language := get_language(code), InflectedLanguage):
-                language.lemma("term")
+                language.entry_key("terms")
 
 
 def answer_requests(listener: socket.socket) -> None:

@@ -5,7 +5,6 @@ from mlcore.languages.base import Language, Token
 from mlcore.languages.chinese import Chinese
 from mlcore.languages.dictionary import has_dictionary
 from mlcore.languages.english import English
-from mlcore.languages.french import French
 from mlcore.languages.german import German
 from mlcore.languages.inflected import InflectedLanguage, has_stemmer
 from mlcore.languages.japanese import Japanese
@@ -17,7 +16,7 @@ from mlcore.languages.turkish import Turkish
 __all__ = ["Language", "Token", "get_language"]
 
 MODULES: dict[str, type[Language]] = {
-    "ar": Arabic, "de": German, "en": English, "fr": French, "ja": Japanese, "ko": Korean, "zh": Chinese,
+    "ar": Arabic, "de": German, "en": English, "ja": Japanese, "ko": Korean, "zh": Chinese,
     **dict.fromkeys(["az", "tr"], Turkish),
     **dict.fromkeys(["km", "lo", "my", "th"], SoutheastAsianLanguage),
 }  # fmt: skip

@@ -66,6 +66,9 @@ def test_function_words_come_from_a_row_a_library_or_frequency(code, word):
         ("cs", "nežádoucí,nežádoucích", "žádoucí"),
         ("tr", "İLAÇ,ilacı,İlaçların", "ilan"),
         ("ar", "إصابة,الاصابة,والإصابات,بالإِصابة", "مصاب"),
+        ("ja", "ユーザー・インターフェース,ユーザインタフェース", "ユーザー"),
+        ("ja", "ビール", "ビル"),
+        ("ja", "読み込み,読込", "書き込み"),
         ("zh", "銀行體系,银行 体系", "銀行"),
     ],
 )

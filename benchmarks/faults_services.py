@@ -14,7 +14,7 @@ from typing import Any
 
 import psutil
 
-PATIENCE_SECONDS = 400
+PATIENCE_SECONDS = 240
 # PostgreSQL refuses to run as root.
 DATABASE_OWNER = "nobody" if os.geteuid() == 0 else None
 

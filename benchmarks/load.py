@@ -27,7 +27,7 @@ from lexicon.models import Project
 from mlcore.progress import silent
 
 INTERVAL = 2.0
-TARGET_MILLISECONDS = 150
+TARGET_MILLISECONDS = 100
 
 
 def annotate(browser: Browser, screen: str, start: float, answers: int, seed: int) -> list[float | str]:

@@ -18,12 +18,15 @@ from django.core.wsgi import get_wsgi_application
 from django.db import DatabaseError, connection
 from django.urls import get_resolver, reverse
 
+from lexicon.builds import open_build
+from lexicon.candidates import require_candidates
 from lexicon.links import issue_link, needs_first_admin
 from lexicon.models import Job, Project, SignInLink
 from lexicon.views.slow_lane import slow_lane
 from mlcore.errors import InputError
 from mlcore.languages import get_language
 from mlcore.languages.inflected import InflectedLanguage
+from mlcore.terms.storage import has_candidates
 from termloom.children import Children
 from termloom.large_requests import GuardedChannel
 from termloom.presence import present_as
@@ -32,6 +35,7 @@ from termloom.workers import ROUND_SECONDS, Workers
 EVERY_ADDRESS = ("0.0.0.0", "::")
 THREADS = 4
 MOST_PROCESSES_BY_DEFAULT = 4
+FIRST_ENTRIES = 50
 
 
 def _reset_broker() -> None:
@@ -85,6 +89,15 @@ def _load_lemmas() -> None:
                 language.entry_key("terms")
 
 
+def _load_usage() -> None:
+    """Dictionary forms need tables that take seconds to make, and a question may be the first to ask for one."""
+    with suppress(DatabaseError, InputError), closing(connection):
+        latest = Project.objects.exclude(current_build=None).order_by("current_build__finished_at").last()
+        if latest and (build := open_build(latest)) and has_candidates(build):
+            candidates = require_candidates(latest)
+            candidates.entries(range(min(FIRST_ENTRIES, len(candidates))))
+
+
 def answer_requests(listener: socket.socket) -> None:
     """Until interrupted."""
     # waitress spools a request's body to a temporary file, and the system's folder may be too small for an upload.
@@ -108,6 +121,7 @@ def answer_requests(listener: socket.socket) -> None:
     get_resolver().url_patterns  # noqa: B018 - loads every view now, not during the first request
     _load_lemmas()
     gc.freeze()  # or each full collection would hold up a request while it walks every library's objects
+    threading.Thread(target=_load_usage, daemon=True).start()
     server.run()
 
 

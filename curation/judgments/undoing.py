@@ -30,12 +30,17 @@ def _outside_studies(project_id: int, user_id: int) -> QuerySet[Judgment]:
 
 def last_undoable(project: Project, user: User, *, word_pairs: bool = False) -> Judgment | None:
     """The person's latest answer on members of sets, or on word pairs, that they can take back. Studies aside."""
-    own = _outside_studies(project.pk, user.pk).filter(candidate_set__isnull=word_pairs)
+
+    def own() -> QuerySet[Judgment]:  # building it costs more than the query that every answer needs
+        return _outside_studies(project.pk, user.pk).filter(candidate_set__isnull=word_pairs)
+
     if word_pairs:
-        last = own.first()
+        last = own().first()
     else:
         last = fetch_one(lambda *whose: _outside_studies(*whose).exclude(candidate_set=None)[:1], project.pk, user.pk)
-    return own.filter(is_ruling=False).first() if last and last.is_ruling and not is_reviewer(project, user) else last
+    if last and last.is_ruling and not is_reviewer(project, user):
+        return own().filter(is_ruling=False).first()
+    return last
 
 
 def obstacle_to_undo(judgment: Judgment) -> str:

@@ -54,13 +54,14 @@ def has_work(project: Project, user: User) -> bool:
 
 def _take_new_set(project: Project, user: User) -> Assignment | None:
     # Passing all the finished sets takes a while in a large project, so nobody waits on a lock for that.
-    foremost = _needing_a_judge(project, user).values_list("usefulness", flat=True).first()
+    free = _needing_a_judge(project, user)
+    foremost = free.values_list("usefulness", flat=True).first()
     if foremost is None:
         return None
     with transaction.atomic():
         # One person at a time, or two who press Start together would be handed the same set.
         lock_project(project)
-        candidate_set = _needing_a_judge(project, user).filter(usefulness__lte=foremost).first()
+        candidate_set = free.filter(usefulness__lte=foremost).first()
         if not candidate_set:
             return None
         unfinished = candidate_set.assignments.filter(finished_at=None)

@@ -45,6 +45,7 @@ class Visitor:
         self.site, self.session = f"http://{urlsplit(link).netloc}", requests.Session()
         self.session.trust_env = False
         assert "Sign out" in self.session.get(link).text
+        wait_until(lambda: self.session.get(f"{self.site}/health/").ok, "the workers", pause=1)
         self.token = {"Authorization": "Bearer " + termloom(home, "token", "create", "demo").strip()}
 
     def page(self, path):

@@ -47,7 +47,7 @@ def cookies_in(headers):
 
 
 def test_a_server_refuses_large_requests_and_a_twin_and_stops_quietly(tmp_path):
-    environment = environment_of(tmp_path, TERMLOOM_MAX_UPLOAD_MB=str(2**30))
+    environment = environment_of(tmp_path / "Zoé; 100%25 #1", TERMLOOM_MAX_UPLOAD_MB=str(2**30))
     with serving(environment) as (server, link):
         token = cookies_in(ask(link, "GET", link.path)[2])["csrftoken"]
         form = {"Cookie": f"csrftoken={token}", "Content-Type": "application/x-www-form-urlencoded"}

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from itertools import pairwise
 from zipfile import ZipFile
 
@@ -15,6 +14,7 @@ from xlsxwriter.utility import xl_col_to_name
 
 from lexicon.formats import limits
 from lexicon.formats.archives import member, open_archive
+from lexicon.formats.columns import used_width
 from lexicon.formats.delimited import Row
 from lexicon.formats.files import InputFile, quoted
 from lexicon.formats.records import ReadOptions, Report
@@ -22,7 +22,7 @@ from mlcore.errors import InputError
 
 COLUMN = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,12})\d""")
 FAR_ROW = re.compile(rb"""\sr\s*=\s*["'][A-Za-z]{0,12}(\d{4,20})""")
-PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,12})(\d{1,20})["'](?=[^<>]{0,2000}+>)""")
+PLACE = re.compile(rb"""r(?<=\sr)\s*=\s*["']([A-Za-z]{0,12})(\d{1,20})["'](?=[^<>]{0,2000}+>)""")
 CELL_START = re.compile(rb"<(?:\w+:)?c[\s>/]")
 STRING_START = re.compile(rb"<(?:\w+:)?si[\s>/]")
 STRING_COUNT = re.compile(rb"""uniqueCount\s*=\s*["'](\d{1,20})""")
@@ -53,18 +53,27 @@ class _Grid:
     def __init__(self, rows: set[int], columns: set[int]) -> None:
         self.rows, self.columns = sorted(rows), sorted(columns)
 
-    def close_up(self, sheet: bytes) -> bytes:
-        rows = {row: b"%d" % at for at, row in enumerate(self.rows, 1)}
-        columns = {column: xl_col_to_name(at).encode() for at, column in enumerate(self.columns)} | {0: b""}
-        return PLACE.sub(lambda place: b' r="%b%b"' % (columns[_column_number(place[1])], rows[int(place[2])]), sheet)
+    def close_up(self, pieces: list[bytes]) -> bytes:
+        """Takes a sheet as `PLACE.split` gives it: text, letters, number, text and so on."""
+        rows = {row: b'%d"' % at for at, row in enumerate(self.rows, 1)}
+        names = {column: xl_col_to_name(at).encode() for at, column in enumerate(self.columns)} | {0: b""}
+        columns = {letters: b'r="' + names[_column_number(letters)] for letters in set(pieces[1::3])}
+        pieces[1::3], pieces[2::3] = (
+            map(columns.__getitem__, pieces[1::3]),
+            map(rows.__getitem__, map(int, pieces[2::3])),
+        )
+        return b"".join(pieces)
 
     def spread(self, rows: Iterator[Row], *, with_blanks: bool) -> Iterator[Row]:
         last = 0
         for number, (_, cells) in zip(self.rows, rows, strict=False):
             if with_blanks:
                 yield from ((blank, []) for blank in range(last + 1, number))
-            filled = {column: cell for column, cell in zip(self.columns, cells, strict=False) if cell}
-            yield (last := number), [filled.get(column, "") for column in range(1, max(filled, default=0) + 1)]
+            del cells[used_width(cells) :]
+            if cells and self.columns[len(cells) - 1] > len(cells):
+                filled = dict(zip(self.columns, cells, strict=False))
+                cells = [filled.get(column, "") for column in range(1, max(filled) + 1)]
+            yield (last := number), cells
 
 
 def _rows(file: InputFile, workbook: CalamineWorkbook, name: str) -> Iterator[Row]:
@@ -110,9 +119,12 @@ def _compact_copy(file: InputFile) -> tuple[bytes, _Grid | None]:
         lengths = [length for name in shared for length in _string_lengths(file, parts[name])]
         spans = {name: _span(file, part, lengths) for name, part in parts.items() if name not in shared}
         spans = {name: (span, cells) for name, (span, cells) in spans.items() if cells}
-        is_sparse = any(span > SPARSE_FROM * cells + SMALL_SPAN for span, cells in spans.values())
-        sheets = {name: parts[name].read_all(limits.WORKBOOK_BYTES) for name in spans if is_sparse}
-        grid, copy = _grid_of(sheets.values()), io.BytesIO()
+        total = sum(cells for _, cells in spans.values())
+        is_sparse = total <= limits.WORKBOOK_CELLS / SPARSE_FROM and any(
+            span > SPARSE_FROM * cells + SMALL_SPAN for span, cells in spans.values()
+        )
+        sheets = {name: PLACE.split(parts[name].read_all(limits.WORKBOOK_BYTES)) for name in spans if is_sparse}
+        grid, copy = _grid_of(sheets.values(), total), io.BytesIO()
         sizes = [len(grid.rows) * len(grid.columns)] if grid else [span for span, _ in spans.values()]
         if max(sizes, default=0) > limits.WORKBOOK_CELLS:
             raise _too_many_cells(file)
@@ -125,16 +137,15 @@ def _compact_copy(file: InputFile) -> tuple[bytes, _Grid | None]:
         return copy.getvalue(), grid
 
 
-def _grid_of(sheets: Iterable[bytes]) -> _Grid | None:
+def _grid_of(sheets: Iterable[list[bytes]], cells: int) -> _Grid | None:
     """None if the sheets cannot be closed up."""
     rows, letters = set[int](), Counter[bytes]()
-    for sheet in sheets:
-        places, placed = PLACE.findall(sheet), letters.total() - letters[b""]
-        rows.update(int(row) for _, row in places)
-        letters.update(column for column, _ in places)
-        # A cell that does not give its place follows the one before it, wherever that is moved to.
-        if letters.total() - letters[b""] - placed < len(CELL_START.findall(sheet)):
-            return None
+    for pieces in sheets:
+        rows.update(map(int, pieces[2::3]))
+        letters.update(pieces[1::3])
+    # A cell that does not give its place follows the one before it, wherever that is moved to.
+    if letters.total() - letters[b""] < cells:
+        return None
     columns = set(map(_column_number, letters.keys() - {b""}))
     return _Grid(rows, columns) if columns and max(rows) <= LAST_ROW and max(columns) <= limits.COLUMNS else None
 
@@ -186,6 +197,5 @@ def _too_many_cells(file: InputFile) -> InputError:
     )
 
 
-@lru_cache(maxsize=1024)
 def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper())))

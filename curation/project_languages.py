@@ -5,7 +5,7 @@ import shutil
 from django.db import transaction
 from django.utils import timezone
 
-from curation.models import Assignment, CandidateSet, SetAside, WordPairClaim, WordPairList
+from curation.models import Assignment, CandidateSet, SetAside, StopTerm, WordPairClaim, WordPairList
 from lexicon.builds import close_build
 from lexicon.dependents import delete_rows, rows_of, with_dependents
 from lexicon.models import Concept, ConceptChange, Job, Membership, Project, Resource, SignInLink, Term, User
@@ -14,7 +14,7 @@ from lexicon.resources import read_again
 from mlcore.errors import InputError
 
 # Any other table that names a person holds their work.
-NOT_WORK = (Membership, SignInLink, Job, Resource, Assignment, WordPairClaim, SetAside)
+NOT_WORK = (Membership, SignInLink, Job, Resource, Assignment, WordPairClaim, SetAside, StopTerm)
 MADE_FROM_THE_DATA = (Term, Concept, CandidateSet, WordPairList)
 FOLDERS_MADE_FROM_THE_DATA = ("reports", "word-pairs")
 

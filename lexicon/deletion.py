@@ -31,8 +31,8 @@ def delete_project(project: Project, typed_name: str, *, seconds: float | None =
     with transaction.atomic():
         # The slug is free at once, for a project that takes this one's place.
         Project.objects.filter(pk=project.pk).update(deleted_at=now, slug=project.uid.hex, current_build=None)
-        was_busy = project.jobs.filter(heartbeat_at__gt=now - JOBS_STOP_WITHIN).exclude(state=Job.State.DONE).exists()
         project.jobs.unfinished().update(state=Job.State.CANCELLED, finished_at=now)
+        was_busy = project.jobs.filter(state=Job.State.CANCELLED, heartbeat_at__gt=now - JOBS_STOP_WITHIN).exists()
         project.memberships.all().delete()
         project.links.all().delete()
     return _clear(project, forget=not was_busy, seconds=seconds)

@@ -41,6 +41,7 @@ let isPressed = false;
 for (const name of ["pointerdown", "pointerup", "pointercancel", "keydown", "keyup", "dragend", "contextmenu"]) {
   addEventListener(name, ({ type, key }) => (isPressed = type === "pointerdown" || (type === "keydown" && key === " ")));
 }
+addEventListener("pointermove", ({ buttons }) => (isPressed &&= buttons > 0)); // a menu may swallow the release
 addEventListener("blur", () => (isPressed = false));
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from curation.project_languages import change_languages
-from lexicon.deletion import delete_project
+from lexicon.deletion import clear_deleted_projects, delete_project
 from lexicon.models import Project, Resource
 from lexicon.projects import change_build_settings, create_project, find_project
 from lexicon.resources import remove_resource
@@ -75,6 +75,7 @@ def delete(
             raise InputError(f"Nothing was deleted. To delete “{project}” for good, add --confirm {slug}.")
         confirm = typer.prompt(f"To delete “{project}” for good, type its name", err=True)
     is_cleared = delete_project(project, confirm, seconds=None)
+    clear_deleted_projects()  # there may never be a worker to do it
     say(f"Deleted {slug}." if is_cleared else f"Deleted {slug}. A worker clears away the files that are still in use.")
 
 

@@ -20,6 +20,7 @@ from lexicon.projects import create_project
 from lexicon.termbase.editing import create_concept
 from lexicon.tokens import issue_token
 from mlcore.errors import InputError
+from termloom.cli import main
 from tests.fixtures.projects import build, client_of, import_file, judge
 from tests.fixtures.worked_project import add_work
 
@@ -123,3 +124,18 @@ def test_the_languages_stay_once_there_is_work(project, admin, work, request):
     with pytest.raises(InputError, match="running" if work == "running job" else "judged or edited"):
         change_languages(project, "de", "en")
     assert (counts(), Project.objects.get().source) == (before, "fr")
+
+
+def test_the_commands_correct_and_delete(empty_project, tmp_path, capsys):
+    def termloom(line):
+        with pytest.raises(SystemExit) as stop:
+            main(line.split())
+        return stop.value.code or capsys.readouterr().err
+
+    (tmp_path / "a.tsv").write_text("Pumpe\tpump\n", "utf-8")
+    import_file(empty_project, "corpus", tmp_path / "a.tsv")
+    assert "Imported 1 rows from a.tsv" in termloom("languages sample --source de --target en")
+    assert "add --confirm sample" in termloom("delete sample")
+    assert Project.objects.get().source == "de"
+    assert termloom("delete sample --confirm sample") == "Deleted sample.\n"
+    assert not Project.with_deleted.exists()

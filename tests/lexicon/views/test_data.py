@@ -180,7 +180,7 @@ def test_an_attached_file_is_named(client):
     assert "links.align" in page.text and "links.align" in client.get(reverse("data", args=["sample"])).text
 
 
-def test_a_press_on_cancel_outlasts_the_refreshes(transactional_db, empty_project, admin, page_of):
+def test_a_press_outlasts_the_refreshes_and_a_double_click_sends_once(transactional_db, empty_project, admin, page_of):
     job = create_job(empty_project, "build")
     page = page_of(admin, reverse("data", args=["sample"]))
     page.hover(f"#cancel-{job.pk}")
@@ -190,3 +190,12 @@ def test_a_press_on_cancel_outlasts_the_refreshes(transactional_db, empty_projec
     page.wait_for_selector(".htmx-request", state="detached")
     page.mouse.up()
     page.wait_for_selector(".badge.cancelled", timeout=5000)
+
+    # Whether each of two submits of one form is held back. The page stays, since the listener stops both.
+    twice = """() => {
+        const held = [];
+        addEventListener("submit", (event) => { held.push(event.defaultPrevented); event.preventDefault(); });
+        for (const _ of [1, 2]) document.querySelector("[id^=retry]").click();
+        return held;
+    }"""
+    assert page.evaluate(twice) == [False, True]

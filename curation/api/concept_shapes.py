@@ -148,7 +148,11 @@ class FoundSerializer(serializers.Serializer):
 
 
 class ExportOptions(serializers.Serializer):
-    format = serializers.ChoiceField(list(FORMATS), default="csv")
+    format = serializers.ChoiceField(
+        list(FORMATS),
+        default="csv",
+        help_text=" ".join(f"{name}: {each.caution}" for name, each in FORMATS.items() if each.caution),
+    )
     inferred = serializers.BooleanField(default=False, help_text="Add the members that nobody has confirmed.")
     reverse = serializers.BooleanField(default=False, help_text="From the target language to the source.")
     origin = serializers.ListField(child=serializers.ChoiceField(ORIGINS), required=False, source="origins")

@@ -1,5 +1,6 @@
 """A concept as its page shows it: each term with its forms, and where each came from."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -45,15 +46,22 @@ class ShownPair:
     place: str
 
 
+def _label(name: str) -> str:
+    return re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda found: f" {found[0].lower()}", name)
+
+
 def shown_extras(extras: Iterable[Extra]) -> list[tuple[str, str]]:
     """Without those that our own fields show."""
     shown = []
     for extra in extras:
-        parts = [f"{part.name}: {part.value}" for part in extra.parts]
-        own = [] if extra.gives or name_key(extra.name) in FLAGS else [extra.value, extra.target]
-        if text := " · ".join(filter(None, own + parts)):
-            shown.append((extra.name, text))
-    return shown
+        if extra.gives:
+            shown += [
+                (f"{_label(part.name)} of the {extra.gives.replace('_', ' ')}", part.value) for part in extra.parts
+            ]
+        elif name_key(extra.name) not in FLAGS:
+            texts = (extra.value, extra.target, *(f"{_label(part.name)}: {part.value}" for part in extra.parts))
+            shown.append((_label(extra.name), " · ".join(filter(None, texts))))
+    return list(dict.fromkeys(shown))
 
 
 def _described(term: TermRecord) -> Described:

@@ -40,10 +40,15 @@ def _concepts(count: int) -> str:
 
 @project_view(Role.REVIEWER, "POST")
 def edit_selection(request: ProjectRequest) -> HttpResponse:
-    ids, action = _selected(request, request.POST), request.POST.get("change", "")
     if "suggest" in request.POST:
-        selection = urlencode({name: request.POST.getlist(name) for name in ("concept", "all", "query")}, doseq=True)
-        return redirect(f"{reverse('concept-suggestions', args=[request.project.slug])}?{selection}")
+        selection = {name: request.POST.getlist(name) for name in ("concept", "all", "query")}
+        if not selection["concept"]:  # nothing is stored yet, so no tick can safely mean all
+            selection["all"] = request.POST.getlist("listed")
+        address = reverse("concept-suggestions", args=[request.project.slug])
+        return redirect(f"{address}?{urlencode(selection, doseq=True)}")
+    ids, action = _selected(request, request.POST), request.POST.get("change", "")
+    if not action:
+        raise InputError("Choose a change first.")
     with slow_lane.turn(len(ids) > QUICK_UP_TO):
         count = edit_in_bulk(request.project, request.user, ids, action, request.POST.get(action, ""))
     done = {"delete": "Deleted", "restore": "Restored"}.get(action, "Changed")

@@ -232,7 +232,7 @@ def respell(entry: Entry, old: ConceptTerm, text: str) -> ConceptTerm:
         raise InputError(f"The concept already has “{term}”. Remove “{old.term}” instead.")
     row = _bring_in(entry, term)
     row.status, row.base_id, row.edited, row.brought_by_id = old.status, old.base_id, True, old.brought_by_id
-    vars(row).update(details_of(old), edited_fields=old.edited_fields)
+    vars(row).update(details_of(old), edited_fields=old.edited_fields, moved_to_id=old.moved_to_id)
     if old.base_id:
         entry.terms[old.base_id].edited = True
     for form in entry.forms_of(old)[1:]:

@@ -30,6 +30,7 @@ REVISED_AT_ONCE = 100
 class _Importer:
     def __init__(self, resource: Resource, has_statuses: Collection[str]) -> None:
         self.resource, self.project, self.has_statuses = resource, resource.project, has_statuses
+        self.name = str(resource)[:300]
 
     def apply(self, matches: Sequence[Match], entries: Sequence[Entry]) -> tuple[dict[Entry, ConceptChange], int]:
         """Put the file's content into the entries. Returns the changes, and in how many a reviewer's edit held."""
@@ -42,7 +43,7 @@ class _Importer:
             before, pair_count = entry.record() if entry.stored else NOTHING, len(entry.pairs)
             taken = [take_entry(entry, record, terms, publisher, self.has_statuses) for record in match.records]
             overruled += not all(taken)
-            change = note_change(entry, before, self.resource.created_by, Action.IMPORT, file=str(self.resource)[:300])
+            change = note_change(entry, before, self.resource.created_by, Action.IMPORT, file=self.name)
             if change.differences or len(entry.pairs) > pair_count:
                 changes[entry] = change
         return changes, overruled
@@ -103,7 +104,8 @@ def _wait_for_turn(project: Project, progress: Progress) -> FileLock:
 def import_glossary(resource: Resource, table: Path, report: Report, progress: Progress) -> None:
     project = resource.project
     records = read_entries(resource, report, part_of(progress, 0, 0.2))
-    write_segments((Segment(p.source, p.target, str(resource), r.id) for r in records for p in r.pairs), table)
+    name = str(resource)
+    write_segments((Segment(p.source, p.target, name, r.id) for r in records for p in r.pairs), table)
     if resource.state == Resource.State.READY:
         return  # only its table is being made again
     lock = _wait_for_turn(project, part_of(progress, 0.2, 0.2))

@@ -21,6 +21,7 @@ from mlcore.errors import InputError
 Status = ConceptTerm.Status
 MOST_CONCEPTS = 1_000
 FEWEST_USES_TO_PREFER = 3
+LEAD_TO_PREFER = 1.25
 LIKELY_NOUN = 0.8
 KINDS = {
     "translation": "Translation",
@@ -80,7 +81,8 @@ def _to_prefer(entry: Entry, corpus: terms.TermCandidates) -> tuple[str, str] | 
             uses[terms.entry_key(language, translation.text)] += translation.count
     counts = {row.term.text: uses[terms.entry_key(language, row.term.text)] for row in [leader, *rows]}
     best, now = max(counts, key=lambda text: counts[text]), leader.term.text
-    if counts[best] < FEWEST_USES_TO_PREFER or (best == now and leader.status == Status.PREFERRED):
+    to_beat = counts[now] * LEAD_TO_PREFER if leader.status == Status.PREFERRED else 0
+    if counts[best] < max(FEWEST_USES_TO_PREFER, to_beat):
         return None
     return best, f"{counts[best]:,} uses" + (f", against {counts[now]:,} of “{now}”" if best != now else "")
 

@@ -16,7 +16,7 @@ from termloom.cli.terminal import Slug, print_csv, progress_bar, say
 
 app = typer.Typer()
 snapshots = typer.Typer(no_args_is_help=True)
-app.add_typer(snapshots, name="snapshot", help="Name the lexicon as it stands, and see what has changed since.")
+app.add_typer(snapshots, name="snapshot", help="Name the term base as it stands, and see what has changed since.")
 
 Name = Annotated[str, typer.Argument(help="The snapshot's name.", show_default=False)]
 
@@ -36,12 +36,12 @@ def export(
         list[str] | None, typer.Option(help=f"Only pairs of these origins: {', '.join(ORIGINS)}.")
     ] = None,
     status: Annotated[list[str] | None, typer.Option(help=f"Only these terms: {', '.join(STATUSES)}.")] = None,
-    snapshot: Annotated[str, typer.Option(help="Export this snapshot, not the lexicon as it is now.")] = "",
+    snapshot: Annotated[str, typer.Option(help="Export this snapshot, not the term base as it is now.")] = "",
     together_with: Annotated[
         list[str] | None, typer.Option("--with", help="Join this project's term base too, as tbx2, tbx3 or xlsx.")
     ] = None,
 ) -> None:
-    """Write out the lexicon."""
+    """Write out the term base."""
     # Written aside first, so that a refused export leaves an earlier file as it was.
     with tempfile.TemporaryFile() as written:
         with progress_bar() as progress:
@@ -63,13 +63,13 @@ def export(
                 shutil.copyfileobj(written, file)
         else:
             shutil.copyfileobj(written, sys.stdout.buffer)
-    for note in notes:
+    for note in filter(None, [*notes, FORMATS[format.lower()].caution]):
         say(note)
 
 
 @snapshots.command()
 def create(slug: Slug, name: Name) -> None:
-    """Keep the lexicon as it stands under a name, for `export --snapshot`."""
+    """Keep the term base as it stands under a name, for `export --snapshot`."""
     with progress_bar() as progress:
         snapshot = take_snapshot(find_project(slug), name, progress=progress)
     say(f"Took the snapshot “{snapshot}”. Concepts: {snapshot.size:,}.")
@@ -86,7 +86,7 @@ def list_snapshots(slug: Slug) -> None:
 def diff(
     slug: Slug,
     name: Name,
-    later: Annotated[str, typer.Argument(help="Compare with this snapshot, not with the lexicon.")] = "",
+    later: Annotated[str, typer.Argument(help="Compare with this snapshot, not with the term base.")] = "",
 ) -> None:
     """CSV of what differs from a snapshot."""
     project = find_project(slug)

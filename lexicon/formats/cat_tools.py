@@ -17,8 +17,8 @@ UNTRANSLATED_COPY = "untranslated: the target is a copy of the source"
 
 
 def gap_for_code(native_code: str) -> str:
-    """What is left where a paired inline code stood: a space only if it broke the line."""
-    return " " if BLOCK_TAG.search(native_code) else ""
+    """What is left where a paired inline code stood: nothing, unless it broke the line or held a variable."""
+    return " " if BLOCK_TAG.search(native_code) else GAP if _is_variable(native_code) else ""
 
 
 def gap_for_placeholder(native_code: str, kind: str = "") -> str:
@@ -32,7 +32,17 @@ def gap_for_placeholder(native_code: str, kind: str = "") -> str:
         return "-"
     if len(code) == 1 and not code.isalnum():
         return code
-    return GAP if PLACEHOLDER.fullmatch(code) and not code.strip("{}").isdigit() else OBJECT
+    return GAP if _is_variable(code) else OBJECT
+
+
+def _is_variable(code: str) -> bool:
+    """Tools write {1} or {} for any tag."""
+    return (
+        PLACEHOLDER.fullmatch(code) is not None
+        and any(map(str.isalpha, code))
+        and code[:2] != "{/"
+        and len(code.strip("{}")) > 1
+    )
 
 
 def is_untranslated_copy(source: str, target: str, states: Iterable[str]) -> bool:

@@ -65,7 +65,7 @@ def find_layout(name: str, rows: list[Row], options: ReadOptions, report: Report
     line, header, found, named = _find_header(wide[:1] if options.header_row else wide, options)
     report.header_row = line or None
     body = [cells for number, cells in wide if number > line]
-    code_columns = None if named else _code_columns(body, options)
+    code_columns = [] if named else _language_columns(body, options)
     width = used_width(header) or Counter(map(used_width, body)).most_common(1)[0][0]
     widest = max(width, *map(used_width, body), 0)
     report.header = bool(header)
@@ -82,9 +82,9 @@ def find_layout(name: str, rows: list[Row], options: ReadOptions, report: Report
     if is_checked and (message := missing_languages(name, codes, options)):
         raise NoRowsError(message)
     if found is None:
-        prose = _prose_columns(body, [at for at in range(width) if at not in (code_columns or ())])
+        prose = _prose_columns(body, [at for at in range(width) if at not in code_columns])
         found = (prose[0], prose[1])
-        if code_columns and None in chosen and any(_is_numbering(body, at) for at in found):
+        if len(code_columns) > 1 and None in chosen and any(_is_numbering(body, at) for at in found):
             raise NoRowsError(f"{name} has only one column of text beside its language codes. Give both languages.")
         if len(prose) > 2 and None in chosen:
             report.note(
@@ -95,8 +95,8 @@ def find_layout(name: str, rows: list[Row], options: ReadOptions, report: Report
     source, target = _with_choices(name, found, chosen, len(report.columns))
     report.source_column, report.target_column = source, target
     # Termloom's own export has more to swap than two cells, and its reader does that.
-    if code_columns and {source, target} == set(found) and "origin" not in map(heading_key, header):
-        codes_first = code_columns if source < target else (code_columns[1], code_columns[0])
+    if len(code_columns) == 2 and {source, target} == set(found) and "origin" not in map(heading_key, header):
+        codes_first = code_columns[source > target], code_columns[source < target]
         return Layout(source, target, max(width, source + 1, target + 1), header, line, True, codes_first)
     return Layout(source, target, max(width, source + 1, target + 1), header, line, named and (source, target) == found)
 
@@ -112,16 +112,16 @@ def _excerpt(cells: list[str]) -> str:
     return " · ".join(" ".join(cell[:30].split()) for cell in cells[:50] if cell.strip())[:80]
 
 
-def _code_columns(rows: list[list[str]], options: ReadOptions) -> tuple[int, int] | None:
-    """The two columns that give each row's languages, as in DeepL's glossaries."""
-    known = (options.source, options.target, *WELL_KNOWN)
-    found = [
-        at
-        for at in range(min(map(len, rows), default=0))
-        if all(TAG.fullmatch(cells[at].strip().replace("_", "-")) for cells in rows)
-        and 2 * sum(bool(code_for_label(cells[at], known)) for cells in rows) > len(rows)
-    ]
-    return (found[0], found[1]) if len(found) == 2 and len(rows[0]) > 3 else None
+def _language_columns(rows: list[list[str]], options: ReadOptions) -> list[int]:
+    """The columns that give each row's languages, as in DeepL's glossaries."""
+    known, found = (options.source, options.target, *WELL_KNOWN), []
+    for at in range(min(map(len, rows)) if rows and len(rows[0]) > 3 else 0):
+        labels = Counter(cells[at].strip() for cells in rows)
+        # Names that do not recur are the entries of a glossary of languages.
+        if all(TAG.fullmatch(label.replace("_", "-")) for label in labels) or 2 * len(labels) <= len(rows):
+            named = sum(count for label, count in labels.items() if code_for_label(label, known))
+            found += [at] if 2 * named > len(rows) else []
+    return found
 
 
 def _find_header(wide: list[Row], options: ReadOptions) -> tuple[int, list[str], tuple[int, int] | None, bool]:
@@ -134,7 +134,7 @@ def _find_header(wide: list[Row], options: ReadOptions) -> tuple[int, list[str],
         codes = [own_codes.get(heading_key(cell)) or _language(cell, languages) for cell in cells]
         source, target = choose_sides(codes, options)
         if source is not None and target is not None:
-            if wide[at + 1 :] and _code_columns([cells for _, cells in wide[at:]], options):
+            if wide[at + 1 :] and {source, target} <= set(_language_columns([row[1] for row in wide[at:]], options)):
                 # The data starts here, so the row above is its header.
                 return (*wide[at - 1], None, False) if at and len(wide[at - 1][1]) > 3 else (0, [], None, False)
             return line, cells, (source, target), True

@@ -65,6 +65,7 @@ def test_hidden_runs_are_not_text_and_a_positional_tab_parts_words():
     [
         ("un <ph>{0}</ph> deux", "un … deux"),
         ('un<ph x="1"/><ph x="2"/>deux', "un…deux"),
+        ("un <ut>%s</ut> deux", "un … deux"),
         ("Bonjour <ph/>", "Bonjour …"),
         ("un &lt;x1/&gt; deux", "un … deux"),
         ("un<ph>&lt;br/&gt;</ph>deux", "un deux"),
@@ -174,3 +175,10 @@ def test_soft_hyphens_go_from_glossaries(content):
 def test_row_numbers_are_not_taken_for_the_missing_language():
     with pytest.raises(InputError, match="only one column of text"):
         corpus(write("a.csv", "1,fr,en,key\n2,fr,en,pump\n"))
+
+
+@pytest.mark.parametrize("row", ["{},English,French,{},{}", "{0},fr,{2},en,{1},de,das {1}"])
+def test_no_row_of_languages_and_text_is_taken_for_the_header(row):
+    rows = [(1, "key", "clé"), (2, "pump", "pompe"), (3, "valve", "vanne")]
+    path = write("a.csv", "".join(row.format(*cells) + "\n" for cells in rows))
+    assert corpus(path)[0] == [("clé", "key"), ("pompe", "pump"), ("vanne", "valve")]

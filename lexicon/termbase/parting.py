@@ -72,14 +72,13 @@ def part(taker: Entry, giver: Entry, family: Collection[int], later: Changed) ->
     for row in (row for row in taker.terms.values() if row.corrected_to_id in giver.terms):
         if (old := giver.terms.get(row.term_id)) and old.removed and old.moved_to_id:  # the new spelling left too
             vars(giver.terms[row.corrected_to_id]).update(removed=True, edited=True, moved_to_id=old.moved_to_id)
-    # Such a term was split off before the merge, and its row says so again.
-    returned = {pk for pk in marked if taker.terms[pk].moved_to_id and not taker.terms[pk].removed}
-    for term_id in returned:
+    # A row that tells of a split stays, so that no import or judgment undoes that.
+    split = {term_id for term_id, row in taker.terms.items() if row.moved_to_id}
+    for term_id in split & marked:
         taker.terms[term_id].removed = taker.terms[term_id].edited = True
-    gone = leaving - returned - {pk for pair in own if pair.removed for pk in ends[id(pair)]}
-    for term_id in (leaving - returned - gone) & taker.terms.keys():
-        if not taker.terms[term_id].removed:
-            mark_removed(taker.terms[term_id], giver.concept)
+    gone = leaving - split - {term_id for pair in own if pair.removed for term_id in ends[id(pair)]}
+    for row in [row for row in taker.rows() if row.term_id in leaving - gone]:
+        mark_removed(row, giver.concept)
     parted = [pair for pair in taker.pairs if pair.brought_by_id in family or ends[id(pair)] & gone]
     giver.pairs += [pair for pair in parted if pair.brought_by_id in family or ends[id(pair)] <= theirs]
     taker.pairs = [pair for pair in own if not ends[id(pair)] & gone]

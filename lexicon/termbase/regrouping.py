@@ -30,19 +30,24 @@ def _fill(taker: Concept | ConceptTerm, giver: Concept | ConceptTerm, names: Col
 def _take_terms(taker: Entry, giver: Entry) -> None:
     """Copy what people and glossaries gave. Where both concepts have a say on a term, the taker's stands.
 
-    A term that was split off from the taker returns, and keeps its `moved_to` for when the merge is undone.
+    A term that a split had parted from either returns, and keeps its `moved_to` for when the merge is undone.
     """
     has_preferred = {row.term.side for row in taker.rows() if row.is_fixed and row.status == Status.PREFERRED}
     for given in giver.terms.values():
         row = taker.terms.get(given.term_id)
         moved_to = row.moved_to_id if row else given.moved_to_id
-        if not row or (row.removed and moved_to and (not given.removed or moved_to == giver.concept.pk)):
+        if row and row.removed and given.removed:
+            row.corrected_to_id = row.corrected_to_id or given.corrected_to_id
+            row.moved_to_id = given.moved_to_id if moved_to == giver.concept.pk and given.moved_to_id else moved_to
+            continue
+        if not row or (row.removed and moved_to):
             row = row or taker.add_term(given.term)
             row.brought_by_id, is_taken = given.brought_by_id or giver.concept.pk, True
             vars(row).update({name: getattr(given, name) for name in (*TERM_DETAILS, "edited_fields")})
         else:
             is_taken = not (given.removed or row.is_fixed) and given.is_fixed
             row.origin = row.origin or ("" if given.removed or given.is_fixed else given.origin)
+            row.moved_to_id = moved_to or (given.moved_to_id if row.brought_by_id and not row.removed else None)
         _fill(row, given, TERM_DETAILS)
         if is_taken:
             vars(row).update({name: getattr(given, name) for name in GIVEN})

@@ -178,7 +178,7 @@ class Machine:
         assert all(notes[text] == self.notes[text] for text in self.notes.keys() - self.gone - self.deleted)
 
 
-@pytest.mark.parametrize("seed", [10, 13, 21])
+@pytest.mark.parametrize("seed", [10, 21, 54, 61])
 def test_no_run_of_changes_loses_an_edit(candidate_set, admin, tmp_path, seed):
     machine = Machine(candidate_set, admin, tmp_path, seed)
     for content in machine.files:

@@ -12,7 +12,7 @@ from lexicon.tokens import issue_token
 from tests.fixtures.projects import judge
 from tests.fixtures.terms import decide
 
-EXAMPLES = int(os.environ.get("API_EXAMPLES", 12))
+EXAMPLES = int(os.environ.get("API_EXAMPLES", 5))  # .ci/run asks for more
 
 
 def test_the_schema_is_valid_and_complete():

@@ -66,7 +66,7 @@ def main() -> None:
     parser.add_argument("--processes", help="passed on to `termloom serve`")
     arguments = parser.parse_args()
     project = open_project(arguments.slug)
-    rank_coming_sets(project, arguments.annotators * (1 + arguments.seconds // 30))
+    rank_coming_sets(project, arguments.annotators * arguments.seconds // 2)  # a set may take only one answer
     stored = project.judgments.count()
     with serving(*(["--processes", arguments.processes] if arguments.processes else [])) as (port, server):
         browsers = [signed_in(port, user) for user in annotators(project, arguments.annotators)]

@@ -65,7 +65,7 @@ class Home:
 
 
 @contextmanager
-def new_home(kept: Path | None, slug: str, *options: str) -> Iterator[Home]:
+def new_home(kept: Path | None, slug: str, *options: str, languages: tuple[str, str] = ("ja", "en")) -> Iterator[Home]:
     """In a temporary folder, unless one is given to keep."""
     with TemporaryDirectory() as folder:
-        yield Home(kept or Path(folder), slug, *options)
+        yield Home(kept or Path(folder), slug, *options, languages=languages)

@@ -26,10 +26,11 @@ from curation.synonyms.scores import current_model
 from curation.synonyms.seeds import keep_set, proposals
 from lexicon.batches import batches
 from lexicon.builds import require_build
+from lexicon.inserting import insert_rows
 from lexicon.models import Concept, ConceptPair, ConceptTerm, Job, Project, Role
 from lexicon.models.terms import MAX_TERM_LENGTH
 from lexicon.terms import term_ids
-from termloom.backup.tables import columns_of, insert_rows
+from termloom.backup.tables import columns_of
 
 PEOPLE, JUDGES, MEMBERS = 50, 2, 50
 SYNONYM_SHARE, SLIP_SHARE = 0.12, 0.02

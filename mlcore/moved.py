@@ -65,6 +65,7 @@ MOVED = {
     "curation.verdicts:REMARKS": "curation.judgments.standing:REMARKS",
     "curation.word_pairs.handing_out:hand_back": "curation.judgments.sharing:claim_word_pair",
     "lexicon.formats.markup:gap_for_code": "lexicon.formats.cat_tools:gap_for_code",
+    "termloom.backup.tables:insert_rows": "lexicon.inserting:insert_rows",
 }
 _FORMER_HOMES = {path.partition(":")[0] for path in MOVED}
 

@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 from curation.models import CandidateSet, Item
 from lexicon.builds import open_build
 from lexicon.candidates import open_candidates
+from lexicon.inserting import insert_with_defaults
 from lexicon.models import Project
 from lexicon.models.terms import MAX_TERM_LENGTH
 from lexicon.prepared import fetch
@@ -61,19 +62,16 @@ def _figures(rank: int, candidate: Candidate, *, walked: bool) -> dict[str, obje
     return {name: getattr(candidate, name) for name in FIGURES} | path
 
 
-def _create_items(project: Project, rows: Sequence[tuple[CandidateSet, Candidate, dict[str, object]]]) -> list[Item]:
+def _item_columns(
+    project: Project, rows: Sequence[tuple[CandidateSet, Candidate, dict[str, object]]]
+) -> list[dict[str, object]]:
     sources = term_ids(project, "source", (candidate.source for _, candidate, _ in rows))
     targets = term_ids(project, "target", (candidate.target for _, candidate, _ in rows))
-    return Item.objects.bulk_create(
-        Item(
-            project_id=project.pk,
-            candidate_set_id=candidate_set.pk,
-            source_id=sources[candidate.source],
-            target_id=targets[candidate.target],
-            **figures,
-        )
+    return [
+        {"project_id": project.pk, "candidate_set_id": candidate_set.pk, **figures}
+        | {"source_id": sources[candidate.source], "target_id": targets[candidate.target]}
         for candidate_set, candidate, figures in rows
-    )
+    ]
 
 
 def add_members(
@@ -98,7 +96,8 @@ def add_members(
         renewed, update_conflicts=True, unique_fields=["id"], update_fields=[*FIGURES, "rank", "parent_rank"]
     )
     rows = [(candidate_set, found[key][1], _figures(*found[key], walked=walked)) for key in new]
-    members.update(zip(new, _create_items(project, rows), strict=True))
+    created = Item.objects.bulk_create(Item(**columns) for columns in _item_columns(project, rows))
+    members.update(zip(new, created, strict=True))
     if new or renewed:
         note_change(candidate_set)
     return members
@@ -149,9 +148,10 @@ def create_sets(project: Project, proposals: Sequence[Proposal], *, origin: str)
             members = dict(list(members.items())[: MAX_MEMBERS - 1]) | {key: (seed, _figures(0, seed, walked=False))}
         seed_rows.append(len(rows) + list(members).index(key))
         rows += [(candidate_set, *member) for member in members.values()]
-    items = _create_items(project, rows)
+    insert_with_defaults(Item, _item_columns(project, rows))
+    ids = list(Item.objects.filter(candidate_set__in=sets).order_by("pk").values_list("pk", flat=True))
     for candidate_set, row in zip(sets, seed_rows, strict=True):
-        candidate_set.seed = items[row]
+        candidate_set.seed_id = ids[row]
     return CandidateSet.objects.bulk_create(sets, update_conflicts=True, unique_fields=["id"], update_fields=["seed"])
 
 

@@ -59,22 +59,29 @@ def sweep(
             arriving, leaving = 2 * REACH * bonds[at], 2 * REACH * bonds[right] if right < end else 0
 
             unlinked = unlinked_odds[word] * (counts[nothing] + prior) / totals[nothing]
-            total = highest = np.float32(unlinked * jumps[leaving + REACH + following - previous])
-            best, own = np.uint64(0), np.uint8(at - begin + 1)
+            total = highest = weights[0] = np.float32(unlinked * jumps[leaving + REACH + following - previous])
+            own, one = np.uint8(at - begin + 1), np.uint64(1)
             # Unsigned indices spare a test for negative ones.
             origin, onto = np.uint64(first), np.uint64(arriving + REACH + 1 - previous)
             onward = np.uint64(leaving + REACH - following)
             for k in range(np.uint64(length)):
-                weights[k] = total
                 weight = (counts[given[origin + k]] + prior) * appeals[origin + k] * jumps[onto + k]
                 weight *= jumps_back[onward + k] * agreement[np.uint8(opposite[origin + k] == own)]
-                best = k + np.uint64(1) if weight > highest else best
+                weights[k + one] = weight
                 highest = weight if weight > highest else highest
                 total += weight
 
-            drawn, mark = 0, draws[n] * total
-            for k in range(np.uint64(length)):
-                drawn += weights[k] <= mark
+            # Mostly the link is the likeliest already, and is drawn again, so that neither loop runs.
+            best = np.int64(places[at])
+            if weights[best] != highest:
+                best = 0
+                while best < length and weights[best] != highest:
+                    best += 1
+            drawn, mark, place = best, draws[n] * total - highest, 0
+            while mark >= 0 and place <= length:
+                if place != best:
+                    drawn, mark = place, mark - weights[place]
+                place += 1
             places[at], likeliest[at] = drawn, best
             partners[n] = given[first + drawn - 1] if drawn else nothing
             counts[partners[n]] += 1

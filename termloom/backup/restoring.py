@@ -21,6 +21,7 @@ from django.db import DatabaseError, DataError, IntegrityError, connection, tran
 from django.db.migrations.loader import MigrationLoader
 
 from lexicon.formats.limits import in_words
+from lexicon.inserting import insert_rows
 from lexicon.jobs.queue import create_job
 from lexicon.models import Build, Job, Project, User
 from mlcore import build as core
@@ -129,7 +130,7 @@ def _load_tables(archive: ZipFile, manifest: Manifest, progress: Progress) -> No
         for label, table in manifest.tables.items():
             expected = done + table.rows
             with io.BufferedReader(archive.open(table_member(label))) as lines:  # type: ignore[type-var]
-                for count in tables.insert_rows(models[label], table.columns, tables.parsed_rows(lines)):
+                for count in insert_rows(models[label], table.columns, tables.parsed_rows(lines)):
                     done += count
                     progress("Restoring the database", done / total)
             if done != expected:

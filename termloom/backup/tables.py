@@ -2,21 +2,19 @@
 
 import base64
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from django.db import connection, connections
+from django.db import connection
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import BooleanField, CharField, Field, FloatField, IntegerField, JSONField, Model, TextField
+from django.db.models import Model
 
 from lexicon.batches import batches
+from lexicon.inserting import ROWS_AT_ONCE, Row
 
 # Who is signed in, who mistyped a password and which workers were alive: none of it should outlast a restore.
 PASSING_APPS = {"sessions", "axes"}
 PASSING_MODELS = {"lexicon.workerheartbeat"}
-
-ROWS_AT_ONCE = 200
-Row = Sequence[Any]
 
 
 def models_after(migrations: list[tuple[str, str]]) -> dict[str, type[Model]]:
@@ -60,34 +58,3 @@ def parsed_rows(lines: Iterable[bytes]) -> Iterator[Row]:
     for line in lines:
         row = json.loads(line.decode())
         yield _without_nulls(row) if refuses_nulls and b"\\u0000" in line else row
-
-
-def _converter(field: Field) -> Callable[[Any], Any] | None:
-    """None where the value goes to the database as it is, which is most columns and saves most of the time."""
-    database, stored = connections["default"], getattr(field, "target_field", field)
-    if isinstance(stored, BooleanField | CharField | FloatField | IntegerField | TextField):
-        return None
-    if isinstance(field, JSONField) and not field.null:
-        return lambda value: field.get_db_prep_value(value, database)  # None is JSON's own null here
-    return lambda value: field.get_db_prep_save(field.to_python(value), database)
-
-
-def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Row]) -> Iterator[int]:
-    """Insert rows exactly as given, which the ORM would not: it stamps times anew. Yields each batch's size."""
-    by_name = {field.attname: field for field in model._meta.local_concrete_fields}
-    fields, quote = [by_name[name] for name in columns], connection.ops.quote_name
-    converters = [(place, convert) for place, field in enumerate(fields) if (convert := _converter(field))]
-    start = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(quote(str(f.column)) for f in fields)}) VALUES "
-    blanks = f"({', '.join(['%s'] * len(fields))})"
-    with connection.cursor() as cursor:
-        for batch in batches(rows, ROWS_AT_ONCE):
-            values: list[Any] = []
-            for row in batch:
-                first = len(values)
-                values += row
-                if len(values) != first + len(fields):
-                    raise ValueError(f"a row of {model._meta.label_lower} has the wrong number of columns")
-                for place, convert in converters:
-                    values[first + place] = convert(values[first + place])
-            cursor.execute(start + ", ".join([blanks] * len(batch)), values)
-            yield len(batch)

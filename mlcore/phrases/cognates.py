@@ -14,12 +14,12 @@ LEAST_LIKENESS = 0.7
 MAX_SOUND_LENGTH = 64
 MAX_SHARERS = 8
 """An opening that more words of one segment have tells nothing, and would pair each with each."""
-SOUNDS = str.maketrans("kzqyjw", "ccciiv", "h'`-")
+SOUNDS = str.maketrans("kzqsyjw", "cccciiv", "h'`-")
 DOUBLED = re.compile(r"(.)\1+")
 
 
 def _sound(stem: str) -> str:
-    letters = anyascii(stem).lower().replace("ph", "f").replace("x", "cs").translate(SOUNDS)
+    letters = anyascii(stem).lower().replace("ph", "f").replace("x", "c").translate(SOUNDS)
     return DOUBLED.sub(r"\1", letters)[:MAX_SOUND_LENGTH]
 
 

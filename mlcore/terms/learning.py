@@ -22,9 +22,10 @@ POOL = 20_000
 LEARNT_FROM = 3000
 COLUMN_BITS = 18
 PAGE = 20
-RECENT = 40
+RECENT, FEWEST_RECENT = 80, 40
 RUNNING_OUT = 0.2
-P = {"figures": 0.25, "letters": 1.5, "prior": 1.5, "steps": 40}
+SCORE_WEIGHT, FIGURE_WEIGHT, LETTER_WEIGHT = 1.5, 0.3, 1.3
+"""How firm the fixed order is, and how readily figures and letters move it."""
 
 
 class Decision(NamedTuple):
@@ -79,10 +80,10 @@ class _Features:
 
     def rows(self, candidates: TermCandidates, numbers: np.ndarray) -> scipy.sparse.csr_array:
         figures = np.column_stack([candidates.figures[numbers], np.log(np.maximum(candidates.scores[numbers], 1e-6))])
-        scaled = P["figures"] * np.clip((figures - self._mean) / self._spread, -3, 3)
+        scaled = FIGURE_WEIGHT * np.clip((figures - self._mean) / self._spread, -3, 3)
         texts = [f" {candidates.spelling(n)}  {candidates.spelling(n, 'target')} ".lower() for n in numbers.tolist()]
         dense = scipy.sparse.csr_array(np.column_stack([np.ones(len(numbers)), scaled]).astype(np.float32))
-        return scipy.sparse.hstack([dense, P["letters"] * _letter_runs(texts)], format="csr")
+        return scipy.sparse.hstack([dense, LETTER_WEIGHT * _letter_runs(texts)], format="csr")
 
 
 _features: WeakKeyDictionary[TermCandidates, _Features] = WeakKeyDictionary()
@@ -117,7 +118,7 @@ def _fit(rows: scipy.sparse.csr_array, priors: np.ndarray, kept: np.ndarray) -> 
 
 def _outlook(kept: np.ndarray, next_chances: np.ndarray) -> Outlook:
     next_share = float(next_chances.sum() / PAGE)
-    if len(kept) < RECENT:
+    if len(kept) < FEWEST_RECENT:
         return Outlook(None, next_share, False)
     recent_share = float(kept[-RECENT:].mean())
     return Outlook(recent_share, next_share, recent_share < RUNNING_OUT and next_share < 1.5 * RUNNING_OUT)
@@ -154,4 +155,4 @@ def rerank(candidates: TermCandidates, decisions: Sequence[Decision]) -> Ranking
 def _priors(candidates: TermCandidates) -> np.ndarray:
     """The log odds of being kept, before any decision: even at the 200th entry."""
     logarithms = np.log(np.maximum(candidates.scores, 1e-6), dtype=float)
-    return P["prior"] * (logarithms - logarithms[:200].min(initial=0))
+    return SCORE_WEIGHT * (logarithms - logarithms[:200].min(initial=0))

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+from rapidfuzz.distance import LCSseq
 
 from mlcore.terms.keys import look_up
 from mlcore.terms.phrases import Phrases
@@ -19,9 +20,13 @@ def abbreviates(short: str, full: str) -> bool:
     """Whether the letters of `short` stand in `full` in their order, beginning with its first."""
     if len(short) > LONGEST or " " in short or short[1:].islower():
         return False
-    short, full = _letters(short.removesuffix("s")), _letters(full)
-    rest = iter(full)
-    return 1 < len(short) < 0.7 * len(full) and short[0] == full[0] and all(letter in rest for letter in short)
+    short, letters = _letters(short.removesuffix("s")), _letters(full)
+    if not 1 < len(short) < 0.7 * len(letters) or short[0] != letters[0]:
+        return False
+    # A long phrase has most letters somewhere, so its words must have given their initials, all but one in four.
+    initials = "".join(word[0] for word in full.casefold().split() if len(word) > 4)
+    given = LCSseq.similarity(short, initials)
+    return LCSseq.similarity(short, letters) == len(short) and given >= len(initials) - len(initials) // 4
 
 
 def _definitions(phrases: Phrases) -> np.ndarray:

@@ -7,6 +7,7 @@ from mlcore.terms.entries import Mark
 from mlcore.terms.marks import proper_names
 from mlcore.terms.reading import Found
 from mlcore.terms.tally import Tally
+from mlcore.terms.termhood import spread
 
 Figures = dict[str, np.ndarray]
 
@@ -31,6 +32,7 @@ def figures_of(found: Found, tally: Tally, marks: np.ndarray) -> Figures:
         "forward": (tally.counts + tally.rival_counts / 2) / tally.sighted,
         "backward": together / np.maximum(together, _apart_from_compounds(found, tally)[tally.targets]),
         "proper": proper_names(found, tally, marks),
+        "spread": spread(found.source.phrases)[tally.sources],
         "fit": tally.fit,
         "vouched": tally.vouched,
         **{name.lower(): marks & mark.value > 0 for name, mark in Mark.__members__.items()},
@@ -57,7 +59,7 @@ def scores_of(figures: Figures) -> np.ndarray:
         return np.sqrt(figures[f"source {name}"] * figures[f"target {name}"])
 
     keyness = (figures["source keyness"] + figures["target keyness"]) / 2
-    belongs = 0.3 + 0.7 / (1 + np.exp(-2.5 * (keyness - 1.7)))
+    belongs = (0.3 + 0.7 / (1 + np.exp(-2.5 * (keyness - 1.7)))) * figures["spread"] ** 0.2
     whole = both("wholeness") * both("form") * both("noun use") ** 0.5 * both("grammar") ** 0.7
     sure = figures["forward"] ** 0.55 * figures["backward"] ** 0.4 * (0.5 + 0.5 * figures["fit"])
     # Any phrase that is seen once looks whole and surely translated, so it comes after those that recur.

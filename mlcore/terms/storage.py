@@ -12,7 +12,7 @@ from mlcore.terms.candidates import TermCandidates
 from mlcore.terms.mining import write_candidates
 from mlcore.terms.reading import Pairs
 
-FOLDER = "candidates-2"
+FOLDER = "candidates-3"
 """Its number rises with a change of format or of entry keys, so that older candidates are made again."""
 
 _in_use: WeakValueDictionary[Path, TermCandidates] = WeakValueDictionary()

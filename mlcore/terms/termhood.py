@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mlcore.corpus.arrays import distinct
 from mlcore.languages import shape
 from mlcore.terms.abbreviations import Abbreviations
-from mlcore.terms.keys import look_up
+from mlcore.terms.keys import look_up, pair_codes
 from mlcore.terms.passages import Passage
 from mlcore.terms.phrases import Phrases
 
@@ -17,6 +18,7 @@ NEXT_WORD = 0.05
 PARSED = 4000
 """So many of the likeliest terms are put to their language's grammar, which takes each one singly."""
 UNPARSED = 0.6
+PARTS, SHORTEST_PART = 30, 10
 
 
 def _word_rates(passage: Passage) -> np.ndarray:
@@ -52,6 +54,19 @@ def freedom(phrases: Phrases) -> np.ndarray:
     return phrases.share(~continued, 0.4, 0.5)
 
 
+def spread(phrases: Phrases) -> np.ndarray:
+    """From 0 to 1, in how many parts of the text a term stands, of as many as its frequency would lead one to expect.
+
+    The terms of a field run through its texts, while what one document happens to be about does not.
+    """
+    segments = len(phrases.passage.texts)
+    if not phrases.running or segments < PARTS * SHORTEST_PART:
+        return np.ones(len(phrases), np.float32)
+    cells = distinct(pair_codes(phrases.terms, phrases.segments.astype(np.int64) * PARTS // segments))
+    expected = PARTS * (1 - (1 - 1 / PARTS) ** phrases.frequencies)
+    return np.minimum(1, np.bincount(cells >> 32) / expected)
+
+
 def noun_use(phrases: Phrases) -> np.ndarray:
     """From 0 to 1, how much a term is used as a noun phrase: after articles and prepositions, and with no object."""
     passage, language = phrases.passage, phrases.language
@@ -63,7 +78,7 @@ def noun_use(phrases: Phrases) -> np.ndarray:
         marked |= phrases.after(passage.among(language.noun_markers_after | language.linking_words)) | phrases.opens
         use *= np.minimum(1, 0.3 + 2 * phrases.share(marked, 0.3, 1))
     if language.spaced:
-        governs = phrases.after(passage.among(language.noun_markers_before - language.linking_words))
+        governs = phrases.after(passage.among(language.noun_markers_before - language.row.links))
         use *= np.clip(1.2 - 2 * phrases.share(governs, 0, 0.5), 0.2, 1)
     return use
 

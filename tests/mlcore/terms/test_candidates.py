@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from mlcore.terms import Mark, candidates_of, entry_key
+from mlcore.terms.abbreviations import abbreviates
 from tests.mlcore.build.samples import build_from, linked
 from tests.mlcore.terms.clinic import MEMORY, uses
 
@@ -57,6 +58,27 @@ def test_identical_pairs_and_abbreviations_are_marked_and_linked(terms):
     assert entry(terms, "CT").marks == Mark.SAME | Mark.ABBREVIATION
     assert entry(terms, "CT").full_form == "Computertomographie"
     assert entry(terms, "Computertomographie").abbreviation == "CT"
+
+
+@pytest.mark.parametrize(
+    ("short", "full", "expected"),
+    [
+        ("MRT", "Magnetresonanztomographie", True),
+        ("AIs", "authorized institutions", True),
+        ("CDC", "Centers for Disease Control and Prevention", True),
+        ("金管局", "金融管理局", True),
+        ("AUC", "aumentó la exposición sistémica", False),
+        ("CT", "tomography", False),
+    ],
+)
+def test_an_abbreviation_takes_its_letters_from_the_full_form(short, full, expected):
+    assert abbreviates(short, full) is expected
+
+
+def test_a_term_in_full_is_translated_in_full_where_the_text_spells_the_abbreviation_out(tmp_path):
+    memory = uses("Feuermal", "PWS", 5) + uses("Feuermal", "port-wine stain ( PWS )", 1, [(0, 3)])
+    found = entry(candidates_of(build_from(tmp_path, memory, source="de")), "Feuermal")
+    assert [each[:2] for each in found.translations] == [("port-wine stain", 1), ("PWS", 5)]
 
 
 def test_a_name_is_marked_and_a_german_noun_is_not(tmp_path):

@@ -13,7 +13,7 @@ from mlcore.consistency.inflection import readings_of
 from mlcore.languages import Language
 
 SHORTEST_COMPOUND_PART = 4
-SHORTEST_ROOT, MOST_OF = 5, 0.65
+SHORTEST_ROOT, MOST_OF = 5, 0.6
 """A derived word shares over half of the term's stem and most of the shorter stem: inyección, inyectable."""
 FLEETING_VOWELS = "eео"
 """They drop out before an ending: кашель, кашлять."""

@@ -1,7 +1,8 @@
 """Telling a target that is another sentence, or stops short, from one that renders a term in its own way.
 
-Each sign adds to the log odds that the term's part of the source has no counterpart: the two lengths, the closing
-mark, and each source word whose usual translation is absent. What is usual is learnt from the segments at hand.
+Each sign adds to the log odds that the term's part of the source has no counterpart: the two lengths, how the
+target begins and ends, and each source word whose usual translation is absent. What is usual is learnt from the
+segments at hand.
 """
 
 import math
@@ -18,7 +19,7 @@ from mlcore.consistency.matching import Tokens
 from mlcore.languages import Language
 from mlcore.records import Segment, Span
 
-ENOUGH_LOG_ODDS = 3.0
+ENOUGH_LOG_ODDS = 2.0
 LETTERS_FOR = ((regex.compile(r"\p{Han}"), 3.0), (regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Hangul}]"), 1.8))
 """How many letters of an alphabet a character is worth."""
 LENGTH_SLACK = 12
@@ -27,8 +28,12 @@ ASSUMED_SEGMENTS, ASSUMED_SPREAD, LEAST_SPREAD, UNRELATED_SPREAD = 10, 0.22, 0.1
 """Of the logarithm of the ratio of lengths. A small file leans on what is assumed."""
 SAMPLED_SEGMENTS = 1000
 CLOSED = regex.compile(r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\p{Pi}\"'\s]*$")
-UNCLOSED_LOG_ODDS, DANGLING_LOG_ODDS = 2.0, 4.5
-"""For a target without the source's full stop: that it is short, and that it ends in a word like "with"."""
+OPENED, UNOPENED = regex.compile(r"\PL*\p{Lu}"), regex.compile(r"\PL*\p{Ll}")
+GARBLED = regex.compile(r"[ÃÐÑ][\x80-\xbf]")
+"""UTF-8 that was once read as Latin-1."""
+BROKEN_EDGE = 2.0
+"""The log odds for each sign that a target has lost an end: it is short and lacks the source's first capital or full
+stop, it ends in a word like "with", or it begins with a page number."""
 DIGITS = regex.compile(r"\d+")
 NUMBER_KEPT, SUREST_PARTNER, LEAST_CHANCE = 0.85, 0.9, 0.12
 """The chances that a translation keeps a number, that it has a word's partner, and that another sentence has it."""
@@ -89,6 +94,8 @@ class SegmentPairs:
 
     def lacks_counterpart(self, place: int, term_spans: Sequence[Span]) -> bool:
         """For the stretch of a segment's source that holds a term. The term's own words are no evidence."""
+        if GARBLED.search(self.segments[place].target):
+            return True
         return self._by_shape(place, term_spans) + self._by_words(place, term_spans) >= ENOUGH_LOG_ODDS
 
     @cached_property
@@ -110,10 +117,16 @@ class SegmentPairs:
         odds = (too_short + too_long) ** 2 / 2 * (spread**-2 - UNRELATED_SPREAD**-2) + math.log(
             spread / UNRELATED_SPREAD
         )
-        if CLOSED.search(segment.source) and not CLOSED.search(segment.target):
-            last_words = self.languages[1].words(segment.target)[-1:]
-            odds += UNCLOSED_LOG_ODDS * (too_short > spread)
-            odds += DANGLING_LOG_ODDS * (not self.languages[1].function_words.isdisjoint(last_words))
+        return odds + self._by_edges(segment, is_short=too_short > spread)
+
+    def _by_edges(self, segment: Segment, *, is_short: bool) -> float:
+        source, target, language, odds = segment.source, segment.target, self.languages[1], 0.0
+        if CLOSED.search(source) and not CLOSED.search(target):
+            dangles = not language.function_words.isdisjoint(language.words(target)[-1:])
+            odds += BROKEN_EDGE * (is_short + 2 * dangles)
+        if OPENED.match(source) and (start := UNOPENED.match(target)):
+            has_stray_number = bool(_numbers(start.group()) - _numbers(source))
+            odds += BROKEN_EDGE * (1 + is_short + 2 * has_stray_number)
         return odds
 
     @cached_property
@@ -128,7 +141,9 @@ class SegmentPairs:
         surest_last = sure[np.argsort(dice[sure], kind="stable")]
         partner, meetings = np.zeros((2, len(uses)), np.int64)
         partner[met.row[surest_last]], meetings[met.row[surest_last]] = met.col[surest_last], met.data[surest_last]
-        return _Partners(stems, targets, partner, meetings, uses, target_uses[partner] / len(self.segments))
+        return _Partners(
+            stems, targets, partner, meetings, uses, target_uses[partner] / len(self.segments)
+        )
 
     def _by_words(self, place: int, term_spans: Sequence[Span]) -> float:
         """Of the stretches that hold the term and reach either end of the source, the least translated."""

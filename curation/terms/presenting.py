@@ -55,6 +55,9 @@ def outlook_in_words(listing: Listing) -> str:
         return (
             f"Good terms are running out: only {outlook.recent_share:.0%} of the latest were kept. You can stop here."
         )
-    is_thinning = max(outlook.recent_share, outlook.next_share) < THINNING
-    ahead = "so good ones are getting fewer" if is_thinning else "and more good ones are likely to come"
-    return f"{outlook.recent_share:.0%} of the latest terms were kept, {ahead}."
+    if outlook.recent_share >= THINNING:
+        return f"{outlook.recent_share:.0%} of the latest terms were kept, and more good ones are likely to come."
+    ahead = (
+        "but the best of the rest look better" if outlook.next_share >= THINNING else "so good ones are getting fewer"
+    )
+    return f"Only {outlook.recent_share:.0%} of the latest terms were kept, {ahead}."

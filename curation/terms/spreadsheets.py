@@ -15,7 +15,8 @@ from lexicon.formats.term_decisions import read_term_decisions
 from lexicon.models import Project, User
 from mlcore.errors import InputError
 
-MOST_DOWNLOADED = MOST_IN_A_DECISION
+DOWNLOAD_SIZES = (500, 1000, 2000)
+"""The first is the default. Making dictionary forms takes some milliseconds a term."""
 COLUMNS = (
     "keep", "source", "target", "frequency", "other_translations", "marks", "source_example", "target_example",
     "state", "candidate",
@@ -36,13 +37,15 @@ def _cells(project: Project, listed: Listed) -> list[Any]:
     ]
 
 
-def write_candidates(project: Project, filters: Filters, stream: BinaryIO, format: str) -> None:
+def write_candidates(project: Project, filters: Filters, stream: BinaryIO, format: str, limit: int) -> None:
     if format not in ("xlsx", "csv"):
         raise InputError("The format must be xlsx or csv.")
+    if limit > max(DOWNLOAD_SIZES):
+        raise InputError(f"A download has {max(DOWNLOAD_SIZES):,} terms at most. `termloom terms` prints them all.")
 
     def rows() -> Iterator[Any]:
         yield COLUMNS
-        yield from (_cells(project, listed) for listed in Listing(project).select(filters)[:MOST_DOWNLOADED])
+        yield from (_cells(project, listed) for listed in Listing(project).select(filters)[:limit])
 
     if format == "csv":
         write_csv(rows(), stream)

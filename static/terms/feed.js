@@ -2,7 +2,7 @@
 
 import { ask } from "./server.js";
 
-const FIRST_ROWS = 40;
+const FIRST_ROWS = 25;
 const RESERVE = 60;
 const RESERVE_IS_LOW = 35;
 const BETWEEN_REFRESHES_MS = 500;

@@ -288,7 +288,9 @@ function applyFilters() {
 
 function showFilters() {
   const query = new URLSearchParams(feed.filters);
-  for (const link of document.querySelectorAll("[data-download]")) link.search = `${query}&format=${link.dataset.download}`;
+  for (const link of document.querySelectorAll("[data-download]")) {
+    link.search = `${query}&limit=${part("download-size").value}&format=${link.dataset.download}`;
+  }
   const narrowing = [...part("narrowing").querySelectorAll("[name]")].filter(({ name }) => query.has(name));
   part("narrowed").textContent = narrowing.length || "";
   for (const heading of table.grid.querySelectorAll("[data-sorts]")) {
@@ -305,6 +307,8 @@ document.addEventListener("pointerdown", ({ target }) => {
 document.addEventListener("keydown", () => (usedPointer = false), { capture: true });
 
 form.elements.q.addEventListener("focus", ({ target }) => usedPointer || target.select());
+
+part("download-size").addEventListener("change", showFilters);
 
 form.addEventListener("input", ({ target }) => {
   const isTyped = target.matches("[type=search], [type=number]");

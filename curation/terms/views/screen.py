@@ -21,14 +21,14 @@ from curation.terms.deciding import decide_terms, items_for, undo_term_decision,
 from curation.terms.listing import MARKS, ORDERS, STATES, Filters, Listing
 from curation.terms.presenting import describe, outlook_in_words, standing_of
 from curation.terms.requests import MOST_AT_ONCE, NewDecisionSerializer, TermFilterSerializer, choices_in
-from curation.terms.spreadsheets import MOST_DOWNLOADED
+from curation.terms.spreadsheets import DOWNLOAD_SIZES
 from lexicon.models import Project, Role, User
 from lexicon.models.terms import MAX_TERM_LENGTH
 from lexicon.views.access import ProjectRequest, project_view
 from mlcore.errors import InputError
 from mlcore.phrases.graph import SIDES
 
-FIRST_ROWS = 40
+FIRST_ROWS = 25
 DECISIONS_RECALLED = 10
 DECISIONS_AT_ONCE = 50
 
@@ -131,7 +131,7 @@ def terms(request: ProjectRequest) -> HttpResponse:
         "orders": ORDERS,
         "marks": MARKS,
         "files": sorted({file.name for file in listing.candidates.files}),
-        "most_downloaded": MOST_DOWNLOADED,
+        "download_sizes": DOWNLOAD_SIZES,
     }
     return render(request, "terms/terms.html", context)
 

@@ -7,10 +7,10 @@ from django.http import FileResponse, HttpResponse
 
 from curation.models import TermAnswer
 from curation.terms.seeding import seed_when_due
-from curation.terms.spreadsheets import decide_from_file, write_candidates
+from curation.terms.spreadsheets import DOWNLOAD_SIZES, decide_from_file, write_candidates
 from curation.terms.views.screen import filters_in
 from lexicon.models import Role
-from lexicon.views.access import ProjectRequest, go_back, project_view
+from lexicon.views.access import ProjectRequest, go_back, project_view, whole_number
 from lexicon.views.uploads import received, scratch_folder
 from mlcore.errors import InputError
 
@@ -20,8 +20,9 @@ NOTICES_SHOWN = 3
 @project_view(Role.ANNOTATOR)
 def download(request: ProjectRequest) -> FileResponse:
     project, format = request.project, request.GET.get("format", "xlsx")
+    limit = whole_number(request.GET.get("limit"), DOWNLOAD_SIZES[0])
     stream = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115  the response closes it
-    write_candidates(project, filters_in(request.GET), stream, format)
+    write_candidates(project, filters_in(request.GET), stream, format, limit)
     stream.seek(0)
     return FileResponse(stream, as_attachment=True, filename=f"{project.slug}-terms.{format}")
 

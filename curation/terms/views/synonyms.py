@@ -1,20 +1,48 @@
 """Where Synonyms opens: which of the kept terms have anything to ask about."""
 
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from curation.models import Item, TermItem
 from curation.synonyms.handing_out import has_work
-from curation.terms.choices import entry_for
 from curation.terms.seeding import JOB_KIND, seed_when_due, variation, varied_terms
-from lexicon.candidates import open_candidates
-from lexicon.models import Job, Role
+from curation.terms.settling import kept_pair
+from lexicon.models import Job, Project, Role
 from lexicon.views.access import ProjectRequest, project_view
 from lexicon.views.paging import page_of
+from mlcore.phrases.graph import SIDES
+from mlcore.terms import entry_key
+
+VARIANTS_SHOWN = 4
+
+
+def _variants(project: Project, items: Sequence[TermItem]) -> list[list[tuple[str, str, int]]]:
+    """Of each kept pair, the commonest terms found opposite one of its sides: the side, the text and how often."""
+    found = Item.objects.filter(candidate_set__in=[item.candidate_set_id for item in items], rank__isnull=False)
+    members = defaultdict(list)
+    for set_id, *member in found.order_by("rank").values_list(
+        "candidate_set", "source__text", "target__text", "frequency"
+    ):
+        members[set_id].append(member)
+    languages, variants = [project.language(side) for side in SIDES], []
+    for item in items:
+        kept = list(map(entry_key, languages, kept_pair(item.standing) or ()))
+        counts, spellings = Counter[tuple[int, str]](), {}
+        for *pair, frequency in members[item.candidate_set_id]:
+            differing = [(n, key) for n, key in enumerate(map(entry_key, languages, pair)) if key != kept[n]]
+            if len(differing) == 1:
+                counts[differing[0]] += frequency or 0
+                spellings.setdefault(differing[0], pair[differing[0][0]])
+        variants.append([(SIDES[each[0]], spellings[each], n) for each, n in counts.most_common(VARIANTS_SHOWN)])
+    return variants
 
 
 @project_view(Role.ANNOTATOR)
 def synonyms(request: ProjectRequest) -> HttpResponse:
-    project, candidates = request.project, open_candidates(request.project)
+    project = request.project
     seed_when_due(project)
     job = project.jobs.filter(kind=JOB_KIND).order_by("-pk").first()
     page = page_of(request, varied_terms(project).select_related("standing").order_by("-standing__frequency", "pk"))
@@ -25,6 +53,6 @@ def synonyms(request: ProjectRequest) -> HttpResponse:
         "has_work": has_work(project, request.user),
         "finished": set(finished.values_list("candidate_set", flat=True)),
         "page": page,
-        "rows": [(item, entry_for(candidates, item.text)) for item in page],
+        "rows": list(zip(page, _variants(project, list(page)), strict=True)),
     }
     return render(request, "terms/synonyms.html", context)

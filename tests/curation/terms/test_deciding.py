@@ -12,7 +12,8 @@ from curation.terms.seeding import JOB_KIND, seed_where_due, variation
 from lexicon.jobs.queue import cancel_job
 from lexicon.models import ConceptTerm, Membership
 from mlcore.errors import InputError
-from tests.fixtures.projects import add_person, build, import_file, judge
+from tests.fixtures.projects import add_person, build, client_of, import_file, judge
+from tests.fixtures.teams import address
 from tests.fixtures.terms import decide, listed, look_for_synonyms, standing, term_base
 
 
@@ -119,6 +120,8 @@ def test_a_kept_term_goes_to_review_only_if_there_is_something_to_ask(project, a
     look_for_synonyms(project)
     candidate_set = project.sets.active().get()
     assert variation(project) == (2, 1, 0) and has_work(project, admin)
+    ((_, variants),) = client_of(admin).get(address(project, "synonyms")).context["rows"]
+    assert variants == [("source", "répertoire", 8)]
     assert candidate_set.concept == project.term_items.get(text="dossier").concept
 
     undo_term_decision(decision)

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from curation.terms.listing import Filters, Listing
 from tests.fixtures.browsers import accessibility_violations
 from tests.fixtures.teams import address
 from tests.fixtures.terms import decide, standing, term_base
@@ -9,6 +10,10 @@ from tests.fixtures.terms import decide, standing, term_base
 
 def shown(page):
     return page.locator("tbody .source").all_inner_texts()
+
+
+def offered(project):
+    return [row.entry.source for row in Listing(project).select(Filters())[:]]
 
 
 def saved(page):
@@ -48,6 +53,21 @@ def test_keys_typed_ahead_of_late_and_lost_replies_store_just_what_was_meant(pro
     assert standing(project)[e] == "keep" and shown(page)[0] == e
 
 
+def test_decisions_rank_anew_only_what_is_not_on_screen(project, annotator, page_of):
+    page = page_of(annotator, "about:blank")
+    page.set_viewport_size({"width": 1280, "height": 480})
+    page.goto(address(project, "terms"))
+    first, before = shown(page), offered(project)
+    with page.expect_response(lambda reply: reply.url.endswith("/rows/") and reply.json()["counts"]["rejected"] == 1):
+        page.keyboard.press("n")
+    saved(page)
+    page.keyboard.press("PageDown")
+    page.keyboard.press("PageDown")
+    after = shown(page)
+    assert after == (first + [source for source in offered(project) if source not in first])[: len(after)]
+    assert after != before[: len(after)]
+
+
 def test_correcting_ticking_and_meeting_a_colleague(project, annotator, reviewer, page_of):
     page = page_of(annotator, address(project, "terms"))
     expect(page.locator("#lines mark").first).to_be_visible()
@@ -77,3 +97,14 @@ def test_correcting_ticking_and_meeting_a_colleague(project, annotator, reviewer
     saved(page)
     assert [standing(project).get(term) for term in (a, b, c)] == [None, "reject", None]
     assert page.locator("tbody .state").all_inner_texts()[:3] == ["", "rejected", ""]
+
+
+def test_no_table_hides_anything_beyond_the_edge_of_a_phone(project, admin, annotator, page_of):
+    page = page_of(admin, "about:blank")
+    page.set_viewport_size({"width": 360, "height": 700})
+    for name in ("terms", "team", "data"):
+        page.goto(address(project, name))
+        edges = page.locator("table :is(a, button, select)").evaluate_all(
+            "all => all.map(e => e.getBoundingClientRect().right)"
+        )
+        assert 0 < max(edges) <= 360 == page.evaluate("document.documentElement.scrollWidth"), name

@@ -17,6 +17,7 @@ from lexicon.formats.stop_lists import read_stop_list
 from lexicon.projects import create_project
 from lexicon.termbase.editing import create_concept
 from mlcore.errors import InputError
+from termloom.cli.terms import terms
 from tests.fixtures.projects import client_of
 from tests.fixtures.teams import address
 from tests.fixtures.terms import decide, listed, look_for_synonyms, standing, term_base
@@ -37,6 +38,17 @@ def test_filters_and_orders_combine_and_what_is_on_screen_is_not_sent_again(proj
     decide(project, admin, "keep", "code secret")
     assert set(listed(project)) - set(listed(project, hide_contained=True)) <= {"code", "secret"}
     assert set(listed(project)) != set(listed(project, hide_contained=True))
+
+
+def test_the_command_prints_what_the_screen_would_show(project, admin, tmp_path, capsys):
+    decide(project, admin, "keep", "clavier")
+    add_stop_terms(project, admin, ["serveur"])
+    (tmp_path / "decided.csv").write_text("source,target,keep\ndossier,folder,0\n", "utf-8")
+    terms("sample", decided=tmp_path / "decided.csv")
+    printed = list(dict.fromkeys(row["source"] for row in csv.DictReader(io.StringIO(capsys.readouterr().out))))
+    assert standing(project) == {"clavier": "keep"} and not {"clavier", "serveur", "dossier"} & set(printed)
+    decide(project, admin, "reject", "dossier")
+    assert printed == [row.entry.source for row in Listing(project).select(Filters())[:]]
 
 
 def test_the_stop_list_and_the_term_base_are_not_offered(project, admin):
@@ -111,8 +123,8 @@ def test_the_api_lists_decides_and_undoes(project, annotator, reviewer):
     assert "given twice" in outcome["notices"][0] and post("term-decisions/", body).json() == outcome
     (kept,) = client.get(f"{API}terms/", {"state": "kept"}).json()["results"]
     assert (kept["standing"]["target"], kept["standing"]["by"]) == ("keypad", "annotator")
-    for terms in ([], [{"term": "fusée"}], [{"term": "\ud800"}], [{"term": "a" * 301}]):
-        assert post("term-decisions/", {"answer": "keep", "terms": terms}).status_code == 400
+    for given in ([], [{"term": "fusée"}], [{"term": "\ud800"}], [{"term": "a" * 301}]):
+        assert post("term-decisions/", {"answer": "keep", "terms": given}).status_code == 400
     assert post("term-decisions/", body | {"answer": "reject"}).status_code == 409
     undo = f"term-decisions/{outcome['decision']['id']}/undo/"
     assert client_of(reviewer).post(API + undo).status_code == 404

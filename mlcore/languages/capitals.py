@@ -10,7 +10,7 @@ from mlcore.languages.usage import Usage
 
 WORD = regex.compile(r"[\pL\pM\pN]+(?:-[\pL\pM\pN]+)*")
 LONGEST_ACRONYM = 5
-COMMON = 1e-5
+COMMON = 2e-6
 NAME_SHARE = 0.75
 
 
@@ -40,8 +40,10 @@ def _is_name(language: Language, spelling: str, spellings: Mapping[str, int], us
     in_lower_case = sum(count for other, count in spellings.items() if other.islower())
     if len(words) < 2 or spelling.isupper() or in_lower_case > (1 - NAME_SHARE) * sum(spellings.values()):
         return False
-    if not usage or not any(map(str.istitle, words[1:])):
+    if not any(map(str.istitle, words[1:])):
         return False
+    if not usage:  # nothing tells it from a heading, and a name that has lost its capitals is the worse fault
+        return not language.grammar.capitalises_nouns
     if not usage.has_in_prose(spelling):
         return sum(spellings.values()) > 4 and words[0].istitle() and not _is_word(language, language.lower(words[0]))
     # A first capital proves nothing until the word has been seen with it inside a sentence.
@@ -65,7 +67,7 @@ def _ordinary(language: Language, word: str, own: Counter[str], shouted: bool, u
     if in_prose:
         usual = max(in_prose, key=lambda spelling: (in_prose[spelling] * (3 if spelling == lower else 1), spelling))
         is_stray = usual.istitle() and in_prose[usual] < 3 and not language.grammar.has_capital(usual)
-        if is_stray and language.grammar.listed(lower):  # as in a title that a sentence cites
+        if is_stray and language.frequency(lower) > COMMON:  # as in a title that a sentence cites
             return lower
         if is_short or not usual.isupper() or not _is_word(language, lower):
             return usual
@@ -98,4 +100,4 @@ def _is_shouted_word(language: Language, word: str, shouted: bool) -> bool:
         return True
     if language.grammar.listed(word) == word:
         return False
-    return _is_word(language, lower) and (shouted or len(word) > 3) and language.frequency(lower) > COMMON / 10
+    return _is_word(language, lower) and (shouted or len(word) > 3) and language.frequency(lower) > COMMON

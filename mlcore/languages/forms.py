@@ -54,7 +54,9 @@ class _Term:
             self.grammar.has_plural_phrase(spelling) or self.grammar.is_plural_only(self.words[spelling], usage)
             for spelling in self.plurals
         )
-        self.lacks_singular = self.plural_share == 1 and not any(self._cite(each, False) for each in self.plurals)
+        self.lacks_singular = self.plural_share == 1 and all(
+            self._cite(each, False) in (None, each) for each in self.plurals
+        )
 
     def form(self, *, plural: bool) -> str:
         candidates = self.plurals if plural else list(self.counts)

@@ -51,6 +51,8 @@ class Row:
     plural_endings: tuple[str, ...] = ()
     irregular: Changes = ()
     """Forms that the lemma dictionary lacks or misreads, with their lemmas."""
+    shortened: Changes = ()
+    """Adjectives that have a shorter singular before their noun."""
     invariable: Words = frozenset()
     plural_terms: Words = frozenset()
     """Plurals that often mean something that their singular does not."""

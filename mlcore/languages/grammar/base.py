@@ -29,6 +29,7 @@ class Grammar:
     """Methods that take one word take it in lower case."""
 
     head_is_last = True
+    capitalises_nouns = False
 
     def __init__(self, language: "Language") -> None:
         self.language, self.row = language, language.row
@@ -83,7 +84,14 @@ class Grammar:
         if word in self.irregular or word in self.row.invariable or len(word) > LONGEST_WORD:
             return self.irregular.get(word, word)
         first, hyphen, last = word.rpartition("-")
-        return first + hyphen + self.headword(last) if first and last else self.find_headword(word)
+        if not first or not last:
+            return self.find_headword(word)
+        return (self.headword(first) if self.inflects_first_part(first) else first) + hyphen + self.headword(last)
+
+    def inflects_first_part(self, first: str) -> bool:
+        """Where the head stands first, a hyphen may join two nouns that both inflect: "mots-clés"."""
+        is_noun = not self.head_is_last and len(first) > SHORTEST_STEM and not first.endswith(("o", "о"))
+        return is_noun and first not in self.language.function_words and bool(self.listed(first))
 
     def entry_word(self, word: str) -> str:
         """The word's part of an entry's key."""

@@ -50,10 +50,13 @@ class CaselessGrammar(Grammar):
             return self.language.lower(word[:-1])
         if word.istitle() and (self.listed(word) == word or (usage and not usage.count(headword))):  # a name
             return word
-        return headword if self.is_attested(headword.rpartition("-")[2], usage) else None
+        is_sure = self.is_attested(headword.rpartition("-")[2], usage) or self.classes.get(headword, 3) == "noun"
+        return headword if is_sure else None
 
     def is_plural_only(self, words: Phrase, usage: Usage | None) -> bool:
         head = self.language.lower(words[self.head(words)])
         singular, frequency = self.headword(head), self.language.frequency
-        is_unused = frequency(head) > PLURAL_ONLY_RATIO * frequency(singular) and not (usage and usage.count(singular))
+        is_unused = frequency(head) > max(COMMON, PLURAL_ONLY_RATIO * frequency(singular)) and not (
+            usage and usage.count(singular)
+        )
         return is_unused or super().is_plural_only(words, usage)

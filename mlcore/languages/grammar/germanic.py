@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from mlcore.languages.grammar.base import AS_HEAD, SHORTEST_PART, SHORTEST_STEM, SURE_PART, Grammar, Phrase
 from mlcore.languages.inflected import without_accents
@@ -27,7 +27,7 @@ class GermanicGrammar(Grammar):
     def bare_adjective(self, word: str) -> str:
         """Dutch spells it anew: "grote", "groot"."""
         stem, lemma = self.adjective_stem(word), self.listed(word)
-        is_its_own = stem and lemma and lemma != word and lemma[:2] == word[:2] and not self.is_infinitive(lemma)
+        is_its_own = stem and lemma and lemma[:2] == word[:2] and not self.is_infinitive(lemma)
         return lemma if lemma and is_its_own else stem or word
 
     def agrees(self, word: str) -> bool:
@@ -73,6 +73,8 @@ class GermanicGrammar(Grammar):
     def cite(self, words: Phrase, usage: Usage | None, *, plural: bool) -> Phrase | None:
         head = self.head(words)
         written = self.language.lower(words[head])
+        if self.is_coordinated(words[head:]):
+            return None
         if self.is_coordinated(words) and not all(self.agrees(w) or w in self.row.conjunctions for w in words[:head]):
             return None
         if len(words) == 1 and words[0].islower() and (name := self.class_in_text(written, usage)) not in ("", "noun"):
@@ -80,6 +82,8 @@ class GermanicGrammar(Grammar):
         if words[head].islower() and self.class_in_text(written, usage) == "verb":
             return None
         noun = words[head] if words[head][-1].isupper() else written if plural else self.singular(written, usage)
+        if words[head][:-1].isupper() and len(written) > 2 and not plural:
+            noun = written.removesuffix("s") if words[head].endswith("s") else words[head]
         if noun is None:
             return None
         modifiers = list(words[:head])
@@ -109,6 +113,8 @@ class GermanicGrammar(Grammar):
 
 class GermanGrammar(GermanicGrammar):
     """Nouns show by their capital."""
+
+    capitalises_nouns = True
 
     def _noun(self, word: str) -> str | None:
         lemma = self.listed(word.capitalize())
@@ -150,8 +156,10 @@ class GermanGrammar(GermanicGrammar):
             return first + hyphen + lemma
         # The text knows its own words best. Of an unknown one, the shortest form in use is the singular.
         forms = [last[:end] for end in range(len(self._stripped(last)), len(last)) if last[end:] in self.inflections]
-        in_text = next((form for form in forms if usage and usage.count(form)), None)
-        return first + hyphen + (in_text or self.known_lemma(last) or next(iter(self._in_use(forms)), last))
+        if in_text := next((form for form in forms if usage and usage.count(form)), None):
+            return first + hyphen + (self.known_lemma(in_text) or in_text)
+        genitives = (form for form in forms if last.endswith("s") and self.genders.get(form) in ("m", "n"))
+        return first + hyphen + (self.known_lemma(last) or next(chain(self._in_use(forms), genitives), last))
 
     def lemmas(self, word: str) -> set[str]:
         first, hyphen, last = word.rpartition("-")
@@ -218,12 +226,15 @@ class GermanGrammar(GermanicGrammar):
         has_genitive = any(self._noun(part + genitive) == part for part in parts[:2] for genitive in ("s", "es"))
         if has_genitive or ending == "em" or written in (noun + "s", noun + "es"):
             return "m"  # the neuters are fewer, and the row lists the common ones
-        return "f" if parts or noun.endswith("a") or (written == noun and ending[-1] == "e") else ""
+        if noun.endswith("a") or any(self._noun(part + plural) == part for part in parts for plural in ("en", "n")):
+            return "m" if noun.endswith(("er", "el")) else "f"
+        return "m" if noun.endswith(("er", "el", "en", "s", "ß", "z")) else ""
 
     def nominative_plural(self, noun: str) -> str:
         singular, shorter = self.singular(noun, None) or noun, noun[:-1]
         is_dative = noun.endswith(("ern", "eln", "en")) and self.gender(singular, None) != "f"
-        return shorter if is_dative and shorter != singular == self._noun(shorter) else noun
+        is_in_use = 3 * self.language.frequency(shorter) >= self.language.frequency(noun)
+        return shorter if is_dative and is_in_use and shorter != singular == self._noun(shorter) else noun
 
     def find_word_class(self, word: str) -> str:
         if word in self.language.function_words or not any(map(str.isalpha, word)):

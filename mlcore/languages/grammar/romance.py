@@ -1,5 +1,7 @@
 """The Romance languages: the head stands first, and its adjectives agree with it."""
 
+from functools import cached_property
+
 from mlcore.languages.grammar.base import Phrase
 from mlcore.languages.grammar.caseless import CaselessGrammar
 from mlcore.languages.usage import Usage
@@ -13,6 +15,14 @@ class RomanceGrammar(CaselessGrammar):
         first = super().head(words)
         is_modifier = first + 1 < self.nucleus(words) and self._class_of(words[first]) == "adjective"
         return first + 1 if is_modifier and self._class_of(words[first + 1]) in ("", "noun") else first
+
+    def entry_word(self, word: str) -> str:
+        headword = self.headword(word)
+        return self._shortened.get(headword, headword)
+
+    @cached_property
+    def _shortened(self) -> dict[str, str]:
+        return dict(self.row.shortened)
 
     def _class_of(self, word: str) -> str:
         return self.word_class(self.language.lower(word))
@@ -28,7 +38,9 @@ class RomanceGrammar(CaselessGrammar):
         plurals, singulars = zip(*self.row.plurals, strict=True)
         is_silent = first.endswith(plurals) or not first.endswith(singulars) or first in self.row.invariable
         telling = words[: self.nucleus(words)] if is_silent else words[:1]
-        is_plural = self.is_plural(words[0]) or any(self.is_plural(w) and self._may_agree(w) for w in telling[1:2])
+        is_plural = self.is_plural(words[0]) or any(
+            self.is_plural(w) and self._class_of(w) != "noun" for w in telling[1:2]
+        )
         return "plural" if is_plural else "singular"
 
     def _may_agree(self, word: str) -> bool:
@@ -47,6 +59,8 @@ class RomanceGrammar(CaselessGrammar):
         if self.is_coordinated(words) and not self._may_agree(words[agreeing[-1]]):
             return None
         cited = [self.singular(word, usage) if place in agreeing else word for place, word in enumerate(words)]
+        if len(agreeing) > 1 and cited[0]:
+            cited[0] = self._shortened.get(cited[0], cited[0])
         return [word for word in cited if word] if all(cited) else None
 
     def _is_lone_adjective(self, word: str, usage: Usage | None) -> bool:

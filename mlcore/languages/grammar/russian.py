@@ -46,15 +46,15 @@ def _all_readings(word: str) -> tuple[Any, ...]:
     return tuple(_analyser().parse(word)) if len(word) <= LONGEST_WORD and CYRILLIC_END.search(word) else ()
 
 
-def _is_sure(reading: Any) -> bool:
-    """Whether the dictionary has the word, or its end after some prefix."""
+def _has_known_end(reading: Any) -> bool:
+    """Whether the dictionary has the word less some prefix."""
     analyser, known, *_ = reading.methods_stack[0]
-    return reading.is_known or (type(analyser).__name__ == "DictionaryAnalyzer" and len(known) >= SURE_PART)
+    return type(analyser).__name__ == "DictionaryAnalyzer" and len(known) >= SURE_PART
 
 
 def _inflected(reading: Any, wanted: set[str]) -> str | None:
     """Of several forms that fit, the one most like the word: "высшее" for "высшего", and not "высочайшее"."""
-    nearest = reading.inflect(wanted)
+    nearest = reading if wanted <= reading.tag.grammemes else reading.inflect(wanted)
     if nearest and "Supr" in reading.tag:
         fitting = [form.word for form in reading.lexeme if wanted <= form.tag.grammemes]
         return max(fitting, key=lambda form: Prefix.similarity(form, reading.word))
@@ -174,17 +174,22 @@ class RussianGrammar(Grammar):
                 wanted.add(noun.gender or "masc")
             if not words[place].isupper():
                 form = _inflected(reading, wanted) or _inflected(reading, {"nomn"})
-                if not form or not (_is_sure(reading) or self._is_safe_guess(form, words[place], usage)):
+                if not form or not (reading.is_known or self._is_safe_guess(reading, form, words[place], usage)):
                     return None
                 cited[place] = self._spelled_like(words[place], form)
         return cited
 
-    def _is_safe_guess(self, form: str, written: str, usage: Usage | None) -> bool:
-        is_adjective = form.endswith(("ый", "ий", "ая", "ое", "ые", "ие"))
-        last = form.rpartition("-")[2]
-        if written.istitle() and usage and not is_adjective:  # names are too various to guess at
+    def _is_safe_guess(self, reading: Any, form: str, written: str, usage: Usage | None) -> bool:
+        if reading.tag.POS in ADJECTIVES or form == written.lower():
+            return True
+        if written.endswith("ия"):  # may be a nominative itself: "лимфопения" is not from "пение"
+            return self.is_attested(form, usage)
+        if _has_known_end(reading):
+            return True
+        if written.istitle() and usage:  # names are too various to guess at
             return bool(usage.count(form))
-        return is_adjective or form == written.lower() or self.is_attested(last, usage)
+        in_text = {each.word for each in reading.lexeme if usage and usage.count(each.word)}
+        return len(in_text) > 1 or self.is_attested(form.rpartition("-")[2], usage)
 
     def _cite_other(self, words: Phrase) -> Phrase | None:
         readings = _readings(words[0].lower())

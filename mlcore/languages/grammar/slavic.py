@@ -189,6 +189,8 @@ class SlavicGrammar(Grammar):
             lemma = last
         if plural and lemma not in self.row.plural_terms:
             return written if written.endswith(self.row.plural_endings) else self._plural(lemma) if lemma else None
+        if self.inflects_first_part(first) and lemma != last:
+            first = self.known_lemma(first) or first
         return first + hyphen + lemma if lemma else None
 
     def _plural(self, lemma: str) -> str | None:

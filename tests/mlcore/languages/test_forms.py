@@ -14,22 +14,25 @@ FORMS = {
     "de": """malignen Melanoms > malignes Melanom, operativen Eingriffen > operativer Eingriff, Lichen striatus,
         prospektiven Studien > prospektive Studie, Lebermetastasen > Lebermetastase, klinischen Daten > klinische Daten,
         HLA-DR-Antigene > HLA-DR-Antigen, künstliche Sauerstoffträger > künstlicher Sauerstoffträger,
-        Tumoren der Leber > Tumor der Leber""",
+        klinischen Parametern > klinischer Parameter, Orthopantomogramms > Orthopantomogramm,
+        Rechte und Pflichten, Mitgliedstaaten > Mitgliedstaat, Tumoren der Leber > Tumor der Leber""",
     "nl": "klinische onderzoeken > klinisch onderzoek, werkzame stoffen > werkzame stof, bestandskiezer",
-    "fr": "autorités nationales > autorité nationale, conflits d'intérêts > conflit d'intérêts, tribunaux > tribunal",
+    "fr": """autorités nationales > autorité nationale, conflits d'intérêts > conflit d'intérêts, tribunaux > tribunal,
+        mots-clés > mot-clé, cas graves > cas grave, biens et services""",
     "es": """reacciones adversas > reacción adversa, dosis altas > dosis alta, vías respiratorias, análisis,
-        medidas de protección individuales > medida de protección individual""",
+        terceros países > tercer país, medidas de protección individuales > medida de protección individual""",
     "it": "studi clinici > studio clinico, cellule staminali > cellula staminale, file di input",
     "pt": "infecções virais > infecção viral, níveis séricos > nível sérico",
     "ru": """острого бронхита > острый бронхит, боли в груди > боль в груди, дыхательных путей > дыхательные пути,
-        высшего образования > высшее образование, вспышки COVID-19 > вспышка COVID-19, данных > данные""",
+        высшего образования > высшее образование, вспышки COVID-19 > вспышка COVID-19, данных > данные,
+        преждевременных родов > преждевременные роды, лимфопения""",
     "uk": """гострого бронхіту > гострий бронхіт, клінічних дослідженнях > клінічне дослідження, меню, прапорець,
-        серцевою недостатністю > серцева недостатність""",
+        держав-членів > держава-член, серцевою недостатністю > серцева недостатність""",
     "pl": """ostrej niewydolności nerek > ostra niewydolność nerek, działań niepożądanych > działanie niepożądane,
         zapalenia górnych dróg > zapalenie górnych dróg, ciężkiej postaci > ciężka postać, leczenie chorych,
-        danych osobowych > dane osobowe""",
+        Unii Europejskiej > Unia Europejska, danych osobowych > dane osobowe""",
     "cs": """nežádoucích účinků > nežádoucí účinek, léčivé látky > léčivá látka, nový řádek,
-        osobních údajů > osobní údaje""",
+        kupní smlouvy > kupní smlouva, osobních údajů > osobní údaje""",
     "fi": """kliinisissä tutkimuksissa > kliininen tutkimus, sydämen vajaatoiminnan > sydämen vajaatoiminta,
         vaikeaa maksan vajaatoimintaa > vaikea maksan vajaatoiminta, haittavaikutuksia > haittavaikutus""",
     "tr": """kalp yetmezliğinin > kalp yetmezliği, yan etkileri > yan etki, böbrek hastalıkları > böbrek hastalığı,
@@ -76,6 +79,7 @@ def test_a_brand_keeps_its_capital_and_its_ending():
 
 def test_the_text_tells_what_no_dictionary_does():
     assert form("ru", {"ремдесивира": 3}, "Лечение ремдесивиром", "Ремдесивир помогает") == "ремдесивир"
+    assert form("de", {"Zweitkarzinomen": 2, "Zweitkarzinome": 1}, "Zweitkarzinome") == "Zweitkarzinom"
     assert form("cs", {"potahované tablety": 1}, "Jedna tableta", "s tabletou") == "potahovaná tableta"
     assert form("de", {"neuen Zorbuk": 1}, "Das Zorbuk ist hier") == "neues Zorbuk"
     assert form("de", {"neuen Zorbuk": 1}, "Wir sehen einen Zorbuk") == "neuer Zorbuk"

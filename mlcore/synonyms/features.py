@@ -17,13 +17,16 @@ from mlcore.synonyms.terms import term_facts
 _TEXT = [
     "same_variant", "same_base", "same_last_word", "shortened", "abbreviation", "edit", "prefix", "length_ratio",
     "word_ratio", "stems_kept", "stems_known", "translations", "shared_partners", "leads_to", "leads_back",
-    "anchor_gives", "member_gives", "own", "anchor_words",
+    "anchor_gives", "member_gives", "own", "anchor_words", "same_entry", "extended", "suffix", "noun", "less_noun",
+    "commoner",
 ]  # fmt: skip
 _BY_SOURCE = {
-    "graph": ["senses_kept", "senses_known", "own_share"],
-    "corpus": ["before", "after", "grammar_before", "grammar_after", "stuck", "free", "freer"],
+    "graph": ["senses_kept", "senses_known", "own_share", "repeated_share", "uses"],
+    "corpus": ["before", "after", "grammar_before", "grammar_after", "stuck", "free", "freer", "explained"],
     "dictionary": ["glosses", "dictionary_anchor_gives", "dictionary_member_gives", "dictionary_own", "anchor_listed"],
 }
+MANY_USES = 100
+"""Shares of more uses than this are equally sure."""
 
 
 def _names(level: Level) -> tuple[str, ...]:
@@ -119,12 +122,34 @@ class SetFeatures:
         for name, side in zip(SIDES, (self.source, self.target), strict=True):
             uses = np.maximum(side.frequency[side.of_member], self.frequency)
             own[f"{name}_own_share"] = np.log((self.frequency + 0.5) / (uses + 1))
+            variant_uses = np.array([counts.total() for counts in side.counts])[side.member_variant]
+            own[f"{name}_repeated_share"] = np.sqrt((self._variant_frequency(side) - 1).clip(0) / variant_uses)
+            own[f"{name}_uses"] = np.log(np.minimum(uses, MANY_USES))
+            own[f"{name}_noun"] = np.array([side.facts.noun(getattr(m, name)) for m in self.candidates.members])
+            own[f"{name}_commonness"] = np.array([side.facts.commonness(key) for key in side.keys])[side.of_member]
             if "corpus" in self.sources:
                 around = [side.facts.surroundings(key) for key in side.keys]
                 own[f"{name}_stuck"], own[f"{name}_free"] = np.array([(a.stuck, a.free) for a in around])[
                     side.of_member
                 ].T
+        if "corpus" in self.sources:
+            own["source_explained"], own["target_explained"] = np.array(list(map(self._explained, range(len(self))))).T
         return own | {"frequency": np.log1p(self.frequency)}
+
+    def _variant_frequency(self, side: SetSide) -> Floats:
+        """Of each member together with its spellings and inflections."""
+        other = self.target if side is self.source else self.source
+        places = zip(side.member_variant.tolist(), other.of_member.tolist(), strict=True)
+        return np.array([side.counts[variant][other.forms[term].variant] for variant, term in places], np.float32)
+
+    def _explained(self, member: int) -> tuple[float, float]:
+        """How often each of a member's terms has a likelier translation in the very segments that have the pair."""
+        (source, source_key), (target, target_key) = ends = [
+            (side.facts, side.member_keys[member]) for side in (self.source, self.target)
+        ]
+        (rarer, key), (_, other_key) = sorted(ends, key=lambda end: len(end[0].surroundings(end[1]).segments))
+        segments = rarer.segments_with(key, other_key)
+        return source.explained(source_key, target_key, segments), target.explained(target_key, source_key, segments)
 
     def columns(self, anchors: Positions) -> dict[str, Floats]:
         """Every feature by name, each as an array that broadcasts to anchors by members."""
@@ -147,6 +172,9 @@ class SetFeatures:
             likeness["shared_partners"] = np.log1p(in_common) * (1 - likeness["same_variant"])
             for feature, values in likeness.items():
                 found[f"{name}_{feature}"] = values[:, side.of_member][rows]
+            noun, commonness = found[f"{name}_noun"], found[f"{name}_commonness"]
+            found[f"{name}_less_noun"] = np.maximum(noun[anchors, None] - noun, 0)
+            found[f"{name}_commoner"] = commonness - commonness[anchors, None]
             found[f"{name}_anchor_words"] = np.log(side.word_count[side.of_member[anchors], None])
             if "dictionary" in self.sources:
                 found[f"{name}_anchor_listed"] = found[f"{name}_dictionary_own"][anchors, None]

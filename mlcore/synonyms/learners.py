@@ -17,9 +17,9 @@ LEAST_SCALE = 0.15
 
 
 class SvmSettings(NamedTuple):
-    cost: float = 0.2
+    cost: float = 0.1
     """The penalty C."""
-    gamma: float = 0.4
+    gamma: float = 1.0
     """Divided by the number of features."""
     yes_weight: float = 1.5
 

@@ -8,7 +8,7 @@ from mlcore.synonyms.levels import level_of
 from mlcore.synonyms.model import Model
 from mlcore.synonyms.sets import CandidateSet, Evidence
 
-PROMISING = 0.2
+PROMISING = 0.3
 """A set is worth opening for a member with this probability."""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from rapidfuzz.distance import LCSseq, Levenshtein, Prefix
+from rapidfuzz.distance import LCSseq, Levenshtein, Postfix, Prefix
 from rapidfuzz.process import cdist
 from scipy.sparse import csr_array
 
@@ -35,6 +35,7 @@ class SetSide:
         self.length = np.array([len(form.variant) or 1 for form in self.forms], np.float32)
         self.frequency = np.array([facts.usage(key).frequency for key in self.keys], np.float32)
         self.base = number(facts.base(key) for key in self.keys)
+        self.entry = number(facts.entry(key) for key in self.keys)
         self.counts: list[Counter[str]] = [Counter() for _ in self.variants]
         """For each variant, the frequencies of its translations by their variant key."""
         for key, variant in zip(self.keys, self.variant, strict=True):
@@ -103,6 +104,7 @@ class SetSide:
         shorter = np.minimum(self.length[rows, None], self.length)
         common = cdist(anchors, spelled, scorer=LCSseq.similarity, dtype=np.float32)
         within = np.strings.find(np.array(anchors)[:, None], np.array(spelled)) >= 0
+        around = np.strings.find(np.array(spelled), np.array(anchors)[:, None]) >= 0
         prefix = cdist(anchors, spelled, scorer=Prefix.similarity, dtype=np.float32)
         words = self._word_likeness(rows)
         # "gc" and "bool": the shorter term's letters in order and from the start, but not just some of the words.
@@ -111,8 +113,11 @@ class SetSide:
         return {
             "same_variant": same(self.variant, rows),
             "same_base": same(self.base, rows),
+            "same_entry": same(self.entry, rows),
             "same_last_word": same(self.word_slots[:, -1], rows),
             "shortened": (within & (self.length < longer)).astype(np.float32),
+            "extended": (around & (self.length > shorter)).astype(np.float32),
+            "suffix": cdist(anchors, spelled, scorer=Postfix.similarity, dtype=np.float32) / shorter,
             "abbreviation": (contracted & ~whole_words).astype(np.float32),
             "edit": cdist(anchors, spelled, scorer=Levenshtein.normalized_similarity, dtype=np.float32),
             "prefix": prefix / shorter,

@@ -1,7 +1,10 @@
 """What the languages and the build say about single terms, looked up once and remembered."""
 
+import math
 from collections import defaultdict
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
@@ -12,12 +15,16 @@ from mlcore.languages import Language, shape
 from mlcore.phrases.graph import SIDES
 from mlcore.records import Side
 from mlcore.synonyms.matrices import Floats, Positions
+from mlcore.synonyms.one_offs import SEGMENTS_READ, explained_share, usual_translations
 from mlcore.synonyms.sets import Evidence
 
 REMEMBERED_TERMS = 20_000
 MAIN_TRANSLATIONS = 30
 LONGEST_PIECE = 3
 SAMPLED_OCCURRENCES = 200
+SEGMENTS_SEARCHED = 30
+SPECIALISED = 1e-6
+"""Words that are rarer than this in the general language all count alike, since not every list has them."""
 NOMINAL_COUNT = 30
 """A table without counts is read as if each term had been seen this often."""
 EDGE, ANY_CONTENT_WORD = 0, 2
@@ -61,19 +68,34 @@ class Surroundings(NamedTuple):
     """The share with one and the same content word on one side, which is high for a fragment of a longer term."""
     free: float = 0.5
     """The share with no content word on either side."""
+    segments: Positions = NONE
+
+
+def _variant_key(language: Language, opposite: Language) -> Callable[[str], str]:
+    """A Japanese or Chinese word serves as noun and verb, so opposite one "validated" is a variant of "validation".
+    Between two languages that mark the difference it is another word, and only inflections are variants.
+    """
+    return language.entry_key if language.spaced and opposite.spaced else language.variant_key
 
 
 class TermFacts:
-    """The terms of one side. Every method but `key` takes a term key."""
+    """The terms of one side. Every method but `key` and `noun` takes a term key."""
 
     def __init__(self, evidence: Evidence, side: Side) -> None:
         self.side, self.row, self.build = side, SIDES.index(side), evidence.build
         self.language: Language = getattr(evidence, side)
         remember = lru_cache(REMEMBERED_TERMS)
         self.key = remember(self.language.key)
-        self.variant = remember(self.language.variant_key)
-        self.other_variant = remember(getattr(evidence, SIDES[1 - self.row]).variant_key)
+        other: Language = getattr(evidence, SIDES[1 - self.row])
+        self.variant = remember(_variant_key(self.language, other))
+        self.other_variant = remember(_variant_key(other, self.language))
         self.base = remember(self.language.base_form)
+        self.entry = remember(self.language.entry_key)
+        self.noun = remember(self.language.noun_phrase)
+        self.commonness = remember(self._commonness)
+        self.segments_with = remember(self._segments_with)
+        self.usual = remember(self._usual)
+        self.explained = remember(self._explained)
         self.form = remember(self._form)
         self.pieces = remember(self._pieces)
         self.usage = remember(self._usage)
@@ -88,6 +110,33 @@ class TermFacts:
     def ending(self, key: str) -> str:
         """Equal for variants that are inflections, and seldom for those derived from one stem: handler, handling."""
         return self.base(self.form(key).words[-1])[-ENDING_LETTERS:] if self.language.spaced else ""
+
+    def _commonness(self, key: str) -> float:
+        """Of the term's rarest word in the general language, in powers of ten above the domain's own words."""
+        rarest = min(map(self.language.frequency, self.form(key).meaningful))
+        return math.log10(max(rarest / SPECIALISED, 1))
+
+    def _usual(self, key: str) -> dict[str, int]:
+        number = self.usage(key).number
+        return usual_translations(self.build, number, self.side) if self.build and number >= 0 else {}
+
+    def _explained(self, key: str, translation: str, segments: tuple[int, ...]) -> float:
+        assert self.build
+        usual, variant = self.usual(key), self.other_variant(translation)
+        likelier = [
+            other
+            for other, times in usual.items()
+            if times > usual.get(translation, 0) and self.other_variant(other) != variant
+        ]
+        return explained_share(self.build, self.side, key, translation, likelier, segments)
+
+    def _segments_with(self, key: str, translation: str) -> tuple[int, ...]:
+        """A few in which the term stands opposite some text, whether or not the aligner linked the two."""
+        assert self.build
+        assert self.build.concordance
+        text = self.build.concordance.text(SIDES[1 - self.row])
+        own = dict.fromkeys(self.surroundings(key).segments[:SEGMENTS_SEARCHED].tolist())
+        return tuple(islice((n for n in own if translation in text.language.key(text.texts[n])), SEGMENTS_READ))
 
     def _pieces(self, key: str) -> tuple[str, ...]:
         """The variant keys of the term and of its short runs of words."""
@@ -141,7 +190,7 @@ class TermFacts:
             for row, held in zip(neighbours, content, strict=True)
         )
         free = np.count_nonzero(~content.any(axis=0))
-        return Surroundings(neighbours, stuck / (len(begins) + 1), (free + 0.5) / (len(begins) + 1))
+        return Surroundings(neighbours, stuck / (len(begins) + 1), (free + 0.5) / (len(begins) + 1), segments)
 
 
 _facts: WeakKeyDictionary[Build | Evidence, dict[tuple[Language, Language], tuple[TermFacts, TermFacts]]]

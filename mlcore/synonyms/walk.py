@@ -7,10 +7,15 @@ import numpy as np
 from mlcore.build import Build
 from mlcore.phrases.graph import SIDES
 from mlcore.records import Candidate, Side
+from mlcore.synonyms.one_offs import is_slip
 
 VARIANTS_LIKELIHOOD = 0.1
 """Rare variants are looked for only from terms this likely: further out they would swell a set for nothing."""
 VARIANTS_AMONG = 60
+ONE_OFFS_LIKELIHOOD = 0.005
+"""A pair that was seen once is followed only from a term this likely..."""
+ONE_OFFS_USES = 20
+"""...and the walk goes on from its other term only if that has at most this many uses."""
 
 
 class Reached(NamedTuple):
@@ -53,6 +58,23 @@ def _are_variants(build: Build, pairs: np.ndarray, followed: np.ndarray, side: S
     return np.isin(variants, variants[followed])
 
 
+def _is_one_off(build: Build, pair: int) -> bool:
+    """An `edge_share` of 0 asks for every edge, and where `min_frequency` is above 1 only variants are so rare."""
+    settings = build.settings
+    is_guarded = settings.edge_share and (settings.min_frequency or 1) == 1 and build.summary["has_frequencies"]
+    return bool(is_guarded and build.graph.frequencies[:, pair].max() <= 1)
+
+
+def _is_noise(build: Build, pair: int, side: Side, likelihood: float) -> bool:
+    return _is_one_off(build, pair) and (likelihood < ONE_OFFS_LIKELIHOOD or is_slip(build, pair, side))
+
+
+def _leads_on(build: Build, pair: int, row: int) -> bool:
+    """One sentence does not make a common term's translations worth collecting."""
+    term = build.graph.pair_terms.item(row, pair)
+    return not _is_one_off(build, pair) or build.graph.terms[SIDES[row]].uses[term] <= ONE_OFFS_USES
+
+
 def walk_pairs(build: Build, term_number: int, side: Side, give_up_above: int | None = None) -> dict[int, Reached]:
     """The walk in pair numbers, in the order reached. Empty if the set grows beyond `give_up_above`."""
     settings, row = build.settings, SIDES.index(side)
@@ -65,7 +87,8 @@ def walk_pairs(build: Build, term_number: int, side: Side, give_up_above: int | 
             rare_variants = settings.rare_variants and likelihood >= VARIANTS_LIKELIHOOD
             pairs, shares = followed_edges(build, term, SIDES[row], rare_variants=rare_variants)
             for pair, share in zip(pairs.tolist(), shares.tolist(), strict=True):
-                if pair not in members:
+                is_main = parent is None and share == shares.max()
+                if pair not in members and (is_main or not _is_noise(build, pair, SIDES[row], likelihood)):
                     members[pair] = Reached(step, parent, likelihood * share)
             if give_up_above and not settings.max_members and len(members) > give_up_above:
                 return {}
@@ -74,7 +97,8 @@ def walk_pairs(build: Build, term_number: int, side: Side, give_up_above: int | 
         members = {pair: members[pair] for pair in sorted(likeliest, key=lambda pair: members[pair].step)}
         row, frontier = 1 - row, []
         for pair, reached in members.items():
-            if reached.step == step and (row, term := build.graph.pair_terms.item(row, pair)) not in expanded:
+            term = build.graph.pair_terms.item(row, pair)
+            if reached.step == step and (row, term) not in expanded and _leads_on(build, pair, row):
                 expanded.add((row, term))
                 frontier.append((term, pair))
     return members

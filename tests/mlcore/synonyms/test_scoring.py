@@ -68,9 +68,7 @@ def test_whatever_a_build_holds_is_used(tmp_path, level, corpora, options):
     assert level_of(set_of("pomme / apple", "pommes / apples"), evidence) == "text"
 
 
-@pytest.mark.parametrize(
-    ("left_out", "promising"), [([], True), ([("répertoire", "folder"), ("dossier", "case")], False)]
-)
+@pytest.mark.parametrize(("left_out", "promising"), [([], True), ([("répertoire", "folder")], False)])
 def test_a_set_is_promising_only_for_a_synonym_that_is_no_inflection(tmp_path, left_out, promising):
     counts = {pair: count for pair, count in COUNTS.items() if pair not in left_out}
     build = build_from(tmp_path, counted(counts))
@@ -170,6 +168,16 @@ def test_stored_scores_give_the_same_review():
 def test_damaged_or_outdated_scores_are_refused(damage):
     with pytest.raises(ValueError, match="These scores"):
         SetScores.from_bytes(damage(scored("a / b", "c / d").to_bytes()))
+
+
+def test_a_model_from_before_a_feature_was_added_still_scores():
+    numbers = starter_model().to_json()
+    svm = numbers["rankers"]["text"]["svm"]
+    kept = [at for at, name in enumerate(svm["features"]) if "noun" not in name]
+    svm |= {part: np.array(svm[part])[kept].tolist() for part in ("features", "mean", "scale", "linear")}
+    svm["quadratic"] = np.array(svm["quadratic"])[np.ix_(kept, kept)].tolist()
+    probability = score_set(Model.from_json(numbers), judged_set(0).candidates, EVIDENCE).probability
+    assert probability[1] > 0.5 > probability[-1]
 
 
 def test_a_model_survives_json():

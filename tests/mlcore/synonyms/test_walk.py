@@ -1,7 +1,7 @@
 import pytest
 
 from mlcore.synonyms.walk import walk
-from tests.mlcore.build.samples import build_from, counted, random_counts
+from tests.mlcore.build.samples import build_from, counted, linked, random_counts
 
 
 def by_definition(counts, start, low, high, steps):
@@ -54,3 +54,30 @@ def test_a_walk_may_start_from_a_target_term(tmp_path):
     build = build_from(tmp_path, counted({("dossier", "folder"): 2, ("dossier", "case"): 1}))
     assert [(member.target, member.step) for member in walk(build, "Case", "target")] == [("case", 1), ("folder", 2)]
     assert walk(build, "case") == []
+
+
+def one_offs(tmp_path, **settings):
+    slips = [
+        linked("résection x", "surgery resection", "0-0"),
+        linked("foie résection", "resection y", "0-0"),
+        linked("résection", "quickly", "0-0"),
+    ]
+    counts = {("résection", "resection"): 6, ("résection", "excision"): 1, ("exérèse", "excision"): 1}
+    common = {("résection", "method"): 1, ("méthode", "method"): 30}
+    build = build_from(tmp_path, counted(counts | common) + slips, term_shaped=False, **settings)
+    return {member[:2] for member in walk(build, "résection") if not any(map(str.isspace, "".join(member[:2])))}
+
+
+def test_a_pair_seen_once_is_followed_unless_it_looks_like_a_slip_of_the_aligner(tmp_path):
+    targets = "resection", "excision", "method"
+    assert one_offs(tmp_path) == {("exérèse", "excision"), *(("résection", target) for target in targets)}
+
+
+def test_without_an_edge_share_every_pair_is_followed(tmp_path):
+    slips = {("résection", "surgery"), ("foie", "resection"), ("résection", "quickly"), ("méthode", "method")}
+    assert one_offs(tmp_path, edge_share=0) >= slips
+
+
+def test_a_term_seen_once_keeps_its_translation(tmp_path):
+    build = build_from(tmp_path, counted({("résection", "quickly"): 1}), term_shaped=False)
+    assert ("résection", "quickly") in [member[:2] for member in walk(build, "résection")]

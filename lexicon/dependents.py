@@ -1,6 +1,7 @@
 """Every row that belongs to a project, found through the foreign keys, so that no list of tables is kept."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from django.apps import apps
 from django.db import models, transaction
@@ -19,7 +20,7 @@ def _foreign_keys() -> list[models.ForeignKey]:
 
 def _paths_to_project() -> dict[Table, str]:
     """Each table's lookup of its project, after those of the tables that it leads through."""
-    paths: dict[Table, str] = {Project: "pk"}
+    paths: dict[Any, str] = {Project: "pk"}
     keys = _foreign_keys()
     while onward := [key for key in keys if key.related_model in paths and key.model not in paths]:
         # A key that may be empty would miss rows, so it serves only where there is no other.

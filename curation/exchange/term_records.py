@@ -22,7 +22,7 @@ def term_lines(
     for decision in decisions.prefetch_related("rows__item__concept").iterator(500):
         number = ids[decision.pk] = len(ids) + 1
         by, undoes = names[decision.user_id], ids.get(decision.undoes_id)
-        yield lines.TermDecision(number, by, decision.created_at, decision.key, decision.how, undoes)  # type: ignore[arg-type]
+        yield lines.TermDecision(number, by, decision.created_at, decision.key, decision.how, undoes)
         for row in sorted(decision.rows.all(), key=lambda row: row.pk):
             yield lines.DecidedTerm(
                 decision=number,

@@ -37,7 +37,7 @@ def refuse_if_set_aside(project: Project, reviewer: User) -> None:
 
 
 def _standing_rulings(judgment: Judgment, item_ids: list[int]) -> list[CurrentAnswer]:
-    found = []
+    found: list[CurrentAnswer] = []
     for batch in batches(item_ids):
         is_merged = judgment.candidate_set and judgment.candidate_set.merged_into_id
         rulings = CurrentAnswer.objects.filter(item__in=surviving_items(batch) if is_merged else batch)

@@ -52,7 +52,7 @@ def standing_answer(item: Item, rows: Sequence[JudgedItem]) -> CurrentAnswer:
     """One person's answer on an item, from their rows on it and on its twins in sets merged into its own."""
     merged_at = max((row.item.merged_at for row in rows if row.item.merged_at), default=None)
     apart: dict[int, list[JudgedItem]] = defaultdict(list)
-    together = []
+    together: list[JudgedItem] = []
     for row in rows:
         (apart[row.item_id] if merged_at and row.judgment.created_at < merged_at else together).append(row)
     in_each_set = [reduce(_prevailing, own) for own in apart.values()]

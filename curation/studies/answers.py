@@ -38,7 +38,7 @@ def _drawn_as(study: Study) -> dict[int, list[int]]:
             drawn_as[pk].append(drawn)
         merged = Item.objects.filter(project=study.project_id, merged_into__isnull=False)
         into = dict(merged.filter(pk__in=onward.values()).values_list("pk", "merged_into"))
-        onward = {drawn: into[pk] for drawn, pk in onward.items() if pk in into}
+        onward = {drawn: survivor for drawn, pk in onward.items() if (survivor := into.get(pk))}
     return drawn_as
 
 

@@ -44,7 +44,7 @@ def _said(project: Project, candidate_set: CandidateSet, only: User | None) -> d
     survivor_of = {pk: pk for pk in members.values_list("pk", flat=True)}
     twins = Item.objects.filter(merged_into__in=members)
     while found := dict(twins.values_list("pk", "merged_into")):
-        survivor_of |= {pk: survivor_of[into] for pk, into in found.items()}
+        survivor_of |= {pk: survivor_of[into] for pk, into in found.items() if into}
         twins = Item.objects.filter(merged_into__in=list(found))
     said = defaultdict(list)
     for row in remarkable.filter(item__in=list(survivor_of)).select_related("judgment__user").order_by("pk"):

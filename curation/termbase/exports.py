@@ -34,10 +34,11 @@ def allowed_projects(project: Project, user: User, options: dict[str, Any]) -> l
 def written_now(project: Project, user: User, options: dict[str, Any]) -> tuple[BinaryIO, list[str]]:
     """An export in a temporary file, for the caller to close, and its notes."""
     projects = allowed_projects(project, user, options)
+    options = options | {"together_with": projects[1:]}
     written = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115
     try:
         with slow_lane.turn(is_large(projects, options)):
-            notes = export_lexicon(project, written, **options | {"together_with": projects[1:]})
+            notes = export_lexicon(project, written, **options)
     except BaseException:
         written.close()
         raise

@@ -139,6 +139,7 @@ def decide_terms(project: Project, user: User, choices: Sequence[Choice], *, key
                 break
             decision = decision or TermDecision(project=project, user=user, key=key, digest=digest, how=how)
             notices += _append(decision, batch, seen_before)
+    assert decision
     rows = [each.row for each in proposed]
     are_new = all(row.pk and row.item.standing is row for row in rows)
     return Outcome(decision, notices, [row.item for row in rows] if are_new else None)

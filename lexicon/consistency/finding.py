@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Count, Max, Sum
 
@@ -38,7 +38,7 @@ class ListedTerms:
         self.untranslatable: dict[int, list[str]] = defaultdict(list)
         """The source terms that are to be left as they are."""
         found = ConceptTerm.objects.filter(concept__project=project, concept__listed=True, removed=False)
-        rows = list(
+        rows: list[Any] = list(
             (found.filter(concept=concept) if concept else found).order_by("pk").values_list(
                 "concept_id", "concept__identifier", "term__side", "term__text", "term__key", "base__text", "status",
                 "edited", "origin", "case_sensitive", "do_not_translate", named=True,

@@ -172,9 +172,8 @@ def _details(plan: Columns, cells: list[str], texts: list[list[str]]) -> Details
     terms = defaultdict(list)
     for column, found in zip(plan.terms, texts, strict=True):
         for number, text in enumerate(found):
-            terms[column.language].append(
-                TermRecord(text, **{"status": ""} | term_details(column, cells, number, len(found)))
-            )
+            details = term_details(column, cells, number, len(found))
+            terms[column.language].append(TermRecord(text, details.pop("status", ""), **details))
     definitions = {language: text for language, at in plan.definitions if (text := cells[at].strip())}
     extras = [Extra(name, text, "") for name, at in plan.extras if (text := cells[at].strip())]
     return Details(terms, definitions, extras, plan.status_is_the_rows)

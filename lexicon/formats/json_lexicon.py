@@ -116,7 +116,7 @@ def concept_from(entry: Any) -> ConceptRecord:
     if any(pair.source not in source_forms or pair.target not in target_forms for pair in pairs):
         raise ValueError("a pair has a side that is not among the concept's terms")
     _choice(entry, "part_of_speech", ("", *PARTS_OF_SPEECH), "")
-    fields = {name: _text(entry, name) for name in CONCEPT_FIELDS} | carried_from(entry)
+    fields: dict[str, Any] = {name: _text(entry, name) for name in CONCEPT_FIELDS} | carried_from(entry)
     return inheriting(ConceptRecord(_text(entry, "id"), sources, targets, pairs, **fields))
 
 

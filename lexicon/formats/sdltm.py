@@ -23,8 +23,9 @@ NAMED_CHARACTERS = {"nonbreakinghyphen": "-", "softhyphen": "", "optionalhyphen"
 def read_sdltm(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Segment]:
     found = False
     for number, sides, usual_codes in _units(file):
-        where, segments = f"{file.name}, unit {number}", [parse_fragment(side) for side in sides]
-        if any(segment is None for segment in segments):
+        where = f"{file.name}, unit {number}"
+        segments = [segment for segment in map(parse_fragment, sides) if segment is not None]
+        if len(segments) < len(sides):
             report.skip("the unit's XML is broken", where)
             yield SKIPPED
             continue

@@ -107,7 +107,8 @@ def _concept(
             for each in languages
         ]
     source, target = (LanguageRecord("", ()) if at is None else languages[at] for at in sides)
-    below = (extra for side in (source, target) for holder in (side, *side.terms) for extra in holder.extras)
+    holders: list[LanguageRecord | TermRecord] = [source, *source.terms, target, *target.terms]
+    below = (extra for holder in holders for extra in holder.extras)
     named = {extra.name: extra.value for extra in reversed([*extras, *below])}
     values.setdefault("subject", named.get("subjectField", ""))
     is_swapped = list(sides) != ours and len(ours) == 2

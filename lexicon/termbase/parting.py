@@ -69,9 +69,10 @@ def part(taker: Entry, giver: Entry, family: Collection[int], later: Changed) ->
         else:  # only a pair that has lost its other term leads to it
             mark_removed(giver.add_term(row.term), taker.concept)
         row.brought_by_id = None if row.term_id in marked else row.brought_by_id
-    for row in (row for row in taker.terms.values() if row.corrected_to_id in giver.terms):
-        if (old := giver.terms.get(row.term_id)) and old.removed and old.moved_to_id:  # the new spelling left too
-            vars(giver.terms[row.corrected_to_id]).update(removed=True, edited=True, moved_to_id=old.moved_to_id)
+    for row in taker.terms.values():
+        old, new = giver.terms.get(row.term_id), giver.terms.get(row.corrected_to_id or 0)
+        if old and new and old.removed and old.moved_to_id:  # the new spelling left too
+            new.removed, new.edited, new.moved_to_id = True, True, old.moved_to_id
     # A row that tells of a split stays, so that no import or judgment undoes that.
     split = {term_id for term_id, row in taker.terms.items() if row.moved_to_id}
     for term_id in split & marked:

@@ -46,10 +46,10 @@ def _view(name: str) -> Q | Exists:
     if name == "edited":
         return Exists(ConceptChange.objects.filter(concept=OuterRef("pk")).exclude(action__in=AUTOMATIC_ACTIONS))
     if name == "awaiting":
-        lacking = ~Exists(own.filter(term__side="source")) | ~Exists(own.filter(term__side="target"))
-        return lacking & ~Exists(own.filter(do_not_translate=True))
+        is_whole = Q(Exists(own.filter(term__side="source")), Exists(own.filter(term__side="target")))
+        return Q(~is_whole, ~Exists(own.filter(do_not_translate=True)))
     if name == "unillustrated":
-        return Q(example="") & ~Exists(own.exclude(example=""))
+        return Q(~Exists(own.exclude(example="")), example="")
     return Q(definition="", source_definition="", target_definition="") if name == "undefined" else Q()
 
 

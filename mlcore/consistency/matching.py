@@ -117,11 +117,10 @@ class TermMatcher:
         runs = self._runs(tokens)
         if accepts:
             begin, end, form, inflected = runs
-            segment = tokens.starts.searchsorted(begin, "right") - 1
-            details = (
-                each.tolist() for each in (segment, tokens.spans[begin, 0], tokens.spans[end - 1, 1], inflected > 0)
-            )
-            offered = map(Run, map(self.forms.__getitem__, form.tolist()), *details)
+            segment = np.asarray(tokens.starts.searchsorted(begin, "right") - 1)
+            starts, ends = tokens.spans[begin, 0].tolist(), tokens.spans[end - 1, 1].tolist()
+            forms = map(self.forms.__getitem__, form.tolist())
+            offered = map(Run, forms, segment.tolist(), starts, ends, (inflected > 0).tolist())
             runs = runs[:, np.fromiter(map(accepts, offered), bool, len(begin))]
         begin, end, form, inflected = runs
         begin, end, form, inflected = runs[:, np.lexsort((form, inflected, -end, begin))]

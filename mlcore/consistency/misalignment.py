@@ -141,9 +141,7 @@ class SegmentPairs:
         surest_last = sure[np.argsort(dice[sure], kind="stable")]
         partner, meetings = np.zeros((2, len(uses)), np.int64)
         partner[met.row[surest_last]], meetings[met.row[surest_last]] = met.col[surest_last], met.data[surest_last]
-        return _Partners(
-            stems, targets, partner, meetings, uses, target_uses[partner] / len(self.segments)
-        )
+        return _Partners(stems, targets, partner, meetings, uses, target_uses[partner] / len(self.segments))
 
     def _by_words(self, place: int, term_spans: Sequence[Span]) -> float:
         """Of the stretches that hold the term and reach either end of the source, the least translated."""

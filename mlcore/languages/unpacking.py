@@ -1,5 +1,7 @@
 """The compiled loop behind `dictionary`."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -9,9 +11,10 @@ LONGEST = 4096
 
 
 @njit(cache=True, nogil=True)
-def _number(records: np.ndarray, at: int) -> tuple[int, int]:
+def _number(records: np.ndarray, at: Any) -> tuple[Any, Any]:
     """A number stored seven bits to a byte, and the place after it."""
-    value = shift = 0
+    value: Any = 0
+    shift = 0
     while True:
         byte = np.int64(records[at])
         value, shift, at = value | (byte & 127) << shift, shift + 7, at + 1

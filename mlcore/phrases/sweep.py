@@ -4,6 +4,8 @@ Tokens are visited word by word, so the translation counts in use are one dense 
 kept. It is one function of plain loops, in a file of its own, so that numba compiles it quickly and seldom.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -72,7 +74,7 @@ def sweep(
                 total += weight
 
             # Mostly the link is the likeliest already, and is drawn again, so that neither loop runs.
-            best = np.int64(places[at])
+            best: Any = np.int64(places[at])
             if weights[best] != highest:
                 best = 0
                 while best < length and weights[best] != highest:

@@ -14,27 +14,28 @@ from lexicon.models import Job, Project, Role
 from lexicon.views.access import ProjectRequest, project_view
 from lexicon.views.paging import page_of
 from mlcore.phrases.graph import SIDES
+from mlcore.records import Side
 from mlcore.terms import entry_key
 
 VARIANTS_SHOWN = 4
 
 
-def _variants(project: Project, items: Sequence[TermItem]) -> list[list[tuple[str, str, int]]]:
+def _variants(project: Project, items: Sequence[TermItem]) -> list[list[tuple[Side, str, int]]]:
     """Of each kept pair, the commonest terms found opposite one of its sides: the side, the text and how often."""
     found = Item.objects.filter(candidate_set__in=[item.candidate_set_id for item in items], rank__isnull=False)
-    members = defaultdict(list)
-    for set_id, *member in found.order_by("rank").values_list(
+    members: dict[int | None, list[tuple[tuple[str, str], int]]] = defaultdict(list)
+    for set_id, source, target, frequency in found.order_by("rank").values_list(
         "candidate_set", "source__text", "target__text", "frequency"
     ):
-        members[set_id].append(member)
+        members[set_id].append(((source, target), frequency or 0))
     languages, variants = [project.language(side) for side in SIDES], []
     for item in items:
         kept = list(map(entry_key, languages, kept_pair(item.standing) or ()))
-        counts, spellings = Counter[tuple[int, str]](), {}
-        for *pair, frequency in members[item.candidate_set_id]:
+        counts, spellings = Counter[tuple[int, str]](), dict[tuple[int, str], str]()
+        for pair, frequency in members[item.candidate_set_id]:
             differing = [(n, key) for n, key in enumerate(map(entry_key, languages, pair)) if key != kept[n]]
             if len(differing) == 1:
-                counts[differing[0]] += frequency or 0
+                counts[differing[0]] += frequency
                 spellings.setdefault(differing[0], pair[differing[0][0]])
         variants.append([(SIDES[each[0]], spellings[each], n) for each, n in counts.most_common(VARIANTS_SHOWN)])
     return variants

@@ -19,9 +19,10 @@ class EnglishGrammar(CaselessGrammar):
         head = self.head(words)
         if plural or not self.is_plural(words[head]):
             return words
-        singular = None if self.is_coordinated(words) and sum(map(self.is_plural, words)) > 1 else True
-        singular = singular and self.singular(words[head], usage)
-        return [*words[:head], singular, *words[head + 1 :]] if isinstance(singular, str) else None
+        if self.is_coordinated(words) and sum(map(self.is_plural, words)) > 1:
+            return None
+        singular = self.singular(words[head], usage)
+        return [*words[:head], singular, *words[head + 1 :]] if singular else None
 
     def find_word_class(self, word: str) -> str:
         if word in self.language.function_words or not any(map(str.isalpha, word)):

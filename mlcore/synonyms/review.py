@@ -151,8 +151,7 @@ class Review:
             return self._open
         if self.procedure == "paper":
             return self._open & (self.scores.strongest_tie >= self._neighbour_bound)
-        # One sentence says little either way, and in a small memory that is all that most synonyms have.
-        least = np.where(self.scores.seen_once | (self.expected_remaining >= FEW_LEFT), HOPELESS, WORTH_ASKING)
+        least = WORTH_ASKING if self.expected_remaining < FEW_LEFT else HOPELESS
         return self._open & ~self._inferred & ((self._gain >= least) | self._split)
 
     def next_question(self) -> Question | None:

@@ -37,7 +37,7 @@ HIGHEST_TIE = 15
 """The log odds that still fit a byte."""
 PAIRS_AT_ONCE = 40_000
 HEADER = struct.Struct("<III")
-ID_ROWS = 8
+ID_ROWS = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +58,6 @@ class SetScores:
     policy: Policy
     shortlist: Positions | None = None
     """The members that `pairs` has rows and columns for, in order, unless it has them all."""
-    seen_once: Mask | bool = False
-    """The members that the build has in one segment at most."""
 
     def __len__(self) -> int:
         return len(self.log_odds)
@@ -98,8 +96,7 @@ class SetScores:
         policy = self.policy
         numbers = np.concatenate([policy.reranking, policy.inference_bounds, policy.expansion_bounds, self.log_odds])
         is_compared = np.isin(np.arange(len(self)), self.compared)
-        seen_once = np.broadcast_to(self.seen_once, len(self))
-        ids = np.vstack([self.terms, self.variants, self.groups, self.clues, is_compared, seen_once])
+        ids = np.vstack([self.terms, self.variants, self.groups, self.clues, is_compared])
         body = numbers.astype("<f8").tobytes() + ids.astype("<u2").tobytes() + self.pairs.tobytes()
         return HEADER.pack(SCORES_VERSION, len(self), self.seed) + zlib.compress(body, 3)
 
@@ -116,12 +113,12 @@ class SetScores:
         ends = np.cumsum([len(ANSWER_FEATURES), len(PRECISIONS), len(PRECISIONS), size])
         numbers = np.frombuffer(body, "<f8", ends[-1])
         ids = np.frombuffer(body, "<u2", ID_ROWS * size, numbers.nbytes).reshape(ID_ROWS, size)
-        terms, variants, (groups, flags, is_compared, seen_once) = np.split(ids.astype(np.intp), [2, 4])
+        terms, variants, (groups, flags, is_compared) = np.split(ids.astype(np.intp), [2, 4])
         compared = np.flatnonzero(is_compared)
         pairs = np.frombuffer(body, np.int8, offset=numbers.nbytes + ids.nbytes).reshape(len(compared), -1)
         reranking, inference, expansion, log_odds = np.split(numbers, ends[:-1])
         policy, shortlist = Policy(reranking, inference, expansion), compared if len(compared) < size else None
-        return cls(seed, log_odds, pairs, terms, variants, groups, flags, policy, shortlist, seen_once > 0)
+        return cls(seed, log_odds, pairs, terms, variants, groups, flags, policy, shortlist)
 
 
 def score_set(model: Model, candidates: CandidateSet, evidence: Evidence) -> SetScores:
@@ -149,10 +146,7 @@ def score_features(ranker: Ranker, features: SetFeatures) -> SetScores:
         _, pairs = all_pairs(features.among(shortlist))
     sides = features.source, features.target
     terms, variants = np.array([side.of_member for side in sides]), np.array([side.member_variant for side in sides])
-    seen_once = (features.frequency <= 1) & ("graph" in features.sources)
-    return SetScores(
-        seed, log_odds, pairs, terms, variants, features.groups, clues(features), ranker.policy, shortlist, seen_once
-    )
+    return SetScores(seed, log_odds, pairs, terms, variants, features.groups, clues(features), ranker.policy, shortlist)
 
 
 def score_pairs(score: Callable[[Positions], Floats], size: int, seed: int) -> tuple[Floats, NDArray[np.int8]]:

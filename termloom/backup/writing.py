@@ -14,7 +14,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from lexicon.builds import can_be_made_again
-from lexicon.models import Project
+from lexicon.models import Build, Project
 from lexicon.moments import one_moment
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent
@@ -54,8 +54,8 @@ def _pin(paths: Iterable[Path], pins: Path) -> dict[str, Path]:
 
 
 def _build_files(*, every_project: bool) -> Iterator[Path]:
-    for project in Project.objects.all():
-        if (build := project.current_build) and (every_project or not can_be_made_again(build)):
+    for build in Build.objects.filter(pk__in=Project._base_manager.values("current_build")):
+        if every_project or not can_be_made_again(build):
             yield from _files_under(build.folder)
 
 

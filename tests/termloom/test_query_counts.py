@@ -43,10 +43,10 @@ def query_counts(project, user):
 def test_no_page_makes_more_queries_as_the_data_grows(project, admin, annotator, tmp_path):
     add_work(project)
     path = write_sample(tmp_path / "more.tsv")
-    for concept in CONCEPTS[:2]:
+    for concept in CONCEPTS[:3]:  # with those of add_work, whose pages would otherwise change state
         grow(project, admin, annotator, concept, path)
     before = [query_counts(project, user) for user in (admin, annotator)]
-    for concept in CONCEPTS[2:]:
+    for concept in CONCEPTS[3:]:
         grow(project, admin, annotator, concept, path)
     for user, counts in zip((admin, annotator), before, strict=True):
         later = query_counts(project, user)

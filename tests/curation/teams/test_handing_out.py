@@ -48,6 +48,7 @@ def test_abandoned_work_returns_to_the_pool_without_what_was_answered(empty_proj
 
 
 def test_the_work_of_someone_removed_or_set_aside_returns_at_once(empty_project, folder, admin, ann, bob):
+    change_review_policy(empty_project, procedure="all")
     work_through(empty_project, ann, most=1)
     remove_member(ann.memberships.get(), admin)
     assert work_through(empty_project, bob)

@@ -30,7 +30,7 @@ def judged_set(number, synonyms=USUAL, strangers=8):
     kinds = [
         ("variant", f"{first}{second}", target),
         ("variant", source, f"{third}-{fourth}"),
-        ("respelled", f"{source}en", target),
+        ("respelled", f"{source}h", target),
         *(("longer", f"{source} {word(generator)}", f"{target} {word(generator)}") for _ in range(3)),
         ("shorter", first, third),
         *(("stranger", word(generator), word(generator)) for _ in range(strangers)),

@@ -1,13 +1,11 @@
 import random
 from collections import Counter
-from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from mlcore.synonyms.model import starter_model
 from mlcore.synonyms.review import Review, simulate, transcribe
-from mlcore.synonyms.scoring import SetScores, score_set
+from mlcore.synonyms.scoring import score_set
 from tests.mlcore.synonyms.made_up import EVIDENCE, given_scores, judged_set, scored
 
 
@@ -30,11 +28,6 @@ def test_guided_review_asks_the_likeliest_first_and_skips_the_sure_and_the_hopel
 def test_long_shots_are_asked_only_while_a_synonym_is_expected_among_them():
     assert questions(given_scores([0.015] * 10)) == []
     assert len(questions(given_scores([0.015] * 70))) == 4
-
-
-def test_a_long_shot_that_was_seen_only_once_is_still_asked():
-    scores = replace(given_scores([0.015, 0.015, 0.005]), seen_once=np.array([False, False, True, True]))
-    assert questions(SetScores.from_bytes(scores.to_bytes())) == [(2,)]
 
 
 def test_a_person_may_go_on_past_the_stop():

@@ -68,7 +68,9 @@ def test_whatever_a_build_holds_is_used(tmp_path, level, corpora, options):
     assert level_of(set_of("pomme / apple", "pommes / apples"), evidence) == "text"
 
 
-@pytest.mark.parametrize(("left_out", "promising"), [([], True), ([("répertoire", "folder")], False)])
+@pytest.mark.parametrize(
+    ("left_out", "promising"), [([], True), ([("répertoire", "folder"), ("dossier", "case")], False)]
+)
 def test_a_set_is_promising_only_for_a_synonym_that_is_no_inflection(tmp_path, left_out, promising):
     counts = {pair: count for pair, count in COUNTS.items() if pair not in left_out}
     build = build_from(tmp_path, counted(counts))
@@ -115,7 +117,7 @@ def test_a_large_set_compares_only_its_likeliest_members_and_is_reviewed_alike(m
     assert short.pairs.shape == (10, 10)
     assert short.log_odds == pytest.approx(whole.log_odds, abs=1e-4)
     found, expected = (transcribe(each, labels.__getitem__, procedure=procedure).accepted for each in (short, whole))
-    assert found == expected >= {64, 65, 66}
+    assert found == expected >= {65, 66}
     outsider = min(set(range(67)) - set(short.compared))
     review = Review(short, {outsider: True}, procedure=procedure, precision=0.8)
     assert review.neighbours(outsider) == [outsider]

@@ -14,7 +14,9 @@ from mlcore.languages import Language
 
 SHORTEST_COMPOUND_PART = 4
 SHORTEST_ROOT, MOST_OF = 5, 0.6
-"""A derived word shares over half of the term's stem and most of the shorter stem: inyección, inyectable."""
+"""A derived word shares half of the term's stem and most of the shorter stem: inyección, inyectable."""
+SHORTEST_FIRST_PART, SHORTEST_LAST_PART = 4, 8
+"""Of a compound in a language that makes few: raquianestesia. Shorter beginnings negate: desinfección."""
 FLEETING_VOWELS = "eео"
 """They drop out before an ending: кашель, кашлять."""
 MOST_INSERTED = 2
@@ -87,10 +89,10 @@ def _is_related(language: Language, listed: str, word: str) -> bool:
         return len(root) >= SHORTEST_COMPOUND_PART and root in other
     if len(root) < SHORTEST_ROOT:
         return False
+    if len(listed) >= SHORTEST_LAST_PART and other.endswith(root) and len(other) - len(root) >= SHORTEST_FIRST_PART:
+        return True
     if root[-2] in FLEETING_VOWELS and other.startswith(root[:-2] + root[-1]):
         return True
     shared = Prefix.similarity(_unaccented(listed), _unaccented(word))
     is_mere_part = len(word) <= shared + 1 and shared < MOST_OF * len(root)  # корона for коронавирус
-    return not is_mere_part and shared >= max(
-        SHORTEST_ROOT, len(root) / 2 + 0.5, MOST_OF * min(len(root), len(other)) + 1
-    )
+    return not is_mere_part and shared >= max(SHORTEST_ROOT, len(root) / 2, MOST_OF * min(len(root), len(other)) + 1)

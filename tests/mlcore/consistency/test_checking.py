@@ -118,6 +118,9 @@ def test_a_concept_that_awaits_its_translation_demands_none():
         ("ru", "кашель", "Они здесь кашляют", ""),
         ("ru", "коронавирус", "Это корона здесь", "missing"),
         ("es", "hipertensión", "Es una hipertrofia", "missing"),
+        ("es", "anestesia", "Es una raquianestesia", ""),
+        ("es", "infección", "Es una desinfección", "missing"),
+        ("es", "tratamiento", "Son pacientes tratados", ""),
     ],
 )
 def test_a_translation_may_be_derived_joined_or_interrupted(language, term, target, kind):

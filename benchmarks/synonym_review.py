@@ -33,6 +33,11 @@ def make_project(data: Path, folder: Path) -> None:
     home.run("build", SLUG)
 
 
+def read_rows(path: Path) -> list[Row]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
 def write_rows(path: Path, rows: Iterable[Row]) -> Path:
     first, *others = rows
     with path.open("w", encoding="utf-8", newline="") as file:
@@ -76,6 +81,11 @@ def cross_validate(shared: Path, built: Path, rows: list[Row], fold_of: list[int
         outputs["score"] += csv.DictReader(project.output("score", SLUG, held_out).splitlines())
         outputs["simulate"] += csv.DictReader(project.output("simulate", SLUG, held_out, "--shown").splitlines())
         shutil.rmtree(work / "copy")
+    report(shared, rows, outputs, work)
+
+
+def report(shared: Path, rows: list[Row], outputs: dict[str, list[Row]], work: Path) -> None:
+    """Score what `score` and `simulate --shown` printed against the labelled rows."""
     scorer, gold = shared / "tools" / "score_synonyms.py", write_rows(work / "gold.csv", rows)
     for name, found in zip(("ranking", "review"), outputs.values(), strict=True):
         files = gold, write_rows(work / "output.csv", found)
@@ -95,8 +105,7 @@ def main() -> None:
     parser.add_argument("--protocol", action="store_true", help="run `termloom evaluate` on all the sets instead")
     arguments = parser.parse_args()
     data = arguments.shared / "data" / "ja-en"
-    with (data / "synonyms.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
+    rows = read_rows(data / "synonyms.csv")
     seeds = sorted({(row["seed_source"], row["seed_target"]) for row in rows})
     random.Random(arguments.shuffle).shuffle(seeds)
     fold_of = [seeds.index((row["seed_source"], row["seed_target"])) % arguments.folds for row in rows]

@@ -1,4 +1,7 @@
-"""Scores `termloom terms` against the term lists that people made, with default settings and no dictionary."""
+"""Scores `termloom terms` against the term lists that people made, with default settings and no dictionary.
+
+Where a folder has labelled synonym sets, the starter model scores and reviews them too.
+"""
 
 import argparse
 import csv
@@ -10,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from commands import ONE_THREAD, TERMLOOM, measure
+from synonym_review import read_rows, report
 
 DEPTH = 2000
 REPLAYED = ("law-fr-en", "medicine-de-en", "finance-zh-en")
@@ -35,6 +39,14 @@ def proposals(table: str) -> list[str]:
     return [f"{row['source']} = {row['target']}" for row in reversed(firsts.values())]
 
 
+def review_synonyms(shared: Path, labelled: Path, work: Path) -> None:
+    outputs = {}
+    for command, *options in (["score"], ["simulate", "--shown"]):
+        arguments = [*TERMLOOM, command, labelled.parent.name, labelled, *options]
+        outputs[command] = list(csv.DictReader(subprocess.check_output(arguments, encoding="utf-8-sig").splitlines()))
+    report(shared, read_rows(labelled), outputs, work)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="The reference material, with data/terms and tools.")
@@ -56,6 +68,8 @@ def main() -> None:
             for gold in (data / name / "gold.csv", data / name / "forms.csv"):
                 if gold.exists():
                     print(f"  {gold.name}: {run_tool(tools, 'score_terms.py', gold, ranked)}")
+            if (data / name / "synonyms.csv").exists():
+                review_synonyms(options.shared, data / name / "synonyms.csv", Path(temporary))
             if options.replay and name in REPLAYED:
                 program = Path(sys.executable).with_name("termloom")
                 print(f"  replay: {run_tool(tools, 'replay_terms.py', program, name, data / name / 'gold.csv')}")

@@ -20,7 +20,8 @@ from mlcore.synonyms import sets as core
 from mlcore.synonyms.seeds import Proposal, walk_from_seed
 
 MAX_MEMBERS = 5000
-FIGURES = ("frequency", "forward_probability", "backward_probability", "step")
+CORPUS_FIGURES = ("frequency", "forward_probability", "backward_probability")
+FIGURES = (*CORPUS_FIGURES, "step")
 PairKey = tuple[str, str]
 
 
@@ -164,7 +165,7 @@ def create_set(
 
 def as_candidates(candidate_set: CandidateSet) -> tuple[list[int], core.CandidateSet]:
     """The members' ids and, in the same order, the set as the classifier takes it."""
-    columns = ("pk", "rank", "parent_rank", "source__text", "target__text", "step", *FIGURES[:3])
+    columns = ("pk", "rank", "parent_rank", "source__text", "target__text", "step", *CORPUS_FIGURES)
     standing = candidate_set.members.exclude(pk__in=withdrawn(candidate_set))
     rows = list(standing.order_by(F("rank").asc(nulls_last=True), "pk").values_list(*columns))
     ids = [row[0] for row in rows]

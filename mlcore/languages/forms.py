@@ -11,6 +11,7 @@ Spellings = Mapping[str, int]
 """A term's inflections and spellings as they are written, with their counts."""
 
 MOST_SPELLINGS = 40
+PLURAL_ONLY = 0.9
 ATTESTED_WEIGHT = 3
 """A form that the text has beats one that is made, unless far more occurrences speak for the other."""
 
@@ -50,7 +51,7 @@ class _Term:
         numbers = {spelling: self.grammar.number(words) for spelling, words in self.words.items()}
         self.plurals = [spelling for spelling, number in numbers.items() if number == "plural"]
         self.plural_share = sum(self.counts[each] for each in self.plurals) / max(1, sum(self.counts.values()))
-        self.is_plural_only = self.plural_share > 0.9 and any(
+        self.is_plural_only = self.plural_share > PLURAL_ONLY and any(
             self.grammar.has_plural_phrase(spelling) or self.grammar.is_plural_only(self.words[spelling], usage)
             for spelling in self.plurals
         )
@@ -62,7 +63,8 @@ class _Term:
         candidates = self.plurals if plural else list(self.counts)
         votes: dict[str, Counter[str]] = defaultdict(Counter)
         for spelling in candidates:
-            if cited := self._cite(spelling, plural):
+            cited = self._cite(spelling, plural)
+            if cited and (plural or not self._has_own_singular(cited)):
                 votes[self.language.lower(cited)][cited] += self.counts[spelling]
         if votes:
             weights = {form: votes[form].total() * (ATTESTED_WEIGHT if form in self.written else 1) for form in votes}
@@ -72,6 +74,10 @@ class _Term:
         return max(
             candidates, key=lambda each: (self.grammar.plainness(self.words[each]), self.counts[each]), default=""
         )
+
+    def _has_own_singular(self, spelling: str) -> bool:
+        """A phrase that is left plural as a name is none if the text has its singular too: "Member States"."""
+        return spelling in self.plurals and len(self.words[spelling]) > 1 and self.plural_share <= PLURAL_ONLY
 
     def _words(self, spelling: str) -> list[str]:
         return [spelling[start:end] for start, end in self.language.spans(spelling)]

@@ -106,6 +106,12 @@ def test_number_is_matched(written, expected):
     assert dictionary_pair((get_language("en"), get_language("es")), ({written[0]: 3}, {written[1]: 3})) == expected
 
 
+def test_a_name_is_plural_only_if_the_text_lacks_its_singular():
+    english = get_language("en")
+    assert dictionary_form(english, {"Member States": 200, "Member State": 40}) == "Member State"
+    assert dictionary_form(english, {"Baltic States": 200}) == "Baltic States"
+
+
 PIECES = ["", " ", " ", "-", "'", "’", ".", "(", "2", "A", "s", "İ", "ß", "und", "of", "и", "ого", "Ы", "ال", "ً", "ych"]
 PIECES += ["ler", "en", "n", "и", "ความ", "的", "\u0301", "%s", "tests", "lääke", "ﬁ", "ǅ"]
 

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import compress
 from typing import NamedTuple
 from uuid import UUID
 
@@ -87,6 +88,14 @@ def scores_for(project: Project, candidate_set: CandidateSet) -> Scored:
     if stored and (stored.revision, stored.version) == (candidate_set.revision, SCORES_VERSION):
         return Scored(stored.member_ids, SetScores.from_bytes(bytes(stored.data)), stored.model)
     return compute_scores(project, candidate_set, evidence_for(project))
+
+
+def likely_members(set_ids: Iterable[int | None], least: float) -> set[int]:
+    """The ids of those whose stored probability is at least this. Nothing is computed, so an unscored set has none."""
+    likely: set[int] = set()
+    for stored in StoredScores.objects.filter(pk__in=set_ids, version=SCORES_VERSION):
+        likely.update(compress(stored.member_ids, SetScores.from_bytes(bytes(stored.data)).probability >= least))
+    return likely
 
 
 def stale_sets(project: Project) -> QuerySet[CandidateSet]:

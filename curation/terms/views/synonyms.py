@@ -8,6 +8,7 @@ from django.shortcuts import render
 
 from curation.models import Item, TermItem
 from curation.synonyms.handing_out import has_work
+from curation.synonyms.scores import likely_members
 from curation.terms.seeding import JOB_KIND, seed_when_due, variation, varied_terms
 from curation.terms.settling import kept_pair
 from lexicon.models import Job, Project, Role
@@ -17,12 +18,13 @@ from mlcore.phrases.graph import SIDES
 from mlcore.records import Side
 from mlcore.terms import entry_key
 
-VARIANTS_SHOWN = 4
+VARIANTS_SHOWN, LEAST_PROBABILITY = 4, 0.1
 
 
 def _variants(project: Project, items: Sequence[TermItem]) -> list[list[tuple[Side, str, int]]]:
-    """Of each kept pair, the commonest terms found opposite one of its sides: the side, the text and how often."""
-    found = Item.objects.filter(candidate_set__in=[item.candidate_set_id for item in items], rank__isnull=False)
+    """Of each kept pair, the commonest likely terms opposite one of its sides: the side, the text and how often."""
+    likely = likely_members([item.candidate_set_id for item in items], LEAST_PROBABILITY)
+    found = Item.objects.filter(pk__in=likely, rank__isnull=False)
     members: dict[int | None, list[tuple[tuple[str, str], int]]] = defaultdict(list)
     for set_id, source, target, frequency in found.order_by("rank").values_list(
         "candidate_set", "source__text", "target__text", "frequency"

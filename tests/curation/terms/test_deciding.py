@@ -5,6 +5,8 @@ import pytest
 from curation.judgments.undoing import undo
 from curation.models import CandidateSet, DecidedTerm
 from curation.synonyms.handing_out import has_work
+from curation.synonyms.members import add_members, walk_from
+from curation.synonyms.scores import rescore
 from curation.synonyms.seeds import proposals
 from curation.terms import deciding
 from curation.terms.deciding import undo_term_decision, undoable_decisions
@@ -12,6 +14,7 @@ from curation.terms.seeding import JOB_KIND, seed_where_due, variation
 from lexicon.jobs.queue import cancel_job
 from lexicon.models import ConceptTerm, Membership
 from mlcore.errors import InputError
+from mlcore.records import Candidate
 from tests.fixtures.projects import add_person, build, client_of, import_file, judge
 from tests.fixtures.teams import address
 from tests.fixtures.terms import decide, listed, look_for_synonyms, standing, term_base
@@ -129,6 +132,16 @@ def test_a_kept_term_goes_to_review_only_if_there_is_something_to_ask(project, a
     decide(project, admin, "keep", "dossier")
     look_for_synonyms(project)
     assert project.sets.active().get() == candidate_set
+
+
+def test_the_list_of_varied_terms_leaves_out_unlikely_members(project, admin):
+    decide(project, admin, "keep", "dossier")
+    look_for_synonyms(project)
+    slip = Candidate("dossier", "tomorrow", frequency=1, step=1)
+    add_members(project, project.sets.active().get(), [*walk_from(project, "dossier"), slip], walked=True)
+    rescore(project, lambda *_: None)
+    ((_, variants),) = client_of(admin).get(address(project, "synonyms")).context["rows"]
+    assert [text for _, text, _ in variants] == ["répertoire"]
 
 
 def test_judged_synonyms_never_leave_the_term_base_with_their_term(project, admin):

@@ -1,4 +1,4 @@
-"""The Consistency screens."""
+"""The Check screens."""
 
 import tempfile
 from collections.abc import Callable

@@ -114,7 +114,8 @@ def test_from_the_demo_to_own_data_a_backup_and_ctrl_c(tmp_path):
     with running(home, "demo", "--port", "0", "--no-browser") as server:
         work(Visitor(printed_link(server), home), home, tmp_path)
         os.killpg(server.pid, signal.SIGINT)
-        said = server.communicate(timeout=60)[1]
+        # The visitor's own probes are logged for as long as the workers are starting.
+        said = server.communicate(timeout=60)[1].replace("Service Unavailable: /health/\n", "")
         assert server.returncode == 0 and said.splitlines()[-1].endswith("Ctrl-C stops Termloom."), said
     wait_until(lambda: not processes_on(home), "the workers to end")
     assert "mémoire_ 用語_.tsv" in termloom(home, "resources", "own")

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import F, Func, OuterRef, Q, Subquery
+from django.db.models.lookups import GreaterThan
 
 from curation.judgments.standing import DECIDED, remarks_of, ruling_among, surviving_items
 from curation.models import CurrentAnswer, JudgedItem, Judgment
@@ -11,7 +12,10 @@ from lexicon.batches import batches
 from lexicon.models import Project, Role, User
 from mlcore.errors import InputError
 
-IMPLIED = Q(Exists(JudgedItem.objects.filter(judgment=OuterRef("pk"), item=OuterRef("seed"))), is_ruling=True, label="")
+_ROWS_ON_THE_SEED = JudgedItem.objects.filter(judgment=OuterRef("pk"), item=OuterRef("seed"))
+# Counted for one judgment at a time. Given EXISTS, PostgreSQL first reads every judged item into a hash table.
+_IS_ON_THE_SEED = GreaterThan(Subquery(_ROWS_ON_THE_SEED.values(count=Func(F("pk"), function="COUNT"))), 0)
+IMPLIED = Q(is_ruling=True, label="") & Q(_IS_ON_THE_SEED)
 """The rulings that a merge or a new seed implies, which are about the seed of the time."""
 
 

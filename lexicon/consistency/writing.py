@@ -128,7 +128,7 @@ class _Observations:
 def _write(project: Project, batches: Iterable[Batch], folder: Path) -> dict[str, Any]:
     lexicon = _Lexicon(project)
     if not lexicon.identifiers:
-        raise InputError("The lexicon is empty, so there is nothing to check. Review some sets, or import a glossary.")
+        raise InputError("The lexicon is empty, so there is nothing to check. Keep some terms, or import a glossary.")
     checker = Checker(project.language("source"), project.language("target"), *lexicon.senses.values())
     counts: dict[int, dict[str, Counter[str]]] = defaultdict(lambda: {"source": Counter(), "target": Counter()})
     met, checked = set(), 0

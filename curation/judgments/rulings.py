@@ -14,8 +14,8 @@ from mlcore.errors import InputError
 
 _ROWS_ON_THE_SEED = JudgedItem.objects.filter(judgment=OuterRef("pk"), item=OuterRef("seed"))
 # Counted for one judgment at a time. Given EXISTS, PostgreSQL first reads every judged item into a hash table.
-_IS_ON_THE_SEED = GreaterThan(Subquery(_ROWS_ON_THE_SEED.values(count=Func(F("pk"), function="COUNT"))), 0)
-IMPLIED = Q(is_ruling=True, label="") & Q(_IS_ON_THE_SEED)
+_COUNT_ON_THE_SEED = Subquery(_ROWS_ON_THE_SEED.values(count=Func(F("pk"), function="COUNT")))
+IMPLIED = Q(is_ruling=True, label="") & Q(GreaterThan(_COUNT_ON_THE_SEED, 0))
 """The rulings that a merge or a new seed implies, which are about the seed of the time."""
 
 

@@ -51,6 +51,8 @@ def open_by_keyboard(page, role, name):
 
 
 def from_a_tmx_to_a_tbx_by_keyboard_alone(page, folder):
+    # Playwright does not wait until it intercepts file choosers, so a key could overtake a listener added just before.
+    page.on("filechooser", lambda _: None)
     passwords = page.locator("[type=password]").all()
     fill_in(page, (page.get_by_label("Username"), "terminologist"), *((field, PASSWORD) for field in passwords))
     project = {"Name": "Manuals", "Source language": "French", "Target language": "en"}

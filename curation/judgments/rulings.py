@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from django.db.models import F, Func, OuterRef, Q, Subquery
+from django.db.models import OuterRef, Q
 from django.db.models.lookups import GreaterThan
 
+from curation.judgments.counting import count_of
 from curation.judgments.standing import DECIDED, remarks_of, ruling_among, surviving_items
 from curation.models import CurrentAnswer, JudgedItem, Judgment
 from lexicon.batches import batches
@@ -13,9 +14,8 @@ from lexicon.models import Project, Role, User
 from mlcore.errors import InputError
 
 _ROWS_ON_THE_SEED = JudgedItem.objects.filter(judgment=OuterRef("pk"), item=OuterRef("seed"))
-# Counted for one judgment at a time. Given EXISTS, PostgreSQL first reads every judged item into a hash table.
-_COUNT_ON_THE_SEED = Subquery(_ROWS_ON_THE_SEED.values(count=Func(F("pk"), function="COUNT")))
-IMPLIED = Q(is_ruling=True, label="") & Q(GreaterThan(_COUNT_ON_THE_SEED, 0))
+# Counted because, given EXISTS, PostgreSQL first reads every judged item into a hash table.
+IMPLIED = Q(is_ruling=True, label="") & Q(GreaterThan(count_of(_ROWS_ON_THE_SEED), 0))
 """The rulings that a merge or a new seed implies, which are about the seed of the time."""
 
 

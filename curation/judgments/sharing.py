@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import F, Func, OuterRef, Q, QuerySet, Subquery
+from django.db.models import F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from curation.judgments.counting import count_of
 from curation.judgments.overlap import judges_wanted, judges_wanted_in_query
 from curation.models import (
     Assignment,
@@ -99,9 +100,9 @@ def without_judges_to_come(project: Project, members: QuerySet[Item]) -> QuerySe
     policy = ReviewPolicy.of(project)
     if policy.judges_required == 1 and not policy.overlap_share:
         return members
-    given = CurrentAnswer.objects.filter(item=OuterRef("pk")).values(count=Func(F("pk"), function="COUNT"))
+    given = count_of(CurrentAnswer.objects.filter(item=OuterRef("pk")))
     has_enough = Q(given__gte=judges_wanted_in_query(policy, "candidate_set_id"))
-    return members.alias(given=Subquery(given)).filter(has_enough | Q(candidate_set__seed=F("pk")))
+    return members.alias(given=given).filter(has_enough | Q(candidate_set__seed=F("pk")))
 
 
 def recall_judges(policy: ReviewPolicy, items: Iterable[Item], answers: Mapping[int, Sequence[CurrentAnswer]]) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, F, Func, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from curation.judgments.counting import count_of
 from curation.judgments.locks import lock_project, lock_set
 from curation.judgments.overlap import judges_wanted, judges_wanted_in_query
 from curation.judgments.sharing import judges_at_work, share_of
@@ -34,9 +35,7 @@ def assignment_for(candidate_set: CandidateSet, user: User) -> Assignment:
 
 
 def _needing_a_judge(project: Project, user: User) -> QuerySet[CandidateSet]:
-    at_work = judges_at_work(project).filter(candidate_set=OuterRef("pk"))
-    # Counted for one set at a time, so that the search ends at the first set with a free place.
-    judges = Subquery(at_work.values(count=Func(F("pk"), function="COUNT")))
+    judges = count_of(judges_at_work(project).filter(candidate_set=OuterRef("pk")))
     free = project.sets.active().filter(~Exists(user.assignments.filter(candidate_set=OuterRef("pk"))))
     wanted = judges_wanted_in_query(ReviewPolicy.of(project))
     return free.alias(judges=judges).filter(judges__lt=wanted).order_by("-usefulness", "pk")

@@ -3,10 +3,10 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from curation.judgments.counting import count_of
 from curation.judgments.locks import lock_project
 from curation.judgments.overlap import judges_wanted_in_query
 from curation.judgments.sharing import claim_word_pair
@@ -23,21 +23,16 @@ def _live_claims(project: Project) -> QuerySet[WordPairClaim]:
     return project.word_pair_claims.filter(claimed_at__gt=timezone.now() - CLAIM_LASTS)
 
 
-def _count_for_item(rows: QuerySet[CurrentAnswer] | QuerySet[WordPairClaim]) -> Coalesce:
-    counted = rows.filter(item=OuterRef("pk")).values("item").annotate(count=Count("pk")).values("count")
-    return Coalesce(Subquery(counted), 0)
-
-
 def _not_for(project: Project, user: User, items: QuerySet[Item]) -> set[PairKey]:
     """Those of the pairs that the person has answered, that are ruled on, or that have all the judges they need.
 
     A pass leaves the pair to others, and so does the answer of someone who is set aside.
     """
     answers = CurrentAnswer.objects.filter(item=OuterRef("pk"))
-    decided = CurrentAnswer.objects.exclude(answer=Answer.UNSURE).exclude(user__in=project.set_aside.values("user"))
+    decided = answers.exclude(answer=Answer.UNSURE).exclude(user__in=project.set_aside.values("user"))
     answered = CurrentAnswer.objects.filter(item=OuterRef("item"), user=OuterRef("user"))
-    looking = _live_claims(project).exclude(user=user).filter(~Exists(answered))
-    closed = items.alias(judges=_count_for_item(decided) + _count_for_item(looking)).filter(
+    looking = _live_claims(project).exclude(user=user).filter(~Exists(answered), item=OuterRef("pk"))
+    closed = items.alias(judges=count_of(decided) + count_of(looking)).filter(
         Exists(answers.filter(user=user))
         | Q(judges__gte=judges_wanted_in_query(ReviewPolicy.of(project)))
         | Exists(answers.filter(judgment__is_ruling=True))

@@ -17,7 +17,7 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from commands import ONE_THREAD, TERMLOOM
+from commands import ONE_THREAD, TERMLOOM, read_rows
 
 KEPT, READ, PLANTED, LEAST_FOUND = 200, 50, 200, 190
 SHORTEST_TO_CUT = 12
@@ -40,8 +40,7 @@ def write(path: Path, header: list[str], pairs: list[Pair]) -> Path:
 
 def glossary_for(folder: Path, given: Path | None, home: Path) -> list[Pair]:
     if (listed := given or folder / "gold.csv").exists():
-        with listed.open(encoding="utf-8-sig", newline="") as file:
-            return [(row["source"], row["target"]) for row in csv.DictReader(file)]
+        return [(row["source"], row["target"]) for row in read_rows(listed)]
     termloom(home, "import", "corpus", "memory", folder / "corpus.tsv.gz")
     termloom(home, "build", "memory")
     rows = termloom(home, "terms", "memory", "--limit", str(KEPT))

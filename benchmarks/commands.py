@@ -16,6 +16,11 @@ TERMLOOM = (sys.executable, "-m", "termloom")
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
+def read_rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
 class Cost(NamedTuple):
     cpu: float
     wall: float
@@ -54,8 +59,7 @@ class Home:
 
     def score_walks(self, shared: Path, measure_name: str, gold: Path, column: str) -> dict[str, float]:
         """Walk from each term in a column of the gold file, and score the result with the reference scorer."""
-        with gold.open(encoding="utf-8-sig", newline="") as file:
-            starts = sorted({row[column] for row in csv.DictReader(file)})
+        starts = sorted({row[column] for row in read_rows(gold)})
         walks = self.folder / "walks.csv"
         walks.write_bytes(subprocess.check_output([*TERMLOOM, "candidates", self.slug, *starts], env=self.environment))
         scorer = shared / "tools" / "score_synonyms.py"

@@ -7,12 +7,12 @@ are a little more than the server's own. It measures wall time, so it needs an i
 """
 
 import argparse
-import csv
 import random
 import sys
 import time
 from pathlib import Path
 
+from commands import read_rows
 from load_client import answer_to, percentile
 from load_site import open_project, person, serving, signed_in
 
@@ -34,8 +34,7 @@ def main() -> None:
     parser.add_argument("--terms", type=int, help="type only so many; by default all")
     parser.add_argument("--answers", type=int, default=1000)
     arguments = parser.parse_args()
-    with arguments.labelled.open(encoding="utf-8-sig", newline="") as file:
-        terms = list(dict.fromkeys(row["seed_source"] for row in csv.DictReader(file)))
+    terms = list(dict.fromkeys(row["seed_source"] for row in read_rows(arguments.labelled)))
     project, rng = open_project(arguments.slug), random.Random(0)
     new_sets, answers = [], []
     with serving() as (port, _):

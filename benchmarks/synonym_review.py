@@ -17,7 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from commands import ONE_THREAD, TERMLOOM, Home, measure
+from commands import ONE_THREAD, TERMLOOM, Home, measure, read_rows
 
 SLUG = "synonyms"
 BANDS = (0, 0.02, 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 1)
@@ -31,11 +31,6 @@ def make_project(data: Path, folder: Path) -> None:
     home.run("import", "dictionary", SLUG, data / "dictionary.tsv.gz")
     home.run("configure", SLUG, "--set", "max_proposals=0")
     home.run("build", SLUG)
-
-
-def read_rows(path: Path) -> list[Row]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def write_rows(path: Path, rows: Iterable[Row]) -> Path:

@@ -12,8 +12,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from commands import ONE_THREAD, TERMLOOM, measure
-from synonym_review import read_rows, report
+from commands import ONE_THREAD, TERMLOOM, measure, read_rows
+from synonym_review import report
 
 DEPTH = 2000
 REPLAYED = ("law-fr-en", "medicine-de-en", "finance-zh-en")

@@ -14,6 +14,7 @@ from curation.terms.seeding import JOB_KIND, seed_where_due, variation
 from lexicon.jobs.queue import cancel_job
 from lexicon.models import ConceptTerm, Membership
 from mlcore.errors import InputError
+from mlcore.progress import silent
 from mlcore.records import Candidate
 from tests.fixtures.projects import add_person, build, client_of, import_file, judge
 from tests.fixtures.teams import address
@@ -139,7 +140,7 @@ def test_the_list_of_varied_terms_leaves_out_unlikely_members(project, admin):
     look_for_synonyms(project)
     slip = Candidate("dossier", "tomorrow", frequency=1, step=1)
     add_members(project, project.sets.active().get(), [*walk_from(project, "dossier"), slip], walked=True)
-    rescore(project, lambda *_: None)
+    rescore(project, silent)
     ((_, variants),) = client_of(admin).get(address(project, "synonyms")).context["rows"]
     assert [text for _, text, _ in variants] == ["répertoire"]
 

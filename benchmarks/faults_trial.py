@@ -21,11 +21,11 @@ from load_site import TERMLOOM, annotators, person
 from django.db import connection
 
 from curation.synonyms.seeds import keep_set, proposals
+from lexicon.data.resources import create_import, stage_resource
 from lexicon.jobs.queue import create_job, dispatch, enqueue
 from lexicon.jobs.running import follow_job
 from lexicon.models import Job, Project, Role
-from lexicon.projects import create_project
-from lexicon.resources import create_import, stage_resource
+from lexicon.projects.configuration import create_project
 from termloom.database import migrate_if_needed
 
 JUDGES, PROPOSALS = 3, 20

@@ -22,17 +22,17 @@ import atheris
 with atheris.instrument_imports(include=["lexicon", "polib"]):
     import polib
 
-    from lexicon.formats import record_lines as lines
     from lexicon.formats.corpus import CorpusFiles
-    from lexicon.formats.documents import read_document
-    from lexicon.formats.exports import FORMATS, write_lexicon
+    from lexicon.formats.documents.pairs import read_document
+    from lexicon.formats.documents.pdf import paragraphs_from
+    from lexicon.formats.documents.pdf_lines import Refusal, read_pages
     from lexicon.formats.files import InputFile
-    from lexicon.formats.glossary import read_glossary
-    from lexicon.formats.pdf import paragraphs_from
-    from lexicon.formats.pdf_lines import Refusal, read_pages
+    from lexicon.formats.glossaries.reader import read_glossary
+    from lexicon.formats.judgment_record import lines
+    from lexicon.formats.judgment_record.file import read_record, write_record
     from lexicon.formats.preview import guess_kind, preview
-    from lexicon.formats.record import read_record, write_record
     from lexicon.formats.records import ConceptRecord, PairRecord, ReadOptions, Report, TermRecord
+    from lexicon.formats.writers.catalogue import FORMATS, write_lexicon
     from mlcore.errors import InputError
     from tests.lexicon.formats.office_files import pdf, pptx, sdltm, trados_segment
 

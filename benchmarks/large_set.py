@@ -19,7 +19,7 @@ from django.urls import reverse
 from curation.models import CandidateSet
 from curation.synonyms.members import add_member, create_set
 from curation.synonyms.seeds import place
-from lexicon.builds import require_build
+from lexicon.data.builds import require_build
 from lexicon.models import Project
 from mlcore.synonyms.walk import candidate
 

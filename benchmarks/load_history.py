@@ -24,12 +24,12 @@ from django.utils import timezone
 from curation.models import Assignment, CandidateSet, CurrentAnswer, Item, JudgedItem, Judgment, Referral, ReviewPolicy
 from curation.synonyms.scores import current_model
 from curation.synonyms.seeds import keep_set, proposals
-from lexicon.batches import batches
-from lexicon.builds import require_build
-from lexicon.inserting import insert_rows
+from lexicon.data.builds import require_build
+from lexicon.database.batches import batches
+from lexicon.database.inserts import insert_rows
 from lexicon.models import Concept, ConceptPair, ConceptTerm, Job, Project, Role
 from lexicon.models.terms import MAX_TERM_LENGTH
-from lexicon.terms import term_ids
+from lexicon.termbase.spellings import term_ids
 from termloom.backup.tables import columns_of
 
 PEOPLE, JUDGES, MEMBERS = 50, 2, 50

@@ -21,7 +21,7 @@ from pathlib import Path
 import pyphen
 from playwright.sync_api import sync_playwright
 
-from lexicon.formats.documents import read_document
+from lexicon.formats.documents.pairs import read_document
 
 HEADERS = {"fr": "Recueil de textes juridiques", "en": "Collection of legal texts"}
 MARGIN_LINE = '<div style="font: 8pt serif; margin: 0 20mm">{}</div>'

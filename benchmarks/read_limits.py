@@ -23,7 +23,7 @@ from lexicon.formats.corpus import CorpusFiles
 from lexicon.formats.limits import MB
 from lexicon.formats.preview import preview
 from lexicon.formats.records import ReadOptions
-from lexicon.formats.spreadsheet import write_xlsx
+from lexicon.formats.writers.spreadsheet import write_xlsx
 from mlcore.errors import InputError
 
 MEMORY_CAP = 1024 * MB

@@ -20,9 +20,9 @@ def import_and_build(way: str, paths: list[Path]) -> None:
     """As the Data screen does it, with this process for a worker."""
     from load_site import open_project
 
-    from lexicon.dropped_files import sort_dropped
+    from lexicon.data.dropped_files import sort_dropped
+    from lexicon.data.resources import create_import, stage_resource
     from lexicon.jobs.running import follow_job
-    from lexicon.resources import create_import, stage_resource
 
     project = open_project(SLUG)
     with TemporaryDirectory() as scratch:

@@ -51,12 +51,12 @@ def run(slug: str, checked: int, listed: int, scratch: Path) -> None:
     from django.test import Client
 
     from curation.termbase.exporting import export_lexicon
-    from lexicon.builds import require_build
-    from lexicon.consistency.jobs import open_report, start_corpus_report
+    from lexicon.check.jobs import open_report, start_corpus_report
+    from lexicon.data.builds import require_build
+    from lexicon.data.resources import create_import, stage_resource
     from lexicon.jobs.running import follow_job
     from lexicon.models import User
-    from lexicon.projects import find_project
-    from lexicon.resources import create_import, stage_resource
+    from lexicon.projects.configuration import find_project
     from lexicon.termbase.snapshots import take_snapshot
     from termloom.database import migrate_if_needed
 

@@ -28,8 +28,8 @@ def main() -> None:
     slug = parser.parse_args().slug
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "termloom.settings")
     django.setup()
-    from lexicon.candidates import require_candidates
-    from lexicon.projects import find_project
+    from lexicon.data.candidates import require_candidates
+    from lexicon.projects.configuration import find_project
     from mlcore.terms import Decision, rerank
 
     terms, generator, pages = require_candidates(find_project(slug)), random.Random(1), count(0, PAGE)

@@ -27,9 +27,9 @@ FILTERS = [
 def run(slug: str) -> None:
     from django.test import Client
 
-    from lexicon.candidates import require_candidates
+    from lexicon.data.candidates import require_candidates
     from lexicon.models import User
-    from lexicon.projects import find_project
+    from lexicon.projects.configuration import find_project
 
     client, rng, times = Client(headers={"Host": "localhost"}), random.Random(0), defaultdict(list)
     client.force_login(User.objects.create_superuser("benchmark"), "django.contrib.auth.backends.ModelBackend")

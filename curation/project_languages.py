@@ -6,11 +6,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from curation.models import Assignment, CandidateSet, SetAside, StopTerm, WordPairClaim, WordPairList
-from lexicon.builds import close_build
-from lexicon.dependents import delete_rows, rows_of, with_dependents
+from lexicon.data.builds import close_build
+from lexicon.data.resources import read_again
 from lexicon.models import Concept, ConceptChange, Job, Membership, Project, Resource, SignInLink, Term, User
-from lexicon.projects import checked_languages
-from lexicon.resources import read_again
+from lexicon.projects.configuration import checked_languages
+from lexicon.projects.dependents import delete_rows, rows_of, with_dependents
 from mlcore.errors import InputError
 
 # Any other table that names a person holds their work.

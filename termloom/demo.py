@@ -11,12 +11,12 @@ from curation.terms.choices import Choice
 from curation.terms.deciding import decide_terms
 from curation.terms.seeding import JOB_KIND
 from curation.word_pairs.ranked import open_selection
-from lexicon.builds import build_is_due, require_build
+from lexicon.data.builds import build_is_due, require_build
+from lexicon.data.resources import create_import, stage_resource
 from lexicon.jobs.queue import create_job
 from lexicon.jobs.running import follow_job
 from lexicon.models import Membership, Project, Resource, Role, User
-from lexicon.projects import create_project
-from lexicon.resources import create_import, stage_resource
+from lexicon.projects.configuration import create_project
 from mlcore.progress import Progress
 
 SYNONYM_PROJECT = "demo-ja-en"

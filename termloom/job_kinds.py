@@ -3,10 +3,12 @@
 from lexicon.jobs.kinds import HEAVY, QUICK, JobKind
 
 JOB_KINDS = {
-    "import": JobKind("Import", "lexicon.importing.run_import", HEAVY, afterwards="lexicon.importing.after_import"),
+    "import": JobKind(
+        "Import", "lexicon.data.imports.run_import", HEAVY, afterwards="lexicon.data.imports.after_import"
+    ),
     "build": JobKind("Build", "curation.synonyms.building.run_build", HEAVY, exclusive=True),
-    "rebuild": JobKind("Making the build again", "lexicon.builds.run_rebuild", HEAVY, exclusive=True),
-    "build-shard": JobKind("Part of a build", "lexicon.builds.run_build_shard", HEAVY),
+    "rebuild": JobKind("Making the build again", "lexicon.data.builds.run_rebuild", HEAVY, exclusive=True),
+    "build-shard": JobKind("Part of a build", "lexicon.data.builds.run_build_shard", HEAVY),
     "build-ranking": JobKind("Part of a build", "curation.synonyms.scores.run_rescoring", HEAVY),
     "seed-kept-terms": JobKind("Synonyms of kept terms", "curation.terms.seeding.run_seeding", QUICK, exclusive=True),
     "train": JobKind("Training", "curation.synonyms.learning.run_training", QUICK, exclusive=True),
@@ -16,7 +18,7 @@ JOB_KINDS = {
     "agreement": JobKind("Agreement", "curation.teams.agreement.run_agreement", QUICK, exclusive=True),
     "study": JobKind("Drawing a sample", "curation.studies.drawing.run_drawing", HEAVY),
     "induce": JobKind("Word pairs", "curation.word_pairs.induction.run_induction", HEAVY, exclusive=True),
-    "consistency": JobKind("Consistency report", "lexicon.consistency.jobs.run_report", HEAVY),
+    "consistency": JobKind("Consistency report", "lexicon.check.jobs.run_report", HEAVY),
     "export": JobKind("Export", "curation.termbase.export_jobs.run_export", HEAVY),
     "snapshot": JobKind("Snapshot", "lexicon.termbase.snapshots.run_snapshot", HEAVY),
     "propose-synonyms": JobKind("Synonyms for the glossary", "curation.synonyms.glossary_sets.run_proposals", HEAVY),
@@ -26,8 +28,8 @@ JOB_KINDS = {
 CHORES = [
     "curation.terms.seeding.seed_where_due",
     "curation.synonyms.learning.retrain_where_due",
-    "lexicon.builds.clear_old_builds",
-    "lexicon.deletion.clear_deleted_projects",
-    "lexicon.resources.clear_removed_resources",
-    "termloom.housekeeping.clear_leftovers",
+    "lexicon.data.builds.clear_old_builds",
+    "lexicon.projects.deletion.clear_deleted_projects",
+    "lexicon.data.resources.clear_removed_resources",
+    "termloom.server.housekeeping.clear_leftovers",
 ]

@@ -5,9 +5,10 @@ from urllib.parse import quote
 import environ
 
 from curation.api.settings import REST_FRAMEWORK, SPECTACULAR_SETTINGS  # noqa: F401
-from termloom import job_kinds, logs
+from termloom import job_kinds
 from termloom.environment import public_address, whole_number
 from termloom.home import data_folder, stored_secret
+from termloom.server import logs
 
 env = environ.Env()
 
@@ -57,9 +58,9 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "termloom.logs.log_requests",
+    "termloom.server.logs.log_requests",
     "csp.middleware.CSPMiddleware",
-    "termloom.rate_limit.RateLimit",
+    "termloom.server.rate_limit.RateLimit",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -67,7 +68,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "termloom.refusals.OutagesInWords",
+    "termloom.server.refusals.OutagesInWords",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "termloom.urls"
@@ -136,8 +137,8 @@ AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
-AXES_CLIENT_IP_CALLABLE = "termloom.rate_limit.client_address"
-AXES_LOCKOUT_CALLABLE = "termloom.refusals.locked_out"
+AXES_CLIENT_IP_CALLABLE = "termloom.server.rate_limit.client_address"
+AXES_LOCKOUT_CALLABLE = "termloom.server.refusals.locked_out"
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "projects"
 LOGOUT_REDIRECT_URL = "sign-in"

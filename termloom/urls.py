@@ -2,14 +2,14 @@ from django.urls import include, path
 
 from curation.teams import urls as teams
 from lexicon import urls as lexicon
-from termloom.health import health
+from termloom.server.health import health
 
 project_patterns = [
     path("", include(module))
     for module in (
         "lexicon.urls",
         "curation.termbase.urls",
-        "lexicon.consistency.urls",
+        "lexicon.check.urls",
         "curation.urls",
         "curation.synonyms.urls",
         "curation.terms.urls",

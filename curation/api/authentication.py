@@ -3,7 +3,7 @@ from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
 from lexicon.models import User
-from lexicon.tokens import owner_of
+from lexicon.projects.tokens import owner_of
 
 
 class BearerToken(TokenAuthentication):

@@ -4,8 +4,8 @@ from typing import Any
 
 from rest_framework import serializers
 
-from lexicon.formats.exports import FORMATS
 from lexicon.formats.records import GENDERS, ORIGINS, PARTS_OF_SPEECH, STATUSES, TERM_TYPES
+from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.models import Origin
 from lexicon.termbase.entries import SIDES
 from lexicon.termbase.search import VIEWS

@@ -17,14 +17,14 @@ from rest_framework.response import Response
 from curation.api import concept_shapes as shapes
 from curation.api.endpoints import ProjectEndpoint
 from curation.termbase.exports import written_now
-from lexicon.batches import batches
-from lexicon.consistency.finding import find_terms
-from lexicon.exporting import records_of
-from lexicon.formats.concepts import TERM_FIELDS
-from lexicon.formats.exports import FORMATS
+from lexicon.check.finding import find_terms
+from lexicon.database.batches import batches
+from lexicon.formats.glossaries.concepts import TERM_FIELDS
+from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.models import Concept, Role
 from lexicon.termbase.editing import create_concept, delete_concept, restore_concept
 from lexicon.termbase.history import StaleEdit
+from lexicon.termbase.records import records_of
 from lexicon.termbase.regrouping import merge_concepts
 from lexicon.termbase.revising import TermEdit, revise_concept
 from lexicon.termbase.search import concept_named, find_concepts

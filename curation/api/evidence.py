@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from curation.api.endpoints import ProjectEndpoint
-from lexicon.builds import require_build
+from lexicon.data.builds import require_build
 from lexicon.models.terms import MAX_TERM_LENGTH
 from mlcore.errors import InputError
 

@@ -6,10 +6,10 @@ from rest_framework.response import Response
 
 from curation.api.endpoints import Endpoint, ProjectEndpoint
 from curation.project_languages import change_languages
-from lexicon.deletion import delete_project
 from lexicon.jobs.queue import dispatch
 from lexicon.models import Project, Role
-from lexicon.projects import create_project
+from lexicon.projects.configuration import create_project
+from lexicon.projects.deletion import delete_project
 from mlcore.build import PRESETS
 
 

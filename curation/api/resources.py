@@ -7,9 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from curation.api.endpoints import ProjectEndpoint
+from lexicon.data.resources import create_import, remove_resource, role_to_import, stage_resource
 from lexicon.jobs.queue import dispatch
 from lexicon.models import Resource, Role
-from lexicon.resources import create_import, remove_resource, role_to_import, stage_resource
 from lexicon.views.uploads import received, scratch_folder
 
 PART_OF_FIELD = {"file": "main", "target_file": "target", "alignments": "alignments", "original": "original"}

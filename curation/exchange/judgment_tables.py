@@ -14,9 +14,9 @@ from curation.models import Answer, Assignment, CandidateSet, CurrentAnswer, Jud
 from curation.synonyms.members import MAX_MEMBERS, PairKey, add_members, create_set, with_build_figures
 from curation.synonyms.scores import current_model, evidence_for
 from curation.synonyms.seeds import place, sets_seeded_by
-from lexicon.formats.judgments import JudgmentRow
+from lexicon.formats.tables.judgments import JudgmentRow
 from lexicon.models import Project, User
-from lexicon.terms import checked_term
+from lexicon.termbase.spellings import checked_term
 from mlcore.errors import InputError
 from mlcore.progress import Progress, silent
 from mlcore.records import Candidate

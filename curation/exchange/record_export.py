@@ -18,9 +18,9 @@ from curation.models import (
     ReviewPolicy,
     SeedDecision,
 )
-from lexicon.batches import batches
-from lexicon.formats import record_lines as lines
-from lexicon.formats.record import write_record
+from lexicon.database.batches import batches
+from lexicon.formats.judgment_record import lines
+from lexicon.formats.judgment_record.file import write_record
 from lexicon.models import Project, User
 from mlcore.progress import Progress, silent
 

@@ -30,12 +30,12 @@ from curation.models import (
 from curation.studies.drawing import store_study
 from curation.synonyms.members import MAX_MEMBERS, members_by_key
 from curation.synonyms.seeds import sets_seeded_by
-from lexicon.batches import batches
-from lexicon.formats import record_lines as lines
+from lexicon.database.batches import batches
 from lexicon.formats.files import InputFile
-from lexicon.formats.record import read_record
+from lexicon.formats.judgment_record import lines
+from lexicon.formats.judgment_record.file import read_record
 from lexicon.models import Concept, Project, User
-from lexicon.terms import term_ids
+from lexicon.termbase.spellings import term_ids
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent
 

@@ -9,8 +9,8 @@ from curation.models import DecidedTerm, TermDecision, TermItem
 from curation.terms.deciding import TERMS_IN_A_TRANSACTION, items_for, term_key
 from curation.terms.settling import settle
 from curation.terms.stop_list import add_stop_terms
-from lexicon.batches import batches
-from lexicon.formats import record_lines as lines
+from lexicon.database.batches import batches
+from lexicon.formats.judgment_record import lines
 from lexicon.models import Project, User
 
 

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from curation.judgments.verdicts import decide
 from curation.models import CandidateSet, CurrentAnswer, Item, ReviewPolicy, Verdict
-from lexicon.batches import batches
+from lexicon.database.batches import batches
 from lexicon.models import Project, User
 from mlcore.errors import InputError
 

@@ -3,11 +3,11 @@
 from django.db.models import Q
 
 from curation.models import CandidateSet, Item, Judgment, TermAnswer, Verdict
-from lexicon.concepts import replace_published, surviving
 from lexicon.models import Concept, ConceptChange, ConceptPair, Origin, Project
 from lexicon.termbase.keeping import KeptTerm, keep_terms
+from lexicon.termbase.published import replace_published, surviving
 from lexicon.termbase.regrouping import merge_concepts, unmerge_concept
-from lexicon.terms import term_ids
+from lexicon.termbase.spellings import term_ids
 
 
 def _pair(project: Project, item: Item, origin: str) -> ConceptPair:

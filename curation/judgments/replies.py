@@ -9,7 +9,7 @@ from curation.judgments.standing import REMARKS
 from curation.models import Answer, Judgment
 from curation.models.judgments import new_key
 from lexicon.models import Project, User
-from lexicon.terms import checked_term
+from lexicon.termbase.spellings import checked_term
 from mlcore.errors import InputError
 
 Label = Judgment.Label

@@ -9,7 +9,7 @@ from django.db.models.lookups import GreaterThan
 from curation.judgments.counting import count_of
 from curation.judgments.standing import DECIDED, remarks_of, ruling_among, surviving_items
 from curation.models import CurrentAnswer, JudgedItem, Judgment
-from lexicon.batches import batches
+from lexicon.database.batches import batches
 from lexicon.models import Project, Role, User
 from mlcore.errors import InputError
 

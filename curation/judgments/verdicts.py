@@ -32,7 +32,7 @@ from curation.models import (
     StudyAnswer,
     Verdict,
 )
-from lexicon.batches import batches
+from lexicon.database.batches import batches
 from lexicon.models import Project, User
 from lexicon.prepared import fetch
 from mlcore.measures.agreement import plurality

@@ -7,7 +7,7 @@ from curation.judgments.standing import DECIDED, changes_study_answer, when
 from curation.models import Answer, CurrentAnswer, Item, JudgedItem, Judgment, Study
 from curation.studies.asking import standing_answers
 from curation.teams.agreement import Rating, as_ratings, names_set_aside
-from lexicon.batches import batches
+from lexicon.database.batches import batches
 
 
 def later_changes(study: Study) -> dict[int, JudgedItem]:

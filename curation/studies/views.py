@@ -17,7 +17,7 @@ from curation.studies import asking, downloads, drawing
 from curation.studies.forms import StudyForm
 from curation.studies.reports import study_report
 from curation.teams.views.questions import question_context, replies_on
-from lexicon.formats.spreadsheet import write_csv, write_xlsx
+from lexicon.formats.writers.spreadsheet import write_csv, write_xlsx
 from lexicon.models import Job, Role
 from lexicon.views.access import ProjectRequest, project_view, whole_number
 from mlcore.errors import InputError

@@ -13,12 +13,12 @@ from curation.models import CandidateSet, Item, Verdict
 from curation.synonyms.glossary_sets import propose_for_glossaries
 from curation.synonyms.members import add_members, create_sets, drop_unwalked, walk_from
 from curation.synonyms.scores import STAGE, rescore, stale_sets
-from lexicon.batches import batches
-from lexicon.builds import make_build, require_build
-from lexicon.candidates import require_candidates
+from lexicon.data.builds import make_build, require_build
+from lexicon.data.candidates import require_candidates
+from lexicon.database.batches import batches
 from lexicon.jobs.parts import run_parts
 from lexicon.models import Job, Project
-from lexicon.terms import recompute_keys
+from lexicon.termbase.spellings import recompute_keys
 from mlcore.progress import Progress, part_of
 from mlcore.synonyms.seeds import Proposal, propose_seeds
 

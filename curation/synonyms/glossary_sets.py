@@ -10,13 +10,13 @@ from curation.judgments.verdicts import lock_set
 from curation.models import CandidateSet
 from curation.synonyms.members import create_set, walk_from, with_build_figures
 from curation.synonyms.seeds import sets_seeded_by
-from lexicon.batches import batches
-from lexicon.builds import require_build
-from lexicon.exporting import records_of
-from lexicon.formats.concepts import by_preference
+from lexicon.data.builds import require_build
+from lexicon.database.batches import batches
+from lexicon.formats.glossaries.concepts import by_preference
 from lexicon.formats.records import ConceptRecord
 from lexicon.models import Concept, ConceptTerm, Job, Origin, Project
 from lexicon.termbase.glossary_entries import texts_of
+from lexicon.termbase.records import records_of
 from mlcore.build import Build
 from mlcore.progress import Progress, part_of
 from mlcore.records import Candidate

@@ -7,13 +7,13 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from curation.models import CandidateSet, Item
-from lexicon.builds import open_build
-from lexicon.candidates import open_candidates
-from lexicon.inserting import insert_with_defaults
+from lexicon.data.builds import open_build
+from lexicon.data.candidates import open_candidates
+from lexicon.database.inserts import insert_with_defaults
 from lexicon.models import Project
 from lexicon.models.terms import MAX_TERM_LENGTH
 from lexicon.prepared import fetch
-from lexicon.terms import checked_term, term_ids
+from lexicon.termbase.spellings import checked_term, term_ids
 from mlcore.errors import InputError
 from mlcore.records import Candidate
 from mlcore.synonyms import sets as core

@@ -10,7 +10,7 @@ from django.utils import timezone
 from curation.judgments.sharing import share_of
 from curation.models import Answer, Assignment, Judgment, ReviewPolicy
 from curation.synonyms.inference import Standing, own_answers
-from lexicon.builds import open_build
+from lexicon.data.builds import open_build
 from lexicon.models import Project
 from mlcore.synonyms.review import LARGEST_GROUP
 

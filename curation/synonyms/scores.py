@@ -12,7 +12,7 @@ from django.db.models import F, Q, QuerySet
 
 from curation.models import CandidateSet, Classifier, ReviewPolicy, StoredScores
 from curation.synonyms.members import as_candidates
-from lexicon.builds import open_build
+from lexicon.data.builds import open_build
 from lexicon.models import Job, Project
 from lexicon.prepared import fetch_one
 from mlcore.progress import Progress

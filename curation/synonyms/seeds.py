@@ -14,9 +14,9 @@ from curation.judgments.sharing import reopen_work, without_judges_to_come
 from curation.models import Answer, CandidateSet, Item, Judgment, SeedDecision, TermAnswer, Verdict
 from curation.models.sets import CandidateSetQuerySet
 from curation.synonyms.members import add_member, add_members, create_set, drop_unwalked, walk_from, with_build_figures
-from lexicon.builds import require_build
+from lexicon.data.builds import require_build
 from lexicon.models import Project, User
-from lexicon.terms import checked_term
+from lexicon.termbase.spellings import checked_term
 from mlcore.errors import InputError
 from mlcore.records import Candidate, Side
 from mlcore.synonyms.seeds import best_seed

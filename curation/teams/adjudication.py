@@ -12,7 +12,7 @@ from curation.judgments.recording import append, prepare_rows, record
 from curation.judgments.rulings import IMPLIED, refuse_if_set_aside
 from curation.judgments.standing import DECIDED, REMARKS, answers_on, remarks_of
 from curation.models import CandidateSet, CurrentAnswer, Item, Judgment, Referral
-from lexicon.concordances import lines_for
+from lexicon.data.concordances import lines_for
 from lexicon.models import Project, User
 from mlcore.errors import InputError
 

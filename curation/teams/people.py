@@ -4,8 +4,8 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from curation.models import Assignment, Judgment, ReviewPolicy
-from lexicon.links import issue_link, usable_links, use_link
 from lexicon.models import Membership, Project, Role, SignInLink, User
+from lexicon.projects.links import issue_link, usable_links, use_link
 from mlcore.errors import InputError
 
 Purpose = SignInLink.Purpose

@@ -12,7 +12,7 @@ from django.db.models import BigIntegerField, Count, Q, Subquery
 from django.db.models.functions import Coalesce
 
 from curation.models import Answer, Assignment, Judgment
-from lexicon.batches import batches
+from lexicon.database.batches import batches
 from lexicon.models import Project, User
 
 RECENT_JUDGMENTS = 200

@@ -8,17 +8,17 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from curation.termbase.provenance import shown_extras, shown_language, shown_pairs, shown_terms
-from lexicon.concepts import surviving
-from lexicon.concordances import lines_for
-from lexicon.exporting import records_of
-from lexicon.formats.concepts import CONCEPT_FIELDS, TERM_FIELDS, TEXT_FIELDS, languages_of
-from lexicon.formats.json_lexicon import CHOICES
+from lexicon.data.concordances import lines_for
+from lexicon.formats.glossaries.concepts import CONCEPT_FIELDS, TERM_FIELDS, TEXT_FIELDS, languages_of
+from lexicon.formats.glossaries.json_lexicon import CHOICES
 from lexicon.formats.language_codes import language_name
 from lexicon.formats.records import STATUSES
 from lexicon.models import Concept, ConceptTerm, Role
 from lexicon.termbase import editing
 from lexicon.termbase.entries import SIDES, Entry, details_of, load_entries
 from lexicon.termbase.history import Action
+from lexicon.termbase.published import surviving
+from lexicon.termbase.records import records_of
 from lexicon.termbase.regrouping import merge_concepts, split_concept, unmerge_concept
 from lexicon.termbase.search import find_concepts
 from lexicon.termbase.suggestions import suggestions_for

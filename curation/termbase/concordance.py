@@ -16,7 +16,7 @@ from curation.synonyms.seeds import propose_seed
 from curation.terms.choices import Choice, row_for
 from curation.terms.deciding import decide_terms, items_for
 from curation.terms.settling import kept_pair
-from lexicon.builds import open_build
+from lexicon.data.builds import open_build
 from lexicon.models import Project, Role, User
 from lexicon.termbase.entries import SIDES
 from lexicon.views.access import ProjectRequest, go_back, project_view

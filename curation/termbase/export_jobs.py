@@ -8,7 +8,7 @@ from uuid import uuid4
 from django.utils.text import slugify
 
 from curation.termbase.exporting import export_lexicon, other_projects
-from lexicon.formats.exports import FORMATS
+from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.jobs.queue import enqueue
 from lexicon.models import Job, Project, User
 from lexicon.models.jobs import JobQuerySet

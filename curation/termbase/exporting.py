@@ -9,15 +9,15 @@ from django.db.models import QuerySet
 
 from curation.models import CandidateSet
 from curation.synonyms.inference import verdict_standing
-from lexicon.concepts import surviving
-from lexicon.exporting import concepts_with_records, filtered, with_inferred
-from lexicon.formats.concepts import has_terms, reverse_concept
-from lexicon.formats.exports import write_lexicon
-from lexicon.formats.multilingual_sheet import write_multilingual_xlsx
+from lexicon.database.moments import one_moment
+from lexicon.formats.glossaries.concepts import has_terms, reverse_concept
 from lexicon.formats.records import ORIGINS, STATUSES, ConceptRecord, PairRecord
+from lexicon.formats.writers.catalogue import write_lexicon
+from lexicon.formats.writers.multilingual_sheet import write_multilingual_xlsx
 from lexicon.models import Concept, ConceptTerm, Origin, Project, Role, Snapshot, User
-from lexicon.moments import one_moment
 from lexicon.termbase.joining import Doubt, join_concepts
+from lexicon.termbase.published import surviving
+from lexicon.termbase.records import concepts_with_records, filtered, with_inferred
 from lexicon.termbase.snapshots import find_snapshot, snapshot_records
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent

@@ -12,8 +12,8 @@ from django.urls import reverse
 
 from curation.termbase.export_jobs import EXPORTS_KEPT, exports_of, file_name, file_of, start_export
 from curation.termbase.exporting import export_lexicon, is_large, other_projects, readable_projects
-from lexicon.formats.exports import FORMATS
 from lexicon.formats.records import ORIGINS, STATUSES
+from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.models import Job, Origin, Project, Role, User
 from lexicon.termbase.snapshots import compare, start_snapshot, take_snapshot
 from lexicon.views.access import ProjectRequest, project_view, whole_number

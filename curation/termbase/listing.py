@@ -8,14 +8,14 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
 from curation.termbase.exporting import is_large
-from lexicon.builds import require_build
-from lexicon.exporting import records_of
+from lexicon.data.builds import require_build
+from lexicon.data.resources import stage_resource
 from lexicon.formats.records import ORIGINS, PARTS_OF_SPEECH, STATUSES
 from lexicon.jobs.queue import enqueue
 from lexicon.models import Concept, Origin, Project, Resource, Role
-from lexicon.resources import stage_resource
 from lexicon.termbase.bulk import BULK_ACTIONS
 from lexicon.termbase.editing import create_concept
+from lexicon.termbase.records import records_of
 from lexicon.termbase.search import VIEWS, find_concepts
 from lexicon.views.access import ProjectRequest, project_view
 from lexicon.views.paging import page_of

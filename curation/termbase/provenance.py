@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lexicon.formats.categories import FLAGS, name_key
+from lexicon.formats.glossaries.categories import FLAGS, name_key
 from lexicon.formats.language_codes import language_name
 from lexicon.formats.records import Extra, LanguageRecord, TermRecord
 from lexicon.models import ConceptPair, ConceptTerm, Origin

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from curation.models import DecidedTerm, TermAnswer
-from lexicon.candidates import open_candidates
-from lexicon.concordances import LINES_SHOWN, lines_for
+from lexicon.data.candidates import open_candidates
+from lexicon.data.concordances import LINES_SHOWN, lines_for
 from lexicon.models import Project
-from lexicon.terms import checked_term
+from lexicon.termbase.spellings import checked_term
 from mlcore.corpus.concordance import Line
 from mlcore.errors import InputError
 from mlcore.languages.forms import dictionary_form

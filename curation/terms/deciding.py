@@ -18,7 +18,7 @@ from curation.models.judgments import MAX_KEY_LENGTH, new_key
 from curation.terms.choices import Choice, row_for
 from curation.terms.seeding import sets_in_use
 from curation.terms.settling import items_with_standing, kept_pair, let_stand, settle
-from lexicon.batches import batches
+from lexicon.database.batches import batches
 from lexicon.models import Project, User
 from mlcore.errors import InputError
 from mlcore.terms import entry_key

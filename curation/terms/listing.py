@@ -11,7 +11,7 @@ from django.db.models import Q
 from curation.models import ReviewPolicy, TermAnswer, TermItem
 from curation.terms.settling import items_with_standing
 from curation.terms.stop_list import stopped_entries
-from lexicon.candidates import require_candidates
+from lexicon.data.candidates import require_candidates
 from lexicon.models import ConceptPair, ConceptTerm, Origin, Project
 from mlcore.terms import Decision, Entry, Mark, Ranking, rerank
 

@@ -10,8 +10,8 @@ from curation.terms.deciding import MOST_IN_A_DECISION, How, Outcome, decide_ter
 from curation.terms.listing import MARKS, STATES, Filters, Listed, Listing
 from curation.terms.presenting import describe
 from lexicon.formats.records import ReadOptions
-from lexicon.formats.spreadsheet import write_csv, write_xlsx
-from lexicon.formats.term_decisions import read_term_decisions
+from lexicon.formats.tables.term_decisions import read_term_decisions
+from lexicon.formats.writers.spreadsheet import write_csv, write_xlsx
 from lexicon.models import Project, User
 from mlcore.errors import InputError
 

@@ -11,9 +11,9 @@ from django.db import transaction
 
 from curation.judgments.locks import lock_project
 from curation.models import StopTerm
-from lexicon.batches import batches
+from lexicon.database.batches import batches
 from lexicon.models import Project, User
-from lexicon.terms import checked_term
+from lexicon.termbase.spellings import checked_term
 from mlcore.errors import InputError
 from mlcore.terms import TermCandidates
 

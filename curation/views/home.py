@@ -13,8 +13,8 @@ from curation.synonyms.handing_out import has_work
 from curation.terms.listing import Filters, Listing
 from curation.terms.seeding import JOB_KIND, seed_when_due, variation
 from curation.word_pairs.handing_out import has_word_pairs_waiting
-from lexicon.consistency.jobs import reports
-from lexicon.data_status import DataStatus, data_status
+from lexicon.check.jobs import reports
+from lexicon.data.status import DataStatus, data_status
 from lexicon.models import ConceptPair, Job, Project, Resource, Role
 from lexicon.views.access import ProjectRequest, project_view
 

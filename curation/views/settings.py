@@ -11,10 +11,10 @@ from django.shortcuts import redirect, render
 from curation.judgments.policy import change_review_policy
 from curation.models import ReviewPolicy
 from curation.project_languages import change_languages, holds_work
-from lexicon.deletion import delete_project
 from lexicon.jobs.queue import dispatch
 from lexicon.models import Role
-from lexicon.projects import change_build_settings, rename_project
+from lexicon.projects.configuration import change_build_settings, rename_project
+from lexicon.projects.deletion import delete_project
 from lexicon.views.access import ProjectRequest, project_view
 from lexicon.views.projects import LanguagesForm, suggested_languages
 from mlcore.build import BuildSettings

@@ -10,8 +10,8 @@ from curation.judgments.rulings import is_reviewer
 from curation.judgments.undoing import undo
 from curation.models import Answer, CandidateSet, Item, Judgment, ReviewPolicy, Verdict
 from curation.synonyms.seeds import keep_set, set_for_pair
-from lexicon.builds import require_build
-from lexicon.concordances import lines_for
+from lexicon.data.builds import require_build
+from lexicon.data.concordances import lines_for
 from lexicon.models import Project, User
 from mlcore.errors import InputError
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from curation.models import Item
-from lexicon.builds import open_build
-from lexicon.concordances import lines_for
+from lexicon.data.builds import open_build
+from lexicon.data.concordances import lines_for
 from lexicon.models import Project
 from mlcore.languages import Language
 from mlcore.phrases.graph import TermPair

@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from curation.models import WordPairList
 from curation.word_pairs.ranked import RankedLexicon, check_filter_names, require_selection
-from lexicon.builds import build_is_due
-from lexicon.document_maps import dictionary_pairs, mapped_texts
+from lexicon.data.builds import build_is_due
+from lexicon.data.document_maps import dictionary_pairs, mapped_texts
 from lexicon.jobs.queue import enqueue
 from lexicon.models import Job, Project, Resource, User
 from lexicon.models.terms import MAX_TERM_LENGTH

@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from curation.models import Item
 from curation.models.sets import ItemQuerySet
 from curation.word_pairs.ranked import open_selection, require_selection
-from lexicon.builds import open_build
+from lexicon.data.builds import open_build
 from lexicon.models import Project
-from lexicon.terms import checked_term, term_ids
+from lexicon.termbase.spellings import checked_term, term_ids
 from mlcore.bitext import WordPair
 from mlcore.records import Side
 

@@ -5,20 +5,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lexicon.formats.alignments import with_links
 from lexicon.formats.archives import ZIP_MAGIC, members, open_archive
 from lexicon.formats.code_pages import legacy_encodings
 from lexicon.formats.detection import DESCRIPTIONS, XML_SUFFIXES, detect_format, wrong_kind
-from lexicon.formats.file_names import without_extension, without_language
+from lexicon.formats.documents.file_names import without_extension, without_language
 from lexicon.formats.files import InputFile
-from lexicon.formats.gettext import read_mo, read_po
-from lexicon.formats.line_pairs import in_step, one_language_each, read_fast_align, read_parallel_files
+from lexicon.formats.localisation.gettext import read_mo, read_po
 from lexicon.formats.markup import plain_text
+from lexicon.formats.memories.alignments import with_links
+from lexicon.formats.memories.line_pairs import in_step, one_language_each, read_fast_align, read_parallel_files
+from lexicon.formats.memories.sdltm import read_sdltm
+from lexicon.formats.memories.tmx import read_tmx
+from lexicon.formats.memories.xliff import read_xliff
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
-from lexicon.formats.sdltm import read_sdltm
-from lexicon.formats.tables import read_table_corpus
-from lexicon.formats.tmx import read_tmx
-from lexicon.formats.xliff import read_xliff
+from lexicon.formats.tables.bilingual import read_table_corpus
 from mlcore.errors import InputError
 from mlcore.languages.base import unescape
 from mlcore.progress import Progress, silent

@@ -3,9 +3,9 @@
 import re
 
 from lexicon.formats.archives import ZIP_MAGIC, member, open_archive
+from lexicon.formats.documents.subtitles import are_subtitles
 from lexicon.formats.files import InputFile
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
-from lexicon.formats.subtitles import are_subtitles
 from lexicon.formats.text import choose_encoding, head_text
 from lexicon.formats.xml_stream import root_name
 from mlcore.errors import InputError

@@ -8,14 +8,14 @@ from statistics import mean
 from lexicon.formats.archives import members, open_archive
 from lexicon.formats.corpus import CorpusFiles, read_corpus
 from lexicon.formats.detection import KINDS, XML_SUFFIXES, detect_format
-from lexicon.formats.document_text import DOCUMENT_SUFFIXES
-from lexicon.formats.documents import read_documents
+from lexicon.formats.documents.pairs import read_documents
+from lexicon.formats.documents.running_text import DOCUMENT_SUFFIXES
 from lexicon.formats.files import InputFile, quoted, whole_characters
-from lexicon.formats.glossary import read_dictionary, read_glossary, read_glossary_rows
-from lexicon.formats.judgments import read_judgments
-from lexicon.formats.moses import read_phrase_table
+from lexicon.formats.glossaries.reader import read_dictionary, read_glossary, read_glossary_rows
+from lexicon.formats.memories.moses import read_phrase_table
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
-from lexicon.formats.tables import open_table
+from lexicon.formats.tables.bilingual import open_table
+from lexicon.formats.tables.judgments import read_judgments
 from lexicon.formats.text import likeliest_encoding
 from mlcore.errors import InputError
 from mlcore.progress import Progress

@@ -47,7 +47,7 @@ class Concept(models.Model):
     deleted = models.BooleanField(default=False)
     arriving = models.BooleanField(default=False, help_text="Written by an import that has not finished.")
     revision = models.PositiveIntegerField(default=0, help_text="Rises with each entry of its history.")
-    # Derived by `lexicon.concepts`, so that a list needs no join.
+    # Derived by `lexicon.termbase.published`, so that a list needs no join.
     listed = models.BooleanField(default=False, help_text="It has terms, and is neither merged nor deleted.")
     frequency = models.PositiveBigIntegerField(default=0)
     sort_key = models.CharField(max_length=100, blank=True)

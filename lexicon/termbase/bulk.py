@@ -5,7 +5,7 @@ from functools import partial
 
 from django.db import transaction
 
-from lexicon.batches import batches
+from lexicon.database.batches import batches
 from lexicon.models import Project, User
 from lexicon.termbase.editing import set_fields
 from lexicon.termbase.entries import Entry, load_entries

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from lexicon.formats.categories import FLAGS, name_key
-from lexicon.formats.concepts import CONCEPT_FIELDS, TERM_FIELDS, own_part
+from lexicon.formats.glossaries.categories import FLAGS, name_key
+from lexicon.formats.glossaries.concepts import CONCEPT_FIELDS, TERM_FIELDS, own_part
 from lexicon.formats.records import ConceptRecord, Extra, TermRecord
 
 NOTHING = ConceptRecord("", (), ())

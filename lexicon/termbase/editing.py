@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db import transaction
 
-from lexicon.formats.concepts import CONCEPT_FIELDS, TERM_FIELDS, TERM_FLAGS
-from lexicon.formats.json_lexicon import CHOICES
+from lexicon.formats.glossaries.concepts import CONCEPT_FIELDS, TERM_FIELDS, TERM_FLAGS
+from lexicon.formats.glossaries.json_lexicon import CHOICES
 from lexicon.formats.limits import CONCEPT_TERMS
 from lexicon.models import Concept, ConceptPair, ConceptTerm, Origin, Project, Term, User
 from lexicon.termbase.differences import NOTHING
@@ -14,7 +14,7 @@ from lexicon.termbase.entries import SIDES, Entry, details_of, stored_terms
 from lexicon.termbase.history import Action, editing, note_change, save_changes
 from lexicon.termbase.pairing import awaits_translation, heads, pair_up
 from lexicon.termbase.search import find_concepts
-from lexicon.terms import checked_term
+from lexicon.termbase.spellings import checked_term
 from mlcore.consistency.inflection import uninflected
 from mlcore.errors import InputError
 from mlcore.records import Side

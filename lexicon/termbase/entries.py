@@ -8,13 +8,13 @@ from typing import Any
 from django.db.models import Model, QuerySet
 from django.utils import timezone
 
-from lexicon.batches import batches
-from lexicon.exporting import TERM_DETAILS, PairRow, TermRow, assemble_record
+from lexicon.database.batches import batches
 from lexicon.formats.records import ConceptRecord
 from lexicon.models import Concept, ConceptPair, ConceptTerm, Project, Term
 from lexicon.prepared import fetch
 from lexicon.termbase.deriving import derive_side, pair_frequencies
-from lexicon.terms import term_ids
+from lexicon.termbase.records import TERM_DETAILS, PairRow, TermRow, assemble_record
+from lexicon.termbase.spellings import term_ids
 from mlcore.records import Side
 
 SIDES: tuple[Side, Side] = ("source", "target")

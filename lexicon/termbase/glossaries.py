@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 from filelock import FileLock, Timeout
 
-from lexicon.batches import batches
+from lexicon.database.batches import batches
 from lexicon.formats.records import Report
 from lexicon.jobs.queue import enqueue
 from lexicon.models import Concept, ConceptChange, Project, Resource

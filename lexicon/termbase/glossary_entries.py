@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from lexicon.exporting import filtered
-from lexicon.formats.concepts import changed, forms, has_terms
-from lexicon.formats.glossary import read_glossary
+from lexicon.data.resources import read_options
+from lexicon.formats.glossaries.concepts import changed, forms, has_terms
+from lexicon.formats.glossaries.reader import read_glossary
 from lexicon.formats.records import ORIGINS, ConceptRecord, Report, TermRecord
 from lexicon.models import Origin, Resource
 from lexicon.models.concepts import MAX_IDENTIFIER_LENGTH
 from lexicon.models.terms import MAX_TERM_LENGTH
-from lexicon.resources import read_options
+from lexicon.termbase.records import filtered
 from mlcore.errors import InputError
 from mlcore.progress import Progress
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from lexicon.batches import batches
+from lexicon.database.batches import batches
 from lexicon.formats.records import ConceptRecord, Report
 from lexicon.models import ConceptPair, ConceptTerm, Project
 from lexicon.models.concepts import MAX_IDENTIFIER_LENGTH

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from lexicon.formats.concepts import CONCEPT_FIELDS, TERM_FIELDS, own_part
-from lexicon.formats.json_lexicon import plain
+from lexicon.formats.glossaries.concepts import CONCEPT_FIELDS, TERM_FIELDS, own_part
+from lexicon.formats.glossaries.json_lexicon import plain
 from lexicon.formats.records import ConceptRecord, TermRecord
 from lexicon.models import Concept, ConceptPair, ConceptTerm, Origin, Term
 from lexicon.termbase.carrying import CARRIED, carry, renewed

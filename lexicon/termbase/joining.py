@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from lexicon.formats.concepts import by_preference, concept_of, implied_pairs, languages_of, own_part
+from lexicon.formats.glossaries.concepts import by_preference, concept_of, implied_pairs, languages_of, own_part
 from lexicon.formats.language_codes import BARE, closeness
 from lexicon.formats.records import ConceptRecord, Extra, LanguageRecord
 from lexicon.models import Project

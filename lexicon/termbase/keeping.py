@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from lexicon.batches import batches
-from lexicon.concepts import place_pairs
+from lexicon.database.batches import batches
 from lexicon.models import Concept, ConceptPair, Origin, Project, Term
 from lexicon.termbase.deriving import KEPT
 from lexicon.termbase.entries import SIDES, Entry, load_entries, save_entries, stored_terms
-from lexicon.terms import checked_term
+from lexicon.termbase.published import place_pairs
+from lexicon.termbase.spellings import checked_term
 
 
 @dataclass(frozen=True)

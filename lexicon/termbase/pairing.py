@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from lexicon.builds import open_build
-from lexicon.formats.likeness import is_short
+from lexicon.data.builds import open_build
+from lexicon.formats.writers.likeness import is_short
 from lexicon.models import ConceptPair, ConceptTerm, Origin, Project, Term
 from lexicon.termbase.entries import SIDES, Entry
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterable
 
-from lexicon.exporting import TERM_DETAILS
-from lexicon.formats.concepts import CONCEPT_FIELDS, TERM_FIELDS, TERM_FLAGS
+from lexicon.formats.glossaries.concepts import CONCEPT_FIELDS, TERM_FIELDS, TERM_FLAGS
 from lexicon.models import Concept, ConceptChange, ConceptTerm, Origin
 from lexicon.termbase.carrying import without_carried
 from lexicon.termbase.editing import mark_removed
 from lexicon.termbase.entries import Entry
 from lexicon.termbase.pairing import pair_up
+from lexicon.termbase.records import TERM_DETAILS
 
 Status = ConceptTerm.Status
 GIVEN = ("status", "base_id", "origin", "edited", "removed", "corrected_to_id")

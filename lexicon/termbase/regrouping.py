@@ -4,8 +4,7 @@ from collections.abc import Collection
 
 from django.db import transaction
 
-from lexicon.exporting import TERM_DETAILS
-from lexicon.formats.concepts import CONCEPT_FIELDS
+from lexicon.formats.glossaries.concepts import CONCEPT_FIELDS
 from lexicon.models import Concept, ConceptChange, ConceptPair, ConceptTerm, Origin, Project, User
 from lexicon.termbase.carrying import carry
 from lexicon.termbase.differences import NOTHING
@@ -14,6 +13,7 @@ from lexicon.termbase.entries import SIDES, Entry, details_of, load_entries
 from lexicon.termbase.history import Action, check_editable, note_change, save_changes
 from lexicon.termbase.pairing import awaits_translation, heads, pair_up
 from lexicon.termbase.parting import GIVEN, fields_changed, give_back, part
+from lexicon.termbase.records import TERM_DETAILS
 from mlcore.errors import InputError
 
 Status = ConceptTerm.Status

@@ -2,10 +2,10 @@
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
-from lexicon.concepts import surviving
 from lexicon.models import Concept, ConceptChange, ConceptPair, ConceptTerm, Origin, Project
 from lexicon.models.terms import MAX_TERM_LENGTH
 from lexicon.termbase.entries import SIDES
+from lexicon.termbase.published import surviving
 from mlcore.errors import InputError
 
 AUTOMATIC_ACTIONS = (ConceptChange.Action.IMPORT, ConceptChange.Action.MERGE_SETS)

@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
 
-from lexicon.batches import batches
-from lexicon.exporting import CONCEPTS_AT_ONCE, concepts_with_records, records_of
-from lexicon.formats.json_lexicon import concept_from, plain
+from lexicon.database.batches import batches
+from lexicon.database.moments import one_moment
+from lexicon.formats.glossaries.json_lexicon import concept_from, plain
 from lexicon.formats.records import ConceptRecord
 from lexicon.jobs.queue import enqueue
 from lexicon.models import Concept, Job, Project, Snapshot, User
 from lexicon.models.concepts import MAX_SNAPSHOT_NAME_LENGTH
-from lexicon.moments import one_moment
 from lexicon.termbase.differences import NOTHING, Difference, differences
+from lexicon.termbase.records import CONCEPTS_AT_ONCE, concepts_with_records, records_of
 from mlcore.errors import InputError
 from mlcore.progress import Progress, silent
 

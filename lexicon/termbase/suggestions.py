@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from lexicon.batches import batches
-from lexicon.candidates import open_candidates
-from lexicon.concordances import lines_for
-from lexicon.formats.likeness import is_short
+from lexicon.data.candidates import open_candidates
+from lexicon.data.concordances import lines_for
+from lexicon.database.batches import batches
+from lexicon.formats.writers.likeness import is_short
 from lexicon.models import ConceptTerm, Project, User
 from lexicon.termbase.bulk import change_each
 from lexicon.termbase.deriving import KEPT

@@ -8,8 +8,8 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_GET, require_http_methods
 
-from lexicon.links import find_link, needs_first_admin, use_link
 from lexicon.models import SignInLink, User
+from lexicon.projects.links import find_link, needs_first_admin, use_link
 
 
 class NewAccountForm(UserCreationForm):

@@ -6,13 +6,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
-from lexicon.builds import build_is_due, can_build
-from lexicon.data_status import build_is_incomplete, data_status
-from lexicon.dropped_files import gather, sort_dropped
-from lexicon.importing import follow_imports
+from lexicon.data.builds import build_is_due, can_build
+from lexicon.data.dropped_files import gather, sort_dropped
+from lexicon.data.imports import follow_imports
+from lexicon.data.resources import PARTS, remove_resource, role_to_import, stage_resource
+from lexicon.data.status import build_is_incomplete, data_status
 from lexicon.jobs.queue import cancel_job, enqueue, retry_job
 from lexicon.models import Job, Resource, Role
-from lexicon.resources import PARTS, remove_resource, role_to_import, stage_resource
 from lexicon.views.access import ProjectRequest, go_back, project_view, require
 from lexicon.views.uploads import received, scratch_folder
 from mlcore.errors import InputError

@@ -6,11 +6,11 @@ import numpy as np
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from lexicon.document_maps import Document, documents_of, map_of, text_of
-from lexicon.formats.documents import pair_documents
+from lexicon.data.document_maps import Document, documents_of, map_of, text_of
+from lexicon.data.resources import read_options
+from lexicon.formats.documents.pairs import pair_documents
 from lexicon.formats.language_codes import language_name
 from lexicon.models import Project, Resource, Role
-from lexicon.resources import read_options
 from lexicon.views.access import ProjectRequest, project_view
 from lexicon.views.paging import page_of
 from lexicon.views.plots import Axis, Plot

@@ -9,11 +9,11 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
+from lexicon.data.resources import corpus_files, correct_resource, create_import, read_options, role_to_import
 from lexicon.formats.preview import preview
 from lexicon.formats.records import Report
 from lexicon.jobs.queue import dispatch
 from lexicon.models import Resource, Role
-from lexicon.resources import corpus_files, correct_resource, create_import, read_options, role_to_import
 from lexicon.views.access import ProjectRequest, project_view, require
 from lexicon.views.documents import maps_context, pairing_context
 from lexicon.views.reading_form import ReadingForm, naming_fields

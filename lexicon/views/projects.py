@@ -13,7 +13,7 @@ from django.views.decorators.http import require_GET, require_http_methods
 
 from lexicon.formats.language_codes import language_name, normalize_tag
 from lexicon.models import Project, User
-from lexicon.projects import project_named
+from lexicon.projects.configuration import project_named
 from mlcore.errors import InputError
 from mlcore.languages import get_language
 from mlcore.languages.support import describe_support

@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from lexicon.models import User
-from lexicon.tokens import issue_token, revoke_token
+from lexicon.projects.tokens import issue_token, revoke_token
 from lexicon.views.access import whole_number
 from lexicon.views.once import show_once, take_secret
 from mlcore.errors import InputError

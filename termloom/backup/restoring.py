@@ -20,8 +20,8 @@ from django.core.management.color import no_style
 from django.db import DatabaseError, DataError, IntegrityError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
 
+from lexicon.database.inserts import insert_rows
 from lexicon.formats.limits import in_words
-from lexicon.inserting import insert_rows
 from lexicon.jobs.queue import create_job
 from lexicon.models import Build, Job, Project, User
 from mlcore import build as core
@@ -30,7 +30,7 @@ from mlcore.progress import Progress, part_of, silent
 from termloom.backup import tables
 from termloom.backup.archive import FILES, Manifest, opened, place_of, read_manifest, table_member
 from termloom.database import create_tables, migrate_if_needed, refuse_later_release
-from termloom.presence import present_as
+from termloom.server.presence import present_as
 
 
 def _holds_work(folders: set[str]) -> bool:

@@ -9,8 +9,8 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
-from lexicon.batches import batches
-from lexicon.inserting import ROWS_AT_ONCE, Row
+from lexicon.database.batches import batches
+from lexicon.database.inserts import ROWS_AT_ONCE, Row
 
 # Who is signed in, who mistyped a password and which workers were alive: none of it should outlast a restore.
 PASSING_APPS = {"sessions", "axes"}

@@ -13,9 +13,9 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from lexicon.builds import can_be_made_again
+from lexicon.data.builds import can_be_made_again
+from lexicon.database.moments import one_moment
 from lexicon.models import Build, Project
-from lexicon.moments import one_moment
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent
 from termloom.backup import tables

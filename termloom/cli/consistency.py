@@ -4,14 +4,14 @@ from typing import Annotated, Any
 
 import typer
 
-from lexicon.consistency.dismissals import dismiss, reinstate
-from lexicon.consistency.reading import ALL_KINDS, StoredReport
-from lexicon.consistency.tables import FINDING_COLUMNS, VARIANT_COLUMNS, finding_rows, variant_rows, write_workbook
-from lexicon.consistency.writing import check_corpus, check_translation
+from lexicon.check.dismissals import dismiss, reinstate
+from lexicon.check.reading import ALL_KINDS, StoredReport
+from lexicon.check.tables import FINDING_COLUMNS, VARIANT_COLUMNS, finding_rows, variant_rows, write_workbook
+from lexicon.check.writing import check_corpus, check_translation
 from lexicon.formats.corpus import CorpusFiles
 from lexicon.formats.records import ReadOptions
 from lexicon.models import Project
-from lexicon.projects import find_project
+from lexicon.projects.configuration import find_project
 from mlcore.consistency.checking import MISALIGNED
 from mlcore.errors import InputError
 from termloom.cli import read_options as read

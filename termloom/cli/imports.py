@@ -3,10 +3,10 @@ from typing import Annotated
 
 import typer
 
+from lexicon.data.resources import create_import, remove_resource, stage_resource
 from lexicon.formats.records import ReadOptions
 from lexicon.models import Resource
-from lexicon.projects import find_project
-from lexicon.resources import create_import, remove_resource, stage_resource
+from lexicon.projects.configuration import find_project
 from termloom.cli import read_options as read
 from termloom.cli.jobs import run
 from termloom.cli.terminal import Slug, progress_bar, say
@@ -115,7 +115,7 @@ def judgments(slug: Slug, file: read.File) -> None:
     """A CSV of seed_source, seed_target, source, target, synonym and, optionally, annotator."""
     # Imported here because it loads the classifier, which would slow the start of every other import.
     from curation.exchange.judgment_tables import import_judgments
-    from lexicon.formats.judgments import read_judgments
+    from lexicon.formats.tables.judgments import read_judgments
 
     project = find_project(slug)
     table = read_judgments(file, options=ReadOptions(project.source, project.target))

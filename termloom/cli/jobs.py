@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 import typer
 
-from lexicon.builds import renew_build
+from lexicon.data.builds import renew_build
 from lexicon.jobs.liveness import worker_is_alive_or_starting
 from lexicon.jobs.queue import dispatch
 from lexicon.jobs.running import follow_job
 from lexicon.models import Job, Project
-from lexicon.projects import find_project
+from lexicon.projects.configuration import find_project
 from mlcore.errors import InputError
 from termloom.cli.terminal import progress_bar, say
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from lexicon.formats.documents import read_document
-from lexicon.formats.glossary import read_dictionary
+from lexicon.formats.documents.pairs import read_document
+from lexicon.formats.glossaries.reader import read_dictionary
 from lexicon.formats.records import ReadOptions, Report
 from mlcore.bitext import map_bitext
 from mlcore.languages import get_language

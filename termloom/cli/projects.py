@@ -4,10 +4,10 @@ from typing import Annotated
 import typer
 
 from curation.project_languages import change_languages
-from lexicon.deletion import clear_deleted_projects, delete_project
+from lexicon.data.resources import remove_resource
 from lexicon.models import Project, Resource
-from lexicon.projects import change_build_settings, create_project, find_project
-from lexicon.resources import remove_resource
+from lexicon.projects.configuration import change_build_settings, create_project, find_project
+from lexicon.projects.deletion import clear_deleted_projects, delete_project
 from mlcore.build import BuildSettings
 from mlcore.errors import InputError
 from termloom.cli.jobs import run

@@ -6,13 +6,13 @@ import typer
 from django.conf import settings
 from django.urls import reverse
 
-from lexicon.links import issue_link
 from lexicon.models import SignInLink
+from lexicon.projects.links import issue_link
 from termloom import demo as sample
-from termloom import serving
 from termloom.cli.terminal import progress_bar, say
-from termloom.presence import present_as
-from termloom.workers import Workers
+from termloom.server import serving
+from termloom.server.presence import present_as
+from termloom.server.workers import Workers
 
 app = typer.Typer()
 

@@ -7,11 +7,11 @@ from rich.console import Console
 from rich.table import Table
 
 from curation.exchange.judgment_tables import replay_rows, score_rows
-from lexicon.builds import require_build
-from lexicon.formats.judgments import JudgmentTable, read_judgments
+from lexicon.data.builds import require_build
 from lexicon.formats.records import ReadOptions
+from lexicon.formats.tables.judgments import JudgmentTable, read_judgments
 from lexicon.jobs.queue import create_job
-from lexicon.projects import find_project
+from lexicon.projects.configuration import find_project
 from mlcore.synonyms.walk import walk
 from termloom.cli.jobs import Queue, find_built_project, run
 from termloom.cli.terminal import AsJson, Slug, print_csv, print_json, progress_bar, say

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from curation.termbase.exporting import export_lexicon
-from lexicon.formats.exports import FORMATS
 from lexicon.formats.records import ORIGINS, STATUSES
-from lexicon.projects import find_project
+from lexicon.formats.writers.catalogue import FORMATS
+from lexicon.projects.configuration import find_project
 from lexicon.termbase.differences import Difference
 from lexicon.termbase.snapshots import compare, find_snapshot, take_snapshot
 from termloom.cli.terminal import Slug, print_csv, progress_bar, say

@@ -6,7 +6,7 @@ import typer
 
 from curation.terms.listing import Filters, Listing
 from lexicon.formats.records import ReadOptions
-from lexicon.formats.term_decisions import read_term_decisions
+from lexicon.formats.tables.term_decisions import read_term_decisions
 from mlcore.terms import Decision, Entry, TermCandidates
 from termloom.cli.jobs import find_built_project
 from termloom.cli.terminal import Slug, print_csv, say

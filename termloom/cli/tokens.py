@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from lexicon.models import User
-from lexicon.tokens import issue_token, revoke_token
+from lexicon.projects.tokens import issue_token, revoke_token
 from mlcore.errors import InputError
 from termloom.cli.terminal import print_csv, say
 

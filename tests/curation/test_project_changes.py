@@ -10,15 +10,15 @@ from django.urls import reverse
 from django.utils import timezone
 
 from curation.project_languages import change_languages
-from lexicon.builds import require_build
-from lexicon.deletion import clear_deleted_projects, delete_project
-from lexicon.dependents import rows_of
+from lexicon.data.builds import require_build
 from lexicon.jobs.queue import create_job
 from lexicon.jobs.running import follow_job, run_job
 from lexicon.models import Job, Project
-from lexicon.projects import create_project
+from lexicon.projects.configuration import create_project
+from lexicon.projects.deletion import clear_deleted_projects, delete_project
+from lexicon.projects.dependents import rows_of
+from lexicon.projects.tokens import issue_token
 from lexicon.termbase.editing import create_concept
-from lexicon.tokens import issue_token
 from mlcore.errors import InputError
 from termloom.cli import main
 from tests.fixtures.projects import build, client_of, import_file, judge

@@ -3,10 +3,10 @@ import gzip
 import pytest
 from django.urls import reverse
 
-from lexicon import documents
-from lexicon.document_maps import documents_of, mapped_texts
-from lexicon.dropped_files import sort_dropped
-from lexicon.resources import stage_resource
+from lexicon.data import documents
+from lexicon.data.document_maps import documents_of, mapped_texts
+from lexicon.data.dropped_files import sort_dropped
+from lexicon.data.resources import stage_resource
 from mlcore.corpus.segments import read_segments
 from mlcore.errors import InputError
 from tests.fixtures.documents import import_documents, write_documents

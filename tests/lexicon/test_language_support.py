@@ -5,10 +5,10 @@ from django.apps import apps
 
 from curation.exchange.judgment_tables import import_judgments
 from curation.models import CandidateSet, Item, Judgment
-from lexicon.formats.judgments import read_judgments
 from lexicon.formats.records import ReadOptions
+from lexicon.formats.tables.judgments import read_judgments
 from lexicon.models import Concept, Term
-from lexicon.projects import create_project
+from lexicon.projects.configuration import create_project
 from tests.fixtures.concepts import concept_with
 from tests.fixtures.projects import client_of
 

@@ -4,12 +4,12 @@ import pytest
 from django.utils import timezone
 
 from curation.models import CandidateSet, Item, Judgment
-from lexicon.builds import RETIREMENT_DELAY, clear_old_builds, close_build, open_build
-from lexicon.data_status import data_status
+from lexicon.data.builds import RETIREMENT_DELAY, clear_old_builds, close_build, open_build
+from lexicon.data.resources import remove_resource
+from lexicon.data.status import data_status
 from lexicon.jobs.queue import cancel_job, create_job
 from lexicon.jobs.running import follow_job
 from lexicon.models import Build, Concept, ConceptPair
-from lexicon.resources import remove_resource
 from mlcore import build as core
 from mlcore.errors import InputError
 from termloom.cli import main

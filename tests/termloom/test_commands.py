@@ -60,7 +60,7 @@ def test_the_demo_opens_the_browser_with_another_link_than_it_prints(termloom, a
     monkeypatch.setenv("BROWSER", "any")
     monkeypatch.setattr("webbrowser.open", opened.put)
     monkeypatch.setattr("termloom.demo.prepare", lambda *_: admin)
-    monkeypatch.setattr("termloom.serving.run", lambda *_, **__: None)
+    monkeypatch.setattr("termloom.server.serving.run", lambda *_, **__: None)
     printed = termloom("demo", "--port", "0").split()[1]
     for link in (opened.get(timeout=60), printed):
         client = Client()

@@ -9,7 +9,7 @@ import pytest
 
 from lexicon.jobs.running import run_job
 from lexicon.models import Job, User
-from lexicon.tokens import issue_token
+from lexicon.projects.tokens import issue_token
 from tests.fixtures.sample import write_sample
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -133,6 +133,8 @@ def test_workers_end_when_the_server_is_killed(tmp_path):
     with running(home := tmp_path / "home", "serve", "--port", "0") as server:
         health = f"http://{urlsplit(printed_link(server)).netloc}/health/"
         wait_until(lambda: requests.get(health, proxies={"http": ""}).ok, "the workers", pause=1)
-        assert len([process for process in processes_on(home) if "termloom.celery_node" in process.cmdline()]) >= 2
+        assert (
+            len([process for process in processes_on(home) if "termloom.server.celery_node" in process.cmdline()]) >= 2
+        )
         os.killpg(server.pid, signal.SIGKILL)
     wait_until(lambda: not processes_on(home), "the workers to end")

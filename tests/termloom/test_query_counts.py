@@ -6,11 +6,11 @@ from curation.judgments.replies import Reply
 from curation.synonyms.answers import answer_question
 from curation.synonyms.handing_out import assignment_for
 from curation.synonyms.seeds import start_set_from_pair
+from lexicon.data.resources import stage_resource
 from lexicon.jobs.queue import create_job
-from lexicon.links import issue_link
-from lexicon.projects import create_project
-from lexicon.resources import stage_resource
-from lexicon.tokens import issue_token
+from lexicon.projects.configuration import create_project
+from lexicon.projects.links import issue_link
+from lexicon.projects.tokens import issue_token
 from tests.fixtures.projects import add_person, client_of
 from tests.fixtures.sample import CONCEPTS, write_sample
 from tests.fixtures.worked_project import add_work

@@ -13,15 +13,15 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from lexicon.links import issue_link
 from lexicon.models import Project, SignInLink
-from lexicon.tokens import issue_token
+from lexicon.projects.links import issue_link
+from lexicon.projects.tokens import issue_token
 from mlcore.errors import InputError
-from termloom import rate_limit
 from termloom.environment import public_address, whole_number
 from termloom.home import stored_secret
-from termloom.housekeeping import clear_leftovers
-from termloom.logs import JsonFormatter, without_link_token
+from termloom.server import rate_limit
+from termloom.server.housekeeping import clear_leftovers
+from termloom.server.logs import JsonFormatter, without_link_token
 from tests.fixtures.projects import PASSWORD, client_of
 
 pytestmark = pytest.mark.django_db

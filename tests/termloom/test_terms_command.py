@@ -3,8 +3,8 @@ import io
 
 import pytest
 
-from lexicon.builds import build_is_due
-from lexicon.candidates import require_candidates
+from lexicon.data.builds import build_is_due
+from lexicon.data.candidates import require_candidates
 from mlcore.errors import InputError
 from termloom.cli.terms import terms
 from tests.fixtures.projects import build, import_file

@@ -10,8 +10,8 @@ from django.utils import timezone
 from lexicon.jobs.liveness import WORKER_SILENCE, process_name, worker_is_alive, worker_is_alive_or_starting
 from lexicon.jobs.queue import create_job
 from lexicon.models import Job, WorkerHeartbeat
-from termloom.pulses import LOOKS_TO_FALL_SILENT, LOOKS_TO_START
-from termloom.workers import Workers
+from termloom.server.pulses import LOOKS_TO_FALL_SILENT, LOOKS_TO_START
+from termloom.server.workers import Workers
 
 moments = count(1)
 

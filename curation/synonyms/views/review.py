@@ -23,7 +23,7 @@ from curation.synonyms.merging import tied_sets
 from curation.synonyms.questions import Question, own_standing, question_on, show
 from curation.synonyms.seeds import proposals
 from curation.synonyms.views.lookups import assignment_of
-from lexicon.concordances import lines_for
+from lexicon.data.concordances import lines_for
 from lexicon.models import Role
 from lexicon.views.access import ProjectRequest, project_view, whole_number
 

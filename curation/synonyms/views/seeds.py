@@ -18,8 +18,8 @@ from curation.synonyms.seeds import (
     undo_decision,
 )
 from curation.synonyms.views.lookups import set_of
-from lexicon.builds import open_build
-from lexicon.concordances import lines_for
+from lexicon.data.builds import open_build
+from lexicon.data.concordances import lines_for
 from lexicon.models import Role
 from lexicon.views.access import ProjectRequest, project_view, whole_number
 from mlcore.errors import InputError

@@ -11,8 +11,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from curation.teams.people import accept_invitation, set_password
-from lexicon.links import find_link
 from lexicon.models import SignInLink, User
+from lexicon.projects.links import find_link
 from lexicon.views.accounts import NewAccountForm, sign_in_as, spent_link
 
 REMEDY = "Sign in if you have used it, or ask the project's admin for a new one."

@@ -6,7 +6,7 @@ from typing import Any
 from curation.judgments.replies import WORD_PAIR_REPLIES
 from curation.models import Item
 from curation.word_pairs.evidence import evidence_for
-from lexicon.concordances import lines_for
+from lexicon.data.concordances import lines_for
 from lexicon.models import Project
 
 

@@ -6,7 +6,7 @@ from django.template.defaultfilters import pluralize
 
 from curation.terms.stop_list import add_stop_terms, remove_stop_terms
 from lexicon.formats.records import ReadOptions
-from lexicon.formats.stop_lists import read_stop_list
+from lexicon.formats.tables.stop_lists import read_stop_list
 from lexicon.models import Role
 from lexicon.views.access import ProjectRequest, go_back, project_view, whole_number
 from lexicon.views.paging import page_of

@@ -6,7 +6,7 @@ from rest_framework.test import APIClient
 
 from curation.judgments.policy import change_review_policy
 from lexicon.jobs.running import run_job
-from lexicon.tokens import issue_token
+from lexicon.projects.tokens import issue_token
 from tests.fixtures.projects import client_of, judge, member
 
 BASE = "/api/v1/projects/sample/"

@@ -8,7 +8,7 @@ from django.core.wsgi import get_wsgi_application
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from lexicon.tokens import issue_token
+from lexicon.projects.tokens import issue_token
 from tests.fixtures.projects import judge
 from tests.fixtures.terms import decide
 

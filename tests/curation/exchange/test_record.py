@@ -22,8 +22,8 @@ from curation.teams.adjudication import rule
 from curation.teams.agreement import project_agreement
 from curation.termbase.exporting import export_lexicon
 from lexicon.formats.files import InputFile
-from lexicon.formats.record import read_record
-from lexicon.projects import create_project
+from lexicon.formats.judgment_record.file import read_record
+from lexicon.projects.configuration import create_project
 from mlcore.errors import InputError
 from termloom.cli import main
 from tests.fixtures.projects import add_person, client_of, judge, member

@@ -7,8 +7,8 @@ from curation.synonyms.answers import add_synonym, answer_in_bulk, undo_answer
 from curation.synonyms.handing_out import assignment_for
 from curation.synonyms.inference import verdict_standing
 from curation.synonyms.seeds import proposals, start_set_from_pair
+from lexicon.data.resources import remove_resource
 from lexicon.models import ConceptPair, ConceptTerm
-from lexicon.resources import remove_resource
 from mlcore.errors import InputError
 from tests.fixtures.projects import build, import_file, judge, member
 

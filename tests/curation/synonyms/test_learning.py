@@ -5,7 +5,7 @@ from curation.exchange.judgment_tables import import_judgments
 from curation.models import StoredScores
 from curation.synonyms.learning import retrain_where_due
 from curation.synonyms.scores import current_model
-from lexicon.formats.judgments import read_judgments
+from lexicon.formats.tables.judgments import read_judgments
 from lexicon.jobs.queue import create_job
 from lexicon.jobs.running import follow_job, run_job
 from tests.fixtures.judged_sets import write_judgments

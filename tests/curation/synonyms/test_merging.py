@@ -4,7 +4,7 @@ from curation.models import Verdict
 from curation.synonyms.inference import own_answers
 from curation.synonyms.merging import merge_sets, tied_sets, unmerge_set
 from curation.synonyms.seeds import start_set_from_pair
-from lexicon.exporting import concept_records
+from lexicon.termbase.records import concept_records
 from tests.fixtures.projects import judge, member
 
 

@@ -9,7 +9,7 @@ from curation.judgments.undoing import undo
 from curation.teams.people import change_role, invite, reset_password
 from curation.teams.progress import pace, people_of
 from lexicon.models import Membership, Role, User
-from lexicon.projects import create_project
+from lexicon.projects.configuration import create_project
 from mlcore.errors import InputError
 from termloom.cli import main
 from tests.fixtures.projects import PASSWORD, add_person, client_of, judge, member

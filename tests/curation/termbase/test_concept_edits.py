@@ -7,10 +7,10 @@ from curation.synonyms.handing_out import assignment_for
 from curation.synonyms.members import add_member
 from curation.synonyms.merging import merge_sets, unmerge_set
 from curation.synonyms.seeds import keep_set, proposals, start_set_from_pair
-from lexicon.exporting import concept_record, concept_records
 from lexicon.jobs.running import follow_job
 from lexicon.termbase import editing
 from lexicon.termbase.history import StaleEdit
+from lexicon.termbase.records import concept_record, concept_records
 from lexicon.termbase.regrouping import merge_concepts, split_concept, unmerge_concept
 from mlcore.errors import InputError
 from tests.fixtures.concepts import concept_with, exported, import_glossary, term_id, terms

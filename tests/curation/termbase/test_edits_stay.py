@@ -7,9 +7,9 @@ from contextlib import suppress
 import pytest
 
 from curation.synonyms.members import add_member
-from lexicon.exporting import concept_record, concept_records
 from lexicon.models import ConceptTerm
 from lexicon.termbase import editing
+from lexicon.termbase.records import concept_record, concept_records
 from lexicon.termbase.regrouping import merge_concepts, split_concept, unmerge_concept
 from lexicon.termbase.search import find_concepts
 from mlcore.errors import InputError

@@ -7,12 +7,12 @@ from django.db import connection
 from django.urls import reverse
 
 from curation.termbase import exporting
-from lexicon import exporting as reading
-from lexicon.exporting import concept_records
 from lexicon.jobs.running import follow_job
 from lexicon.models import Membership, Role
-from lexicon.projects import create_project
+from lexicon.projects.configuration import create_project
+from lexicon.termbase import records as reading
 from lexicon.termbase.joining import join_concepts
+from lexicon.termbase.records import concept_records
 from lexicon.termbase.regrouping import merge_concepts
 from lexicon.termbase.snapshots import snapshot_records, take_snapshot
 from lexicon.views.slow_lane import MOST_AT_ONCE, LaneIsFull, SlowLane

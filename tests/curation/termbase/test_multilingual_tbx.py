@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from lexicon.formats.xml_stream import XML_LANG, local_name
-from lexicon.projects import create_project
+from lexicon.projects.configuration import create_project
 from lexicon.termbase import editing
 from tests.curation.termbase.test_other_tools import FORBIDDING
 from tests.fixtures.concepts import exported, import_glossary, term_id

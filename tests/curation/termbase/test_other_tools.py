@@ -2,8 +2,8 @@
 
 import pytest
 
-from lexicon.exporting import concept_records
-from lexicon.projects import create_project
+from lexicon.projects.configuration import create_project
+from lexicon.termbase.records import concept_records
 from tests.fixtures.concepts import exported, import_glossary
 
 

@@ -2,9 +2,9 @@ import random
 
 from django.urls import reverse
 
-from lexicon.exporting import concept_records
-from lexicon.formats.concepts import forms
+from lexicon.formats.glossaries.concepts import forms
 from lexicon.termbase.entries import load_entries
+from lexicon.termbase.records import concept_records
 from lexicon.termbase.snapshots import compare, snapshot_records, take_snapshot
 from tests.fixtures.concepts import import_glossary
 from tests.fixtures.projects import client_of

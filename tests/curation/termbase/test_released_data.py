@@ -4,9 +4,9 @@ import csv
 
 import pytest
 
-from lexicon.exporting import concept_records
 from lexicon.models import Project, User
 from lexicon.termbase.keeping import KeptTerm, keep_terms
+from lexicon.termbase.records import concept_records
 from lexicon.termbase.regrouping import unmerge_concept
 from lexicon.termbase.snapshots import compare
 from termloom.cli import main

@@ -6,11 +6,11 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from lexicon.exporting import concept_records
-from lexicon.formats.concepts import forms, reverse_concept
-from lexicon.formats.exports import FORMATS
+from lexicon.formats.glossaries.concepts import forms, reverse_concept
 from lexicon.formats.records import ORIGINS, PARTS_OF_SPEECH, STATUSES, ConceptRecord, PairRecord, TermRecord
-from lexicon.projects import create_project
+from lexicon.formats.writers.catalogue import FORMATS
+from lexicon.projects.configuration import create_project
+from lexicon.termbase.records import concept_records
 from tests.fixtures.concepts import exported, import_glossary
 from tests.fixtures.projects import import_file
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from curation.synonyms.seeds import proposals
-from lexicon.consistency.jobs import reports
+from lexicon.check.jobs import reports
 from lexicon.jobs.running import follow_job, run_job
 from lexicon.termbase import editing
 from lexicon.termbase.snapshots import take_snapshot

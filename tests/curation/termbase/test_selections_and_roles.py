@@ -3,11 +3,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from lexicon.exporting import concept_record
 from lexicon.jobs.running import follow_job
 from lexicon.models import Role
 from lexicon.termbase import editing
 from lexicon.termbase.history import editing as locked
+from lexicon.termbase.records import concept_record
 from lexicon.termbase.suggestions import Suggestion, _apply, accept, suggest
 from tests.curation.termbase.test_other_tools import THREE
 from tests.fixtures.browsers import accessibility_violations

@@ -12,9 +12,9 @@ from curation.terms.listing import Filters, Listing
 from curation.terms.stop_list import add_stop_terms
 from lexicon.formats.files import InputFile
 from lexicon.formats.records import ReadOptions
-from lexicon.formats.spreadsheet import write_xlsx
-from lexicon.formats.stop_lists import read_stop_list
-from lexicon.projects import create_project
+from lexicon.formats.tables.stop_lists import read_stop_list
+from lexicon.formats.writers.spreadsheet import write_xlsx
+from lexicon.projects.configuration import create_project
 from lexicon.termbase.editing import create_concept
 from mlcore.errors import InputError
 from termloom.cli.terms import terms

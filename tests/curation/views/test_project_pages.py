@@ -1,7 +1,7 @@
 from django.urls import reverse
 
 from curation.models import ReviewPolicy
-from lexicon.builds import build_is_due
+from lexicon.data.builds import build_is_due
 from lexicon.models import ConceptPair
 from tests.fixtures.projects import client_of, judge, member
 

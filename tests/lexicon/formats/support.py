@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from lexicon.formats.corpus import CorpusFiles, read_corpus
-from lexicon.formats.exports import write_lexicon
-from lexicon.formats.glossary import read_glossary
+from lexicon.formats.glossaries.reader import read_glossary
 from lexicon.formats.records import ReadOptions, Report
-from lexicon.formats.spreadsheet import write_xlsx
+from lexicon.formats.writers.catalogue import write_lexicon
+from lexicon.formats.writers.spreadsheet import write_xlsx
 
 SAMPLES = Path(__file__).parents[4] / "shared" / "formats"
 needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="../shared/formats is absent")

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from lexicon.formats.documents import pair_documents, read_document, read_documents
+from lexicon.formats.documents.pairs import pair_documents, read_document, read_documents
 from lexicon.formats.records import Report
 from mlcore.errors import InputError
 from tests.lexicon.formats.support import options, tmx, write, zipped

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from lexicon.formats.concepts import forms, reverse_concept
-from lexicon.formats.exports import FORMATS
+from lexicon.formats.glossaries.concepts import forms, reverse_concept
 from lexicon.formats.records import ORIGINS, PARTS_OF_SPEECH, STATUSES, ConceptRecord, PairRecord, TermRecord
+from lexicon.formats.writers.catalogue import FORMATS
 from mlcore.errors import InputError
 from tests.lexicon.formats.support import SAMPLES, export, glossary, needs_samples, write
 

@@ -1,8 +1,8 @@
 import pytest
 
-from lexicon.formats.glossary import read_dictionary
-from lexicon.formats.judgments import read_judgments
+from lexicon.formats.glossaries.reader import read_dictionary
 from lexicon.formats.records import Report, TermRecord
+from lexicon.formats.tables.judgments import read_judgments
 from mlcore.errors import InputError
 from tests.lexicon.formats.support import glossary, options, workbook, write
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from lexicon.formats import limits
-from lexicon.formats.judgments import read_judgments
+from lexicon.formats.tables.judgments import read_judgments
 from mlcore.errors import InputError
 from tests.lexicon.formats.support import corpus, glossary, tmx, unit, workbook_with, write, zipped
 

@@ -7,7 +7,7 @@ import pytest
 
 from lexicon.formats import files
 from lexicon.formats.corpus import CorpusFiles, read_corpus
-from lexicon.formats.documents import read_document, read_documents
+from lexicon.formats.documents.pairs import read_document, read_documents
 from lexicon.formats.markup import plain_text
 from lexicon.formats.preview import preview
 from lexicon.formats.records import Report

@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from lexicon.formats.documents import read_document
+from lexicon.formats.documents.pairs import read_document
 from lexicon.formats.preview import guess_kind
 from mlcore.errors import InputError
 from tests.lexicon.formats.office_files import (

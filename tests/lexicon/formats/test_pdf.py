@@ -3,13 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexicon.formats import limits
-from lexicon.formats.documents import read_document
-from lexicon.formats.pdf import paragraphs_from
-from lexicon.formats.pdf_direction import Glyph, in_reading_order
-from lexicon.formats.pdf_lines import read_pages
-from lexicon.formats.pdf_records import Line, Page
+from lexicon.formats.documents.pairs import read_document
+from lexicon.formats.documents.pdf import paragraphs_from
+from lexicon.formats.documents.pdf_direction import Glyph, in_reading_order
+from lexicon.formats.documents.pdf_lines import read_pages
+from lexicon.formats.documents.pdf_records import Line, Page
+from lexicon.formats.documents.reflow import Hyphens, join_lines
 from lexicon.formats.records import Report
-from lexicon.formats.reflow import Hyphens, join_lines
 from mlcore.errors import InputError
 from tests.lexicon.formats.office_files import PICTURE, pdf, printed
 from tests.lexicon.formats.support import write

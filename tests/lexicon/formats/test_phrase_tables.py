@@ -4,7 +4,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from lexicon.formats.moses import convert_phrase_table
+from lexicon.formats.memories.moses import convert_phrase_table
 from lexicon.formats.records import Report
 from mlcore.errors import InputError
 from tests.lexicon.formats.support import options, write

@@ -1,9 +1,9 @@
 import pytest
 
-from lexicon.exporting import concept_records
+from lexicon.data.resources import remove_resource
 from lexicon.models import Resource
-from lexicon.resources import remove_resource
 from lexicon.termbase import editing, glossaries
+from lexicon.termbase.records import concept_records
 from lexicon.termbase.regrouping import merge_concepts
 from mlcore.errors import InputError
 from tests.fixtures.concepts import concept_with, exported, import_glossary, term_id, terms

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from lexicon.exporting import concept_records
 from lexicon.termbase.editing import correct_term, set_status
 from lexicon.termbase.keeping import KeptTerm, keep_terms, withdraw_terms
+from lexicon.termbase.records import concept_records
 from tests.fixtures.concepts import term_id, terms
 
 SCAN = KeptTerm("1", "IRM", "MRI", 7, ("Une IRM.", "An MRI."), full_form=("imagerie", "resonance imaging"))

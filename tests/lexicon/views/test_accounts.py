@@ -1,8 +1,8 @@
 from django.urls import reverse
 from django.utils import timezone
 
-from lexicon.links import issue_link
 from lexicon.models import Project, SignInLink, User
+from lexicon.projects.links import issue_link
 from tests.fixtures.projects import PASSWORD
 
 ACCOUNT = {"username": "first", "password1": PASSWORD, "password2": PASSWORD}

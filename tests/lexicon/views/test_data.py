@@ -2,8 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from lexicon.builds import make_build
-from lexicon.data_status import data_status
+from lexicon.data.builds import make_build
+from lexicon.data.status import data_status
 from lexicon.jobs.queue import cancel_job, create_job
 from lexicon.jobs.running import JobStopped, run_job
 from lexicon.models import Resource

@@ -3,8 +3,8 @@ from pathlib import Path
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from lexicon.data.resources import create_import
 from lexicon.jobs.running import follow_job
-from lexicon.resources import create_import
 from mlcore.corpus.segments import read_segments
 from tests.fixtures.projects import client_of
 from tests.fixtures.sample import sample_pairs

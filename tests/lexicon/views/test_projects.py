@@ -5,7 +5,7 @@ from django.db import connection
 from django.urls import reverse
 
 from lexicon.models import Project, SignInLink, User
-from lexicon.projects import create_project, project_named
+from lexicon.projects.configuration import create_project, project_named
 from lexicon.views.uploads import storable_name
 from mlcore.errors import InputError
 from tests.fixtures.projects import client_of

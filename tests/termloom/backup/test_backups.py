@@ -16,13 +16,13 @@ from django.db.migrations.loader import MigrationLoader
 
 from benchmarks.load_routes import page_addresses
 from curation.models import Judgment
-from lexicon.builds import open_build
+from lexicon.data.builds import open_build
+from lexicon.data.resources import remove_resource, stage_resource
 from lexicon.jobs.liveness import process_name
 from lexicon.jobs.queue import create_job
 from lexicon.jobs.running import follow_job
 from lexicon.models import Job, Project, User
-from lexicon.projects import create_project
-from lexicon.resources import remove_resource, stage_resource
+from lexicon.projects.configuration import create_project
 from mlcore.build import Build
 from mlcore.errors import InputError
 from termloom.backup.archive import MANIFEST, read_manifest
@@ -30,7 +30,7 @@ from termloom.backup.restoring import restore_backup
 from termloom.backup.writing import write_backup
 from termloom.cli import main
 from termloom.database import create_tables
-from termloom.presence import present_as
+from termloom.server.presence import present_as
 from tests.fixtures.make_backup import BACKUPS
 from tests.fixtures.projects import client_of, judge
 from tests.fixtures.worked_project import add_work

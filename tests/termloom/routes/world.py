@@ -18,8 +18,8 @@ from curation.teams.people import invite, open_invitations
 from curation.word_pairs.variants import item_for
 from lexicon.jobs.queue import create_job
 from lexicon.models import Role, User
-from lexicon.projects import create_project
-from lexicon.tokens import issue_token
+from lexicon.projects.configuration import create_project
+from lexicon.projects.tokens import issue_token
 from tests.fixtures.projects import add_person, client_of, judge, member
 from tests.termloom.routes.table import routes
 

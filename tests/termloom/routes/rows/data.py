@@ -1,4 +1,4 @@
-from lexicon.resources import stage_resource
+from lexicon.data.resources import stage_resource
 from tests.fixtures.sample import write_sample
 from tests.termloom.routes.table import ADMIN, REVIEWER, Row
 

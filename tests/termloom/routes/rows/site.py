@@ -1,4 +1,4 @@
-from lexicon.links import issue_link
+from lexicon.projects.links import issue_link
 from tests.termloom.routes.table import ANYONE, OWNER, SIGNED_IN, Row
 
 ROWS = [

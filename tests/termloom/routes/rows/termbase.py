@@ -1,5 +1,5 @@
 from curation.termbase.export_jobs import start_export
-from lexicon.consistency.jobs import start_corpus_report
+from lexicon.check.jobs import start_corpus_report
 from lexicon.jobs.running import follow_job
 from lexicon.termbase.snapshots import take_snapshot
 from tests.termloom.routes.table import ANNOTATOR, BLIND, READER, REVIEWER, Row

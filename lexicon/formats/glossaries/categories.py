@@ -1,0 +1,156 @@
+"""Other tools' names for what a term base holds, and keeping the rest of their fields beside ours."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from lexicon.formats.glossaries.concepts import bare_word, part_of_speech_of, status_of
+from lexicon.formats.records import TERM_TYPES, Extra
+
+TBX_NAMES = {
+    "status": ("termNote", "administrativeStatus"),
+    "term_type": ("termNote", "termType"),
+    "part_of_speech": ("termNote", "partOfSpeech"),
+    "gender": ("termNote", "grammaticalGender"),
+    "usage_note": ("note", "note"),
+    "reference": ("admin", "source"),
+    "example": ("descrip", "context"),
+    "definition": ("descrip", "definition"),
+    "subject": ("descrip", "subjectField"),
+    "note": ("note", "note"),
+}
+"""The element and the category that TBX-Basic has for each field."""
+
+
+def _names(**fields: str) -> dict[str, str]:
+    return {name: field for field, names in fields.items() for name in names.split()}
+
+
+LANGUAGE_NAMES = _names(definition="definition def description meaning 定義 définition definición")
+CONCEPT_NAMES = LANGUAGE_NAMES | _names(
+    definition="conceptdefinition",
+    subject="subjectfield subject domain entrysubject entrydomain conceptdomain 分野 domaine",
+    note="note conceptnote entrynote",
+    part_of_speech="partofspeech",
+    example="context",
+)
+TERM_NAMES = _names(
+    status="administrativestatus normativeauthorization usagestatus termstatus status approved",
+    term_type="termtype type",
+    part_of_speech="partofspeech pos 品詞",
+    gender="grammaticalgender gender",
+    usage_note="note notes usagenote comment comments",
+    reference="source reference",
+    example="context example termexample usage 例文 exemple",
+)
+FLAGS: dict[str, tuple[str, str | bool]] = {
+    "forbidden": ("status", "deprecated"),
+    "deprecated": ("status", "deprecated"),
+    "preferred": ("status", "preferred"),
+    "case": ("case_sensitive", True),
+    "casesensitive": ("case_sensitive", True),
+    "donottranslate": ("do_not_translate", True),
+    "untranslatable": ("do_not_translate", True),
+    "translatable": ("do_not_translate", False),
+    "translationneeded": ("do_not_translate", False),
+}
+"""The field that each sets, and its value when the flag is true."""
+# Excel writes a truth value in the language of Windows.
+TRUTHS = _names(
+    true="true yes y x 1 ja oui sí si да wahr vrai verdadero verdadeiro vero waar prawda pravda истина sant sand "
+    "sann tosi igaz doğru",
+    false="false no n 0 nein non нет falsch faux falso onwaar fałsz nepravda ложь falskt falsk usann epätosi hamis "
+    "yanliş yanlış",
+)
+GENDER_WORDS = _names(
+    masculine="masculine masc m", feminine="feminine fem f", neuter="neuter neutral neut n", other="other common"
+)
+TYPE_WORDS = {bare_word(name): name for name in TERM_TYPES} | _names(abbreviation="abbr", acronym="initialism")
+PICKLISTS: dict[str, Callable[[str], str]] = {
+    "status": status_of,
+    "part_of_speech": part_of_speech_of,
+    "gender": lambda word: GENDER_WORDS.get(bare_word(word), ""),
+    "term_type": lambda word: TYPE_WORDS.get(bare_word(word), ""),
+}
+NOTES = ("note", "usage_note")
+STEM_MARK = re.compile(r"(?<=\w)[|*](?![|*])|(?<![\w*])\*(?=\w)")
+name_key = lru_cache(maxsize=4096)(bare_word)
+
+
+def truth_of(word: str) -> bool | None:
+    return {"true": True, "false": False}.get(TRUTHS.get(bare_word(word), ""))
+
+
+def without_stem_marks(text: str) -> str:
+    """memoQ and Phrase mark where a stem ends, as in `data|base` and `base* de données`."""
+    return STEM_MARK.sub("", text)
+
+
+def _flagged(extra: Extra) -> tuple[str, Any]:
+    """What a flag says. A term that is not forbidden has no status yet."""
+    (field, value), truth = FLAGS[name_key(extra.name)], truth_of(extra.value)
+    if truth is None:
+        return field, ""
+    return field, (truth == value if isinstance(value, bool) else value if truth else "")
+
+
+def _read(field: str, givers: Sequence[Extra]) -> str:
+    return PICKLISTS[field](givers[0].value) if field in PICKLISTS else "\n".join(extra.value for extra in givers)
+
+
+def is_as_we_write(field: str, extra: Extra) -> bool:
+    is_same_word = field not in PICKLISTS or (
+        bare_word(extra.value).removesuffix("termadmnsts") == bare_word(PICKLISTS[field](extra.value))
+    )
+    return is_same_word and not extra.parts and (extra.element, extra.name) == TBX_NAMES[field]
+
+
+def _givers(field: str, found: list[Extra]) -> list[Extra]:
+    """TBX's own category wins over another name for it, and a ban over an approval."""
+    standard = [extra for extra in found if extra.name == TBX_NAMES[field][1]]
+    if field in NOTES:
+        return found
+    if field == "status" and not standard:
+        return [extra for extra in found if status_of(extra.value) != "admitted"][:1]
+    return (standard or found)[:1]
+
+
+def interpret(fields: Iterable[Extra], names: Mapping[str, str]) -> tuple[dict[str, Any], tuple[Extra, ...]]:
+    """The values that these fields give ours, and the fields that writing ours would not bring back."""
+    fields, found = list(fields), defaultdict(list)
+    for extra in fields:
+        field = names.get(name_key(extra.name))
+        if field and extra.element not in ("ref", "xref") and _read(field, [extra]):
+            found[field].append(extra)
+    values: dict[str, Any] = {}
+    gives: dict[int, str] = {}
+    for field, extras in found.items():
+        if givers := _givers(field, extras):
+            values[field] = _read(field, givers)
+            is_misplaced = names is CONCEPT_NAMES and field in ("example", "part_of_speech")  # ours go on terms
+            is_plain = len(givers) == 1 and is_as_we_write(field, givers[0]) and not is_misplaced
+            gives |= {id(extra): "" if is_plain else field for extra in givers}
+    if names is TERM_NAMES:
+        flagged = [_flagged(extra) for extra in fields if name_key(extra.name) in FLAGS]
+        for field, value in sorted(flagged, key=lambda flag: flag[1] == "deprecated"):
+            if value:
+                values[field] = value
+    kept = (replace(extra, gives=gives[id(extra)]) if id(extra) in gives else extra for extra in fields)
+    return values, tuple(each for extra, each in zip(fields, kept, strict=True) if gives.get(id(extra)) != "")
+
+
+def current_extras(extras: Sequence[Extra], values: Mapping[str, Any]) -> tuple[Extra, ...]:
+    """Without those that a change of our `values` has outdated, and with flags that agree with them."""
+    fields = {extra.gives for extra in extras} - {""}
+    outdated = {name for name in fields if _read(name, [e for e in extras if e.gives == name]) != values.get(name)}
+    return tuple(_agreeing(extra, values) for extra in extras if extra.gives not in outdated)
+
+
+def _agreeing(extra: Extra, values: Mapping[str, Any]) -> Extra:
+    field, value = FLAGS.get(name_key(extra.name), ("", ""))
+    if field not in values or truth_of(extra.value) in (None, values[field] == value):
+        return extra
+    return replace(extra, value=str(values[field] == value).lower())

@@ -1,6 +1,6 @@
 """CPU time of the look-ups that pages make in a finished build, on the members of its proposed sets.
 
-python benchmarks/build_lookups.py DATA_FOLDER
+python -m benchmarks build_lookups DATA_FOLDER
 """
 
 import argparse
@@ -43,7 +43,3 @@ def main() -> None:
     if concordance := build.concordance:
         report("ten concordance lines", lambda member: concordance.lines(member.source, member.target), members)
         report("phrase search", lambda member: concordance.search(member.target, "target"), members)
-
-
-if __name__ == "__main__":
-    main()

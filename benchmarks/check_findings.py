@@ -17,7 +17,7 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from commands import ONE_THREAD, TERMLOOM, read_rows
+from benchmarks.harness import ONE_THREAD, TERMLOOM, read_rows
 
 KEPT, READ, PLANTED, LEAST_FOUND = 200, 50, 200, 190
 SHORTEST_TO_CUT = 12
@@ -110,7 +110,3 @@ def main() -> None:
     for kind, tally in tallies.items():
         print(f"{kind}, {tally.total()}: " + ", ".join(f"{outcome} {count}" for outcome, count in tally.most_common()))
     sys.exit(tallies["replaced"]["found"] < LEAST_FOUND)
-
-
-if __name__ == "__main__":
-    main()

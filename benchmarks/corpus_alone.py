@@ -1,6 +1,6 @@
 """From a raw corpus alone: the cost of import and build against eflomal's and, on ja-en, the reach of the walks.
 
-python benchmarks/corpus_alone.py ../shared [--data terms/medicine-de-en] [--eflomal PATH/TO/eflomal-align] [--keep DIR]
+python -m benchmarks corpus_alone ../shared [--data terms/medicine-de-en] [--eflomal PATH/TO/eflomal-align] [--keep DIR]
 """
 
 import argparse
@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from commands import Cost, measure, new_home
+from benchmarks.harness import Cost, measure, new_home
 
 
 def tokens_of(data: Path, side: int, language: str) -> bytes:
@@ -49,7 +49,3 @@ def main() -> None:
         if yardstick:
             print(f"eflomal: {yardstick.result()}")
             print(f"import and build take {(imported.cpu + built.cpu) / yardstick.result().cpu:.2f} times its CPU time")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,6 +1,6 @@
 """Break a running Termloom over and over while people judge and builds run, then check that nothing was lost.
 
-python benchmarks/faults.py CORPUS.tsv --source fr --target en [--faults 56] [--laptop]
+python -m benchmarks faults CORPUS.tsv --source fr --target en [--faults 56] [--laptop]
 
 It starts its own PostgreSQL and Redis (or, with --laptop, just `termloom serve` on SQLite) and signals only processes
 that it started. The disk that it fills is a small one in memory; where mounting one is not permitted, it says so and
@@ -16,7 +16,7 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from faults_services import Postgres, free_port, redis, small_disk, without_termloom_settings
+from benchmarks.support.faults_services import Postgres, free_port, redis, small_disk, without_termloom_settings
 
 
 def main() -> None:
@@ -49,10 +49,6 @@ def main() -> None:
         os.environ.clear()
         os.environ.update(environment, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
         # Django reads the environment as it is imported.
-        problems = import_module("faults_trial").run(arguments, services, disk, logs, stack)
+        problems = import_module("benchmarks.support.faults_trial").run(arguments, services, disk, logs, stack)
     print("\n".join(problems) or "No problem was found.")
     sys.exit(bool(problems))
-
-
-if __name__ == "__main__":
-    main()

@@ -1,12 +1,11 @@
 """Run `termloom preview` on every sample file, and compare its row count with expected.tsv.
 
-python benchmarks/format_counts.py ../shared/formats
+python -m benchmarks format_counts ../shared/formats
 """
 
 import argparse
 import csv
 import json
-import sys
 from pathlib import Path
 
 from typer.testing import CliRunner
@@ -54,7 +53,3 @@ def main() -> int:
             print(f"{'ok' if is_right else 'DIFFERS'}\t{sample['path']}\t{count} of {sample['rows']}\t{message}")
     print(f"{right} of {len(samples)} files give the expected count")
     return int(right < len(samples))
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -188,7 +188,3 @@ def main() -> None:
     limits = [f"-max_total_time={arguments.seconds}", f"-max_len={LONGEST}", "-timeout=20", "-rss_limit_mb=1500"]
     atheris.Setup([sys.argv[0], str(inputs), f"-artifact_prefix={arguments.work}/finding-", *limits], run)
     atheris.Fuzz()
-
-
-if __name__ == "__main__":
-    main()

@@ -1,6 +1,6 @@
 """Grow the ja-en Moses files to the paper's size: a tokenised corpus, its word links and a gzipped phrase table.
 
-    python benchmarks/grow_data.py DATA OUT [--share 0.1]
+    python -m benchmarks grow_data DATA OUT [--share 0.1]
 
 The corpus is written several times over. In each copy a seeded choice of content words, rare ones most often, is
 replaced by new words, a word and its usual translation together; so vocabulary and term pairs keep growing. The table
@@ -167,7 +167,3 @@ def main() -> None:
     write_corpus(out, sides, link_lines, copies(*sides, links, seed), round(SEGMENTS * arguments.share))
     rows = table_rows(*sides, links, seed)
     write_table(out / "phrase-table.gz", sides, rows, copies(*sides, links, seed), round(TABLE_ROWS * arguments.share))
-
-
-if __name__ == "__main__":
-    main()

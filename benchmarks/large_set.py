@@ -1,6 +1,6 @@
 """The web server's CPU time for a set's first question, and for the next one after a pair is added, by the set's size.
 
-TERMLOOM_HOME=COPY python benchmarks/large_set.py SLUG
+TERMLOOM_HOME=COPY python -m benchmarks large_set SLUG
 
 The members are the build's most frequent pairs, and no worker has scored them beforehand.
 """
@@ -10,7 +10,8 @@ import sys
 import time
 
 import numpy as np
-from load_site import open_project, person
+
+from benchmarks.support.load_site import open_project, person
 
 # isort: split
 from django.test import Client
@@ -54,7 +55,3 @@ def main() -> None:
     for size, (first, again) in (SMALL, small), (LARGE, large):
         print(f"{size:,} members: {first:.2f} s to the first question, {again:.2f} s after an added pair")
     sys.exit(max(large) / LARGE > max(small) / SMALL)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,6 +1,6 @@
 """How quickly the next question comes while many people answer, each once every two seconds.
 
-TERMLOOM_HOME=COPY python benchmarks/load.py SLUG --annotators 50
+TERMLOOM_HOME=COPY python -m benchmarks load SLUG --annotators 50
 
 Run load_history.py first. With DATABASE_URL and REDIS_URL it runs on PostgreSQL and Redis. It measures wall time, so
 it needs an idle machine. An answer is timed from the moment that it was due, so a slow reply cannot lighten the load.
@@ -13,8 +13,8 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-from load_client import NO_REPLY, Browser, answer_to, percentile
-from load_site import annotators, cpu_seconds, open_project, serving, signed_in
+from benchmarks.support.load_client import NO_REPLY, Browser, answer_to, percentile
+from benchmarks.support.load_site import annotators, cpu_seconds, open_project, serving, signed_in
 
 # isort: split
 from django.db import connection
@@ -88,7 +88,3 @@ def main() -> None:
         figures = ", ".join(f"p{100 * share:.0f} {percentile(times, share):.0f} ms" for share in (0.5, 0.95, 0.99))
         print(f"{figures}; the server used {1000 * cpu / len(times):.1f} ms of CPU for each")
     sys.exit(bool(errors) or added != len(times) or percentile(times, 0.95) >= TARGET_MILLISECONDS)
-
-
-if __name__ == "__main__":
-    main()

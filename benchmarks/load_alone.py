@@ -1,6 +1,6 @@
 """One person on a built project: how long an answer takes, and a new set from a typed term.
 
-TERMLOOM_HOME=COPY python benchmarks/load_alone.py SLUG SYNONYMS.csv
+TERMLOOM_HOME=COPY python -m benchmarks load_alone SLUG SYNONYMS.csv
 
 It types each seed's source term from the labelled file, then answers. Times are taken over loopback HTTP, so they
 are a little more than the server's own. It measures wall time, so it needs an idle machine.
@@ -12,9 +12,9 @@ import sys
 import time
 from pathlib import Path
 
-from commands import read_rows
-from load_client import answer_to, percentile
-from load_site import open_project, person, serving, signed_in
+from benchmarks.harness import read_rows
+from benchmarks.support.load_client import answer_to, percentile
+from benchmarks.support.load_site import open_project, person, serving, signed_in
 
 # isort: split
 from django.urls import reverse
@@ -56,7 +56,3 @@ def main() -> None:
         sys.exit(f"Status {reply.status}, {len(new_sets)} new sets, {len(answers)} answers. Is the copy a fresh one?")
     print(f"new sets, up to the first question, {summary(new_sets)}\nanswers, {summary(answers)}")
     sys.exit(max(new_sets) >= NEW_SET_TARGET or percentile(answers, 0.95) >= ANSWER_TARGET)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,6 +1,6 @@
 """Give a built project a past of a million judgments, and keep its proposals as the work still to do.
 
-TERMLOOM_HOME=COPY python benchmarks/load_history.py SLUG
+TERMLOOM_HOME=COPY python -m benchmarks load_history SLUG
 
 Each past set has 50 pairs of the term graph, judged by two of 50 people, with the standing answers, verdicts,
 referrals and concept that follow. They rank above the proposals, so the search for a free set must pass them all.
@@ -13,7 +13,7 @@ from datetime import timedelta
 from itertools import count
 from typing import Any
 
-from load_site import annotators, open_project, person
+from benchmarks.support.load_site import annotators, open_project, person
 
 # isort: split
 from django.core.management.color import no_style
@@ -155,7 +155,3 @@ def main() -> None:
     print(
         f"{project.judgments.count():,} judgments on {project.items.count():,} pairs in {project.sets.count():,} sets"
     )
-
-
-if __name__ == "__main__":
-    main()

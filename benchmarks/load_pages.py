@@ -1,6 +1,6 @@
 """Every page's time and query count on a large project, slowest first.
 
-TERMLOOM_HOME=COPY python benchmarks/load_pages.py SLUG
+TERMLOOM_HOME=COPY python -m benchmarks load_pages SLUG
 
 Run load_history.py first. Each page is opened as an admin who has also judged, in this process; the second opening
 counts. On SQLite the CPU time includes the database's, so it holds on a busy machine too.
@@ -9,13 +9,14 @@ counts. On SQLite the CPU time includes the database's, so it holds on a busy ma
 import argparse
 import time
 
-from load_site import annotators, open_project
+from benchmarks.support.load_site import annotators, open_project
 
 # isort: split
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from load_routes import page_addresses
+
+from benchmarks.support.load_routes import page_addresses
 
 
 def main() -> None:
@@ -45,7 +46,3 @@ def main() -> None:
         print(f"{1000 * cpu:6.0f} {1000 * wall:8.0f} {count:8}  {route}")
         if arguments.only or cpu > 0.25:
             print(f"        … {slowest.partition(' FROM ')[2][:400]}")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,12 +1,12 @@
 """How far the walks under the paper's preset, from the Moses files, overlap the reference walks.
 
-python benchmarks/paper_walks.py ../shared
+python -m benchmarks paper_walks ../shared
 """
 
 import argparse
 from pathlib import Path
 
-from commands import new_home
+from benchmarks.harness import new_home
 
 
 def main() -> None:
@@ -19,7 +19,3 @@ def main() -> None:
         print("import phrase-table:", home.run("import", "phrase-table", home.slug, data / "phrase-table.gz"))
         print("build:", home.run("build", home.slug))
         print(home.score_walks(shared, "walks", data / "paper-walks.csv", "start"))
-
-
-if __name__ == "__main__":
-    main()

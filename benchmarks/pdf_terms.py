@@ -1,7 +1,7 @@
 """What is lost by giving documents as PDFs: print them with Chromium, and score the terms found in each form.
 
     pip install pyphen
-    python benchmarks/pdf_terms.py ../shared/data/terms/law-fr-en ../shared/tools/score_terms.py WORK
+    python -m benchmarks pdf_terms ../shared/data/terms/law-fr-en ../shared/tools/score_terms.py WORK
 
 The PDFs are justified and hyphenated, with a running header and a numbered footer, in one column and in two.
 """
@@ -90,7 +90,3 @@ def main() -> None:
             print(f"{name}, {language}: {lost:.2%} of neighbouring words parted or changed, {added:.2%} added")
         if not arguments.text_only:
             print(f"{name}: {score(folder, languages, arguments.data / 'gold.csv', arguments.scorer)}", flush=True)
-
-
-if __name__ == "__main__":
-    main()

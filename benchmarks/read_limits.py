@@ -1,6 +1,6 @@
 """Give the readers a file past each stated limit, in a process with a memory cap, and time the refusal.
 
-python benchmarks/read_limits.py
+python -m benchmarks read_limits
 """
 
 import argparse
@@ -162,7 +162,3 @@ def main() -> int:
         cost = f"{usage.ru_utime + usage.ru_stime:.2f} CPU s\t{usage.ru_maxrss / 1024:.0f} MB"
         print(f"{'FAILED' if status else 'refused'}\t{label}\t{cost}", flush=True)
     return int(failures > 0)
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -1,7 +1,7 @@
 """CPU time and peak memory of `termloom import` on a large phrase table and a large TMX, start-up included.
 
-    python benchmarks/grow_data.py ../shared/data GROWN --share 0.06
-    python benchmarks/read_speed.py --table GROWN/phrase-table.gz --tmx-from ../shared/data/ja-en/corpus.tsv.gz
+    python -m benchmarks grow_data ../shared/data GROWN --share 0.06
+    python -m benchmarks read_speed --table GROWN/phrase-table.gz --tmx-from ../shared/data/ja-en/corpus.tsv.gz
 
 Both files are Japanese-English.
 """
@@ -65,7 +65,3 @@ def main() -> None:
             measure(
                 f"import corpus, a TMX of {arguments.tmx_megabytes} MB", TERMLOOM, "import", "corpus", "speed", path
             )
-
-
-if __name__ == "__main__":
-    main()

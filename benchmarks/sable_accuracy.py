@@ -1,13 +1,13 @@
 """Map errors through `termloom map`, and top-1 lexicon accuracy through `import documents` and `induce`.
 
-python benchmarks/sable_accuracy.py ../shared [--only maps]
+python -m benchmarks sable_accuracy ../shared [--only maps]
 """
 
 import argparse
 import tempfile
 from pathlib import Path
 
-from sable_runs import induce_folder, map_folder, score
+from benchmarks.support.sable_runs import induce_folder, map_folder, score
 
 
 def main() -> None:
@@ -28,7 +28,3 @@ def main() -> None:
             references = data / "fr-en/dictionary.tsv", data / "fr-en/corpus.tsv.gz"
             found = score(shared, "score_lexicon.py", output, *references)
             print(f"Lexicon: {found['right']} of {found['test_words']} right, {found['accuracy']:.1%}, {cost}")
-
-
-if __name__ == "__main__":
-    main()

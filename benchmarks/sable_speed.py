@@ -1,8 +1,8 @@
 """CPU time and peak memory of whole commands on fr-en-clean, beside eflomal and on longer texts.
 
-    python benchmarks/sable_speed.py ../shared eflomal --program PATH/eflomal-align
-    python benchmarks/sable_speed.py ../shared commands
-    python benchmarks/sable_speed.py ../shared scale --copies 10 [--verbatim] [--induce]
+    python -m benchmarks sable_speed ../shared eflomal --program PATH/eflomal-align
+    python -m benchmarks sable_speed ../shared commands
+    python -m benchmarks sable_speed ../shared scale --copies 10 [--verbatim] [--induce]
 
 A longer text is the documents several times over. In each copy a seeded third of the rarer words is respelt, alike in
 both languages, so that the vocabulary keeps growing. Verbatim copies leave no rare word to anchor the map.
@@ -15,7 +15,7 @@ import zlib
 from collections import Counter
 from pathlib import Path
 
-from sable_runs import documents_of, induce_folder, languages_of, map_folder, read_text, run, score
+from benchmarks.support.sable_runs import documents_of, induce_folder, languages_of, map_folder, read_text, run, score
 
 WORD = re.compile(r"[A-Za-z]{5,}")
 RARE = 20
@@ -85,7 +85,3 @@ def main() -> None:
             if not arguments.induce:
                 errors = score(arguments.shared, "score_map.py", folder / "gold.tsv", output)
                 print(f"Error: 95th percentile {errors['p95']}, RMS {errors['rms']}")
-
-
-if __name__ == "__main__":
-    main()

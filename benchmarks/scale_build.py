@@ -1,12 +1,12 @@
 """The cost of importing and building the output of grow_data.py, at one size or several.
 
-python benchmarks/scale_build.py TENTH FULL [--keep FOLDER]
+python -m benchmarks scale_build TENTH FULL [--keep FOLDER]
 """
 
 import argparse
 from pathlib import Path
 
-from commands import Cost, measure, new_home
+from benchmarks.harness import Cost, measure, new_home
 
 
 def import_and_build(data: Path, kept: Path | None) -> Cost:
@@ -30,7 +30,3 @@ def main() -> None:
     last = import_and_build(largest, arguments.keep)
     if builds:
         print(f"the last build takes {last.cpu / builds[0].cpu:.1f} times the CPU time of the first")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,6 +1,6 @@
 """The cost of importing and building 500 one-line files, against the same lines in one file.
 
-python benchmarks/small_files.py ../shared
+python -m benchmarks small_files ../shared
 """
 
 import argparse
@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from commands import Home, measure
+from benchmarks.harness import Home, measure
 
 FILES, SLUG = 500, "small"
 WAYS = "in one file", "dropped together", "imported one by one"
@@ -18,8 +18,7 @@ WAYS = "in one file", "dropped together", "imported one by one"
 
 def import_and_build(way: str, paths: list[Path]) -> None:
     """As the Data screen does it, with this process for a worker."""
-    from load_site import open_project
-
+    from benchmarks.support.load_site import open_project
     from lexicon.data.dropped_files import sort_dropped
     from lexicon.data.resources import create_import, stage_resource
     from lexicon.jobs.running import follow_job
@@ -36,6 +35,9 @@ def import_and_build(way: str, paths: list[Path]) -> None:
 
 
 def main() -> None:
+    if sys.argv[1:2] and sys.argv[1] in WAYS:
+        import_and_build(sys.argv[1], sorted(Path(sys.argv[2]).iterdir()))
+        return
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds data/ and tools/")
     corpus = parser.parse_args().shared / "data" / "terms" / "medicine-de-en" / "corpus.tsv.gz"
@@ -49,12 +51,7 @@ def main() -> None:
             for number, content in enumerate([b"".join(lines)] if way == WAYS[0] else lines):
                 (folder / f"{number:03}.tsv").write_bytes(content)
             home = Home(Path(name, "home"), SLUG, languages=("de", "en"))
-            costs.append(measure(sys.executable, __file__, way, folder, environment=home.environment))
+            costs.append(
+                measure(sys.executable, "-m", "benchmarks", "small_files", way, folder, environment=home.environment)
+            )
         print(f"{way}: {costs[-1]}; {costs[-1].cpu / costs[0].cpu:.2f} times", flush=True)
-
-
-if __name__ == "__main__":
-    if sys.argv[1:2] and sys.argv[1] in WAYS:
-        import_and_build(sys.argv[1], sorted(Path(sys.argv[2]).iterdir()))
-    else:
-        main()

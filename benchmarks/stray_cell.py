@@ -48,9 +48,5 @@ def main() -> None:
             for stray in ("", "T999999"):
                 write(path := Path(folder, "a.xlsx"), rows, stray)
                 print(stray or "plain", end="\t", flush=True)
-                subprocess.run([sys.executable, __file__, "--measure", path], check=True)
+                subprocess.run([sys.executable, "-m", "benchmarks", "stray_cell", "--measure", path], check=True)
     return None
-
-
-if __name__ == "__main__":
-    main()

@@ -1,6 +1,6 @@
 """How often a study's 95% interval covers the true precision, and how wide it is.
 
-    python benchmarks/study_intervals.py SYNONYMS_CSV [--source ja] [--target en]
+    python -m benchmarks study_intervals SYNONYMS_CSV [--source ja] [--target en]
 
 The populations are the file's members under ever stricter cuts of the starter model's probability, so that their
 true precision runs from a few per cent to nearly all. Samples are drawn, and intervals worked out, as a study does.
@@ -12,8 +12,8 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from judged_sets import read_judged_sets
 
+from benchmarks.support.judged_sets import read_judged_sets
 from mlcore.languages import get_language
 from mlcore.measures.sampling import draw_sample, estimate_share
 from mlcore.synonyms.model import starter_model
@@ -57,7 +57,3 @@ def main() -> None:
         print(f"| {name} | {len(population):,} | {truth:.1%} | {coverage:.1%} | {100 * width:.1f} points |", flush=True)
         passed &= coverage >= LEAST_COVERAGE and width <= WIDEST
     sys.exit(0 if passed else "A target is missed.")
-
-
-if __name__ == "__main__":
-    main()

@@ -17,7 +17,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from commands import ONE_THREAD, TERMLOOM, Home, measure, read_rows
+
+from benchmarks.harness import ONE_THREAD, TERMLOOM, Home, measure, read_rows
 
 SLUG = "synonyms"
 BANDS = (0, 0.02, 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 1)
@@ -114,7 +115,3 @@ def main() -> None:
             print(Copy(built, work / "copy", rows).output("evaluate", SLUG))
         else:
             cross_validate(arguments.shared, built, rows, fold_of, work)
-
-
-if __name__ == "__main__":
-    main()

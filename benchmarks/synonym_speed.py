@@ -5,8 +5,8 @@ import time
 from pathlib import Path
 
 import numpy as np
-from judged_sets import read_judged_sets
 
+from benchmarks.support.judged_sets import read_judged_sets
 from mlcore.build import Build
 from mlcore.synonyms.model import starter_model
 from mlcore.synonyms.review import Review
@@ -38,7 +38,3 @@ def main() -> None:
         if question:
             answers |= dict.fromkeys(question.members, judged.labels[question.members[0]])
     print(f"loading the scores and re-ranking: {np.percentile(milliseconds, 95):.1f} ms at the 95th percentile")
-
-
-if __name__ == "__main__":
-    main()

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-from judged_sets import read_examples
 
+from benchmarks.support.judged_sets import read_examples
 from mlcore.synonyms.metrics import average_precision
 from mlcore.synonyms.review import transcribe
 from mlcore.synonyms.scoring import score_features
@@ -35,7 +35,3 @@ def main() -> None:
             f"recall {hits / labels.sum():.1%}, questions {asked / weights.sum():.1%}, "
             f"pairs shown {shown / weights.sum():.1%}"
         )
-
-
-if __name__ == "__main__":
-    main()

@@ -1,6 +1,6 @@
 """The team's screens, handing out a set, and a second judge's answers, in a project with a million judgments.
 
-TERMLOOM_HOME=COPY python benchmarks/team_scale.py SLUG
+TERMLOOM_HOME=COPY python -m benchmarks team_scale SLUG
 
 COPY is a data folder that load_history.py has filled. Times are CPU times in this process, without a server.
 """
@@ -10,7 +10,7 @@ import statistics
 import time
 from collections.abc import Callable
 
-from load_site import open_project, person
+from benchmarks.support.load_site import open_project, person
 
 # isort: split
 from django.test import Client
@@ -80,7 +80,3 @@ def main() -> None:
     report("Team", [visit("team")] * 5)
     if arguments.agreement:
         report("Measuring agreement (a job)", [lambda: project_agreement(project)])
-
-
-if __name__ == "__main__":
-    main()

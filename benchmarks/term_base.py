@@ -114,7 +114,3 @@ def main() -> None:
         os.environ.update(TERMLOOM_HOME=f"{scratch}/home", DJANGO_SETTINGS_MODULE="termloom.settings")
         django.setup()
         run(arguments.slug, arguments.checked, arguments.listed, Path(scratch))
-
-
-if __name__ == "__main__":
-    main()

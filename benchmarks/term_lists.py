@@ -12,8 +12,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from commands import ONE_THREAD, TERMLOOM, measure, read_rows
-from synonym_review import report
+from benchmarks.harness import ONE_THREAD, TERMLOOM, measure, read_rows
+from benchmarks.synonym_review import report
 
 DEPTH = 2000
 REPLAYED = ("law-fr-en", "medicine-de-en", "finance-zh-en")
@@ -75,7 +75,3 @@ def main() -> None:
                 print(f"  replay: {run_tool(tools, 'replay_terms.py', program, name, data / name / 'gold.csv')}")
             if options.top:
                 print("  " + "; ".join(proposals(ranked.read_text("utf-8"))[: options.top]))
-
-
-if __name__ == "__main__":
-    main()

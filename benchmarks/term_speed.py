@@ -41,7 +41,3 @@ def main() -> None:
     report("search", lambda: terms.select(terms.spelling(0)[:4]))
     order = rerank(terms, []).order
     report("alphabetical order", lambda: terms.sort(order, "source"))
-
-
-if __name__ == "__main__":
-    main()

@@ -77,7 +77,3 @@ def main() -> None:
         os.environ["TERMLOOM_REQUESTS_PER_MINUTE"] = "0"
         django.setup()
         run(arguments.slug)
-
-
-if __name__ == "__main__":
-    main()

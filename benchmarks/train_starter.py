@@ -5,9 +5,8 @@ import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from judged_sets import read_examples
-from small_memories import small_examples
-
+from benchmarks.support.judged_sets import read_examples
+from benchmarks.support.small_memories import small_examples
 from mlcore.synonyms import model
 from mlcore.synonyms.training import fit_model
 
@@ -34,7 +33,3 @@ def main() -> None:
         numbers = fit_model(examples, None, every_level=True).to_json() | {"precision_measured": False}
     rounded = json.loads(json.dumps(numbers), parse_float=lambda text: float(f"{float(text):.{DIGITS}g}"))
     arguments.output.write_text(json.dumps(rounded, separators=(",", ":")) + "\n", "utf-8")
-
-
-if __name__ == "__main__":
-    main()

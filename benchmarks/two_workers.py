@@ -1,6 +1,6 @@
 """How much faster two single-threaded workers build than one. It measures wall time, so it needs two idle cores.
 
-python benchmarks/two_workers.py GROWN
+python -m benchmarks two_workers GROWN
 
 GROWN is a folder written by grow_data.py, whose --share sets the size. The first run imports it into GROWN/imported,
 and later runs start from there.
@@ -12,7 +12,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from commands import TERMLOOM, new_home
+from benchmarks.harness import TERMLOOM, new_home
 
 SLUG = "scale"
 
@@ -53,7 +53,3 @@ def main() -> None:
     imported = import_once(arguments.grown)
     one, two = (build_with(workers, imported, arguments.start_up) for workers in (1, 2))
     print(f"two workers are {one / two:.2f} times as fast as one")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,6 +1,6 @@
 """How long an answer on a word pair takes, up to the next pair with its concordance, and the pages around it.
 
-    TERMLOOM_HOME=COPY python benchmarks/validation_speed.py SLUG [--answers 1000]
+    TERMLOOM_HOME=COPY python -m benchmarks validation_speed SLUG [--answers 1000]
 
 The project must be built and have word pairs. Requests run in this process, so CPU time is the server's own.
 """
@@ -11,8 +11,8 @@ import re
 import sys
 import time
 
-from load_client import percentile
-from load_site import open_project, person
+from benchmarks.support.load_client import percentile
+from benchmarks.support.load_site import open_project, person
 
 # isort: split
 from django.test import Client
@@ -57,7 +57,3 @@ def main() -> None:
         status = client.get(reverse(name, args=[project.slug])).status_code
         print(f"{name}, first visit: {1000 * (time.process_time() - started):.0f} ms of CPU, status {status}")
     sys.exit(slow >= TARGET)
-
-
-if __name__ == "__main__":
-    main()

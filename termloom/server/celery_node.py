@@ -27,9 +27,8 @@ def run_job(job_id: int) -> None:
         import_string("lexicon.jobs.running.run_job")(job_id)
     finally:
         connection.close()
-        import_string(
-            "lexicon.data.builds.close_builds"
-        )()  # an idle worker must not keep old builds from being deleted
+        # An idle worker must not keep old builds from being deleted.
+        import_string("lexicon.data.builds.close_builds")()
 
 
 @setup_logging.connect

@@ -13,7 +13,8 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from benchmarks import faults_services as services
+from benchmarks.support import faults_services as services
+from tests.fixtures.benchmarks import run_benchmark
 from tests.fixtures.programs import required
 from tests.fixtures.sample import write_sample
 
@@ -115,7 +116,6 @@ def test_the_compose_services_start_and_work_behind_a_proxy(tmp_path):
 
 
 def test_a_few_faults_lose_nothing(tmp_path):
-    script = [sys.executable, ROOT / "benchmarks" / "faults.py", write_sample(tmp_path / "sample.tsv")]
     options = ["--source", "fr", "--target", "en", "--faults", "5", "--logs", tmp_path]
-    done = subprocess.run([*script, *options], capture_output=True, text=True)
+    done = run_benchmark("faults", write_sample(tmp_path / "sample.tsv"), *options)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -12,7 +12,7 @@ import psutil
 import pytest
 import requests
 
-from benchmarks.faults_services import wait_until
+from benchmarks.support.faults_services import wait_until
 from tests.fixtures.browsers import printed_link, product_environment, running
 from tests.fixtures.programs import TERMLOOM
 from tests.fixtures.sample import sample_pairs, write_sample

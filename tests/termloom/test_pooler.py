@@ -10,7 +10,7 @@ import pytest
 from django.db import connection
 from django.urls import reverse
 
-from benchmarks import faults_services as services
+from benchmarks.support import faults_services as services
 from termloom.backup.writing import write_backup
 from tests.fixtures.programs import required
 from tests.fixtures.projects import client_of, judge, member

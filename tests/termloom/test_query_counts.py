@@ -1,7 +1,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from benchmarks.load_routes import page_addresses
+from benchmarks.support.load_routes import page_addresses
 from curation.judgments.replies import Reply
 from curation.synonyms.answers import answer_question
 from curation.synonyms.handing_out import assignment_for

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
-from benchmarks.faults_services import wait_until, without_termloom_settings
+from benchmarks.support.faults_services import wait_until, without_termloom_settings
 from tests.fixtures.browsers import printed_link
 
 TERMLOOM = [sys.executable, "-m", "termloom"]

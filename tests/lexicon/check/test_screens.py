@@ -1,12 +1,12 @@
 import pytest
 from django.urls import reverse
-from tests.lexicon.check.test_report import GLOSSARY
 
 from lexicon.check.finding import find_terms
 from lexicon.check.jobs import start_corpus_report, start_translation_report
 from lexicon.jobs.running import follow_job
 from lexicon.termbase.editing import add_term
 from tests.fixtures.concepts import concept_with, import_glossary, terms
+from tests.lexicon.check.test_report import GLOSSARY
 
 
 @pytest.fixture

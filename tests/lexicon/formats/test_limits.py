@@ -1,20 +1,18 @@
-import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 
 from lexicon.formats import limits
 from lexicon.formats.tables.judgments import read_judgments
 from mlcore.errors import InputError
+from tests.fixtures.benchmarks import run_benchmark
 from tests.lexicon.formats.support import corpus, glossary, tmx, unit, workbook_with, write, zipped
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory cap needs Linux")
 def test_a_file_past_any_limit_is_refused_under_a_memory_cap():
-    script = Path(__file__).parents[3] / "benchmarks" / "read_limits.py"
-    result = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    result = run_benchmark("read_limits")
     assert {line.split("\t")[0] for line in result.stdout.splitlines()} == {"refused"}, result.stdout + result.stderr
     assert result.returncode == 0
 

@@ -1,13 +1,11 @@
 import json
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from lexicon.formats.corpus import CorpusFiles
 from lexicon.formats.preview import guess_kind, preview
 from termloom.cli import main
+from tests.fixtures.benchmarks import run_benchmark
 from tests.lexicon.formats.support import FRENCH, JAPANESE, SAMPLES, needs_samples, options, tsv, write
 
 
@@ -58,8 +56,7 @@ def test_the_kind_of_a_dropped_file_is_guessed(name, content, kind):
 
 @needs_samples
 def test_real_files_give_their_expected_counts():
-    script = Path(__file__).parents[3] / "benchmarks" / "format_counts.py"
-    lines = subprocess.run([sys.executable, script, SAMPLES], capture_output=True, text=True).stdout.splitlines()
+    lines = run_benchmark("format_counts", SAMPLES).stdout.splitlines()
     assert lines[-1].endswith("files give the expected count")
     # That catalogue's expected count includes a translation that is only two spaces.
     assert [line.strip() for line in lines if line.startswith("DIFFERS")] == ["DIFFERS\tpo/omegat_be.po\t884 of 885"]

@@ -14,7 +14,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
-from benchmarks.load_routes import page_addresses
+from benchmarks.support.load_routes import page_addresses
 from curation.models import Judgment
 from lexicon.data.builds import open_build
 from lexicon.data.resources import remove_resource, stage_resource

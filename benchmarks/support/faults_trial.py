@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from faults_people import Judge
-from faults_services import Service, filled, free_port, wait_until
-from load_client import NO_REPLY, Browser
-from load_site import TERMLOOM, annotators, person
+
+from benchmarks.support.faults_people import Judge
+from benchmarks.support.faults_services import Service, filled, free_port, wait_until
+from benchmarks.support.load_client import NO_REPLY, Browser
+from benchmarks.support.load_site import TERMLOOM, annotators, person
 
 # isort: split
 from django.db import connection

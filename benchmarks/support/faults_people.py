@@ -5,8 +5,8 @@ import threading
 import time
 from collections import Counter
 
-from load_client import NO_REPLY, Answer, answer_to
-from load_site import signed_in
+from benchmarks.support.load_client import NO_REPLY, Answer, answer_to
+from benchmarks.support.load_site import signed_in
 
 # isort: split
 from django.urls import reverse

@@ -10,7 +10,8 @@ from contextlib import contextmanager
 
 import django
 import psutil
-from load_client import Browser
+
+from benchmarks.support.load_client import Browser
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "termloom.settings")
 django.setup()

@@ -12,7 +12,7 @@ from mlcore.errors import InputError
 from mlcore.languages.forms import dictionary_form
 from mlcore.phrases.graph import SIDES
 from mlcore.records import Side
-from mlcore.terms import Entry, TermCandidates, entry_key
+from mlcore.terms import Entry, TermCandidates
 
 LINES_SEARCHED = 30
 LINES_BEFORE_OTHER_TRANSLATIONS = 4
@@ -42,10 +42,10 @@ def entry_for(candidates: TermCandidates | None, term: str) -> Entry | None:
 def translation_place(project: Project, entry: Entry, target: str) -> int | None:
     """Which of the entry's translations this is, in whatever inflection."""
     language = project.language("target")
-    key = entry_key(language, target)
+    key = language.entry_key(target)
     for place, translation in enumerate(entry.translations):
         spellings = (translation.text, *(form.text for form in translation.forms))
-        if target in spellings or key in (entry_key(language, text) for text in spellings):
+        if target in spellings or key in (language.entry_key(text) for text in spellings):
             return place
     return 0 if target == entry.target else None
 
@@ -88,8 +88,8 @@ def example_for(project: Project, entry: Entry | None, source: str, target: str)
     if written := lines_for(project, source, target, 1):
         return written[0]
     language = project.language("target")
-    lines, key = candidates.lines(entry.number, limit=LINES_SEARCHED) if entry else [], entry_key(language, target)
-    return next((line for line in lines if key in entry_key(language, line.target)), lines[0] if lines else None)
+    lines, key = candidates.lines(entry.number, limit=LINES_SEARCHED) if entry else [], language.entry_key(target)
+    return next((line for line in lines if key in language.entry_key(line.target)), lines[0] if lines else None)
 
 
 def row_for(project: Project, choice: Choice) -> tuple[str, DecidedTerm]:

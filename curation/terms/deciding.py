@@ -21,7 +21,6 @@ from curation.terms.settling import items_with_standing, kept_pair, let_stand, s
 from lexicon.database.batches import batches
 from lexicon.models import Project, User
 from mlcore.errors import InputError
-from mlcore.terms import entry_key
 
 How = TermDecision.How
 MOST_IN_A_DECISION = 5000
@@ -47,7 +46,7 @@ class _Proposed(NamedTuple):
 
 
 def term_key(project: Project, text: str) -> str:
-    return entry_key(project.language("source"), text) or text
+    return project.language("source").entry_key(text) or text
 
 
 def items_for(project: Project, texts: Collection[str]) -> dict[str, TermItem]:

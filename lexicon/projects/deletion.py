@@ -2,7 +2,6 @@
 
 import shutil
 import time
-import unicodedata
 from datetime import timedelta
 
 from django.db import transaction
@@ -13,6 +12,7 @@ from lexicon.jobs.turns import taking_turns
 from lexicon.models import Job, Project
 from lexicon.projects.dependents import delete_rows, rows_of, thin_out
 from mlcore.errors import InputError
+from mlcore.languages.keys import caseless_key
 
 # A cancelled job may write a few more files before it notices.
 JOBS_STOP_WITHIN = timedelta(minutes=5)
@@ -20,7 +20,7 @@ SECONDS_IN_A_REQUEST = 3.0
 
 
 def _as_typed(name: str) -> list[str]:
-    return unicodedata.normalize("NFKC", name).casefold().split()
+    return caseless_key(name).split()
 
 
 def delete_project(project: Project, typed_name: str, *, seconds: float | None = SECONDS_IN_A_REQUEST) -> bool:

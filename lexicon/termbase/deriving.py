@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from lexicon.models import ConceptPair, ConceptTerm, Origin
-from mlcore.consistency.inflection import uninflected
 from mlcore.languages import Language
 
 Status = ConceptTerm.Status
@@ -67,7 +66,7 @@ def _fold(ranked: Sequence[ConceptTerm], mistranslated: set[int], language: Lang
         return
     groups: dict[tuple[str, bool], list[ConceptTerm]] = defaultdict(list)
     for row in ranked:
-        groups[uninflected(language, row.term.text), row.term_id in mistranslated].append(row)
+        groups[language.base_form(row.term.text), row.term_id in mistranslated].append(row)
     for (base_form, _), group in groups.items():
         leader = min(group, key=lambda row: (not row.is_fixed, row.term.key != base_form))
         head = by_id[leader.base_id or leader.term_id]

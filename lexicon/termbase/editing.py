@@ -15,7 +15,6 @@ from lexicon.termbase.history import Action, editing, note_change, save_changes
 from lexicon.termbase.pairing import awaits_translation, heads, pair_up
 from lexicon.termbase.search import find_concepts
 from lexicon.termbase.spellings import checked_term
-from mlcore.consistency.inflection import uninflected
 from mlcore.errors import InputError
 from mlcore.records import Side
 
@@ -87,7 +86,7 @@ def put_term(entry: Entry, side: Side, text: str, status: str = Status.ADMITTED)
         raise InputError(f"The concept already has “{same[0]}”. To change how it is written, correct that term.")
     was_removed, is_first = term.pk in entry.terms, not entry.rows(side)
     row = _bring_in(entry, term)
-    base_form = uninflected(entry.project.language(side), text)
+    base_form = entry.project.language(side).base_form(text)
     others = [each for each in entry.rows(side) if each is not row and each.base_id is None]
     if status == Status.ADMITTED and not was_removed and (is_first or any(base_form == e.term.key for e in others)):
         row.edited = False

@@ -11,7 +11,6 @@ from lexicon.formats.glossaries.concepts import CONCEPT_FIELDS, TERM_FIELDS, by_
 from lexicon.formats.glossaries.json_lexicon import carried_from, extras_from
 from lexicon.formats.records import STATUSES, ConceptRecord, PairRecord, TermRecord
 from lexicon.models import Concept, ConceptPair, ConceptTerm, Origin, Project
-from mlcore.consistency.inflection import uninflected
 from mlcore.progress import Progress, silent
 from mlcore.records import Side
 
@@ -135,11 +134,11 @@ def with_inferred(project: Project, record: ConceptRecord, inferred: Sequence[Pa
 
 def _place(project: Project, side: Side, text: str, terms: list[TermRecord]) -> str:
     language = project.language(side)
-    key, base_form = language.key(text), uninflected(language, text)
+    key, base_form = language.key(text), language.base_form(text)
     if known := [form for term in terms for form in (term.text, *term.inflections) if language.key(form) == key]:
         return known[0]
     for place, term in enumerate(terms):
-        if uninflected(language, term.text) == base_form:
+        if language.base_form(term.text) == base_form:
             terms[place] = replace(term, inflections=(*term.inflections, text))
             return text
     terms.append(TermRecord(text))

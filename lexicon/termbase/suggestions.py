@@ -78,8 +78,8 @@ def _to_prefer(entry: Entry, corpus: terms.TermCandidates) -> tuple[str, str] | 
     entries = (_found(corpus, row.term.text) for row in heads(entry) if row.term.side == "source")
     for found in {each.number: each for each in entries if each}.values():
         for translation in found.translations:
-            uses[terms.entry_key(language, translation.text)] += translation.count
-    counts = {row.term.text: uses[terms.entry_key(language, row.term.text)] for row in [leader, *rows]}
+            uses[language.entry_key(translation.text)] += translation.count
+    counts = {row.term.text: uses[language.entry_key(row.term.text)] for row in [leader, *rows]}
     best, now = max(counts, key=lambda text: counts[text]), leader.term.text
     to_beat = counts[now] * LEAD_TO_PREFER if leader.status == Status.PREFERRED else 0
     if counts[best] < max(FEWEST_USES_TO_PREFER, to_beat):

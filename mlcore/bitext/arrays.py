@@ -10,11 +10,6 @@ Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 
 
-def ranges(starts: Ints, counts: Ints) -> Ints:
-    """`arange(start, start + count)` for each start and count, end to end."""
-    return np.repeat(starts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
-
-
 def rank_in_group(groups: Ints) -> Ints:
     """Each element's place in its run of equal values."""
     starts = np.flatnonzero(np.diff(groups, prepend=-1))

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from mlcore.bitext.arrays import Ints, ranges
+from mlcore.bitext.arrays import Ints
 from mlcore.bitext.cooccurrence import Band
 from mlcore.bitext.maps import BitextMap
 from mlcore.bitext.tokens import MARKS, Tokens
+from mlcore.corpus.arrays import ranges
 
 
 def band_of_segments(source: Ints, target: Ints, source_sizes: Ints, target_sizes: Ints) -> Band:

@@ -1,6 +1,5 @@
 """Matching predicates: which word types of two languages may be translations of each other."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from rapidfuzz.process import cdist
 
 from mlcore.bitext.arrays import Floats, Ints, rank_in_group
 from mlcore.bitext.tokens import MARKS, PAUSE, SENTENCE, Vocabulary
+from mlcore.languages.keys import sound_key
 
 Match = tuple[int, int, float]
 """A source type, a target type, and the chance that the rarer is rendered by the other where it occurs."""
@@ -20,7 +20,6 @@ MIN_LCSR = 0.7
 SHORTEST_COGNATE = 4
 LARGEST_BLOCK = 1000
 MOST_PARTNERS = 6
-SOUND_ALIKE = str.maketrans("kzyqw", "csicv")
 PUNCTUATION_ALIKE = str.maketrans("。、«»“”„「」『』‘’—–", '.,"""""""""' + "''--")
 MARK_MATCHES = ((SENTENCE, SENTENCE, 0.9), (SENTENCE, PAUSE, 0.3), (PAUSE, SENTENCE, 0.3), (PAUSE, PAUSE, 0.4))
 
@@ -65,16 +64,10 @@ def identical_strings(source: Vocabulary, target: Vocabulary) -> Iterator[Match]
             yield i, j, 0.8 if any(map(str.isalnum, word)) else 0.5
 
 
-def fold(word: str) -> str:
-    if not word.isascii():
-        word = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
-    return word.replace("ph", "f").replace("th", "t").translate(SOUND_ALIKE)
-
-
 def cognates(source: Vocabulary, target: Vocabulary) -> Iterator[Match]:
     """Words whose longest common subsequence is most of the longer one (LCSR)."""
     sides = [
-        [(i, fold(word)) for i, word in content_words(side) if len(word) >= SHORTEST_COGNATE and word[0].isalpha()]
+        [(i, sound_key(word)) for i, word in content_words(side) if len(word) >= SHORTEST_COGNATE and word[0].isalpha()]
         for side in (source, target)
     ]
     return cognates_by_prefix(sides[0], sides[1], 2)

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlcore.bitext.arrays import Ints, ranges
+from mlcore.bitext.arrays import Ints
 from mlcore.bitext.chains import Box, in_chains, local_slope
 from mlcore.bitext.matching import Matches
 from mlcore.bitext.runs import Run, split_runs, uncovered
 from mlcore.bitext.search import BY_LEXICON, coarse_path, refine, whole
 from mlcore.bitext.space import Axis, Space
+from mlcore.corpus.arrays import ranges
 
 SMALLEST_MOVE = 15
 """In tokens, as are the other sizes."""

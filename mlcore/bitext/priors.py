@@ -7,8 +7,9 @@ from rapidfuzz.distance import LCSseq
 from rapidfuzz.process import cpdist
 
 from mlcore.bitext.arrays import Flags, Floats, Ints
-from mlcore.bitext.matching import MIN_LCSR, SHORTEST_COGNATE, fold
+from mlcore.bitext.matching import MIN_LCSR, SHORTEST_COGNATE
 from mlcore.bitext.tokens import Vocabulary
+from mlcore.languages.keys import sound_key
 
 BATCH_PAIRS = 1 << 20
 MOST_PARTS = 5
@@ -18,7 +19,7 @@ USUAL = 0.25
 
 def likeness(source: Vocabulary, target: Vocabulary, sources: Ints, targets: Ints) -> Floats:
     """For pairs of types, from 0 for spellings no more alike than chance makes them to 1 for clear cognates."""
-    left, right = (np.array([fold(word) for word in side.words], dtype=object) for side in (source, target))
+    left, right = (np.array([sound_key(word) for word in side.words], dtype=object) for side in (source, target))
     long_enough = [np.array([len(word) >= SHORTEST_COGNATE for word in side]) for side in (left, right)]
     ratios = np.zeros(len(sources), dtype=np.float32)
     for start in range(0, len(sources), BATCH_PAIRS):

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.bitext.arrays import Ints, ranges
+from mlcore.bitext.arrays import Ints
 from mlcore.bitext.chains import Box, Costs, Path, best_path, in_chains, local_slope
 from mlcore.bitext.matching import Matches
 from mlcore.bitext.space import Points, Space, Windows, find_points
 from mlcore.bitext.tokens import SENTENCE
+from mlcore.corpus.arrays import ranges
 from mlcore.progress import Progress, silent
 
 COARSE = Costs(reach=600, silence=0.005, looseness=0.8, jump=16, mid_sentence=0, point=2)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlcore.bitext.arrays import Floats, Ints, ranges
+from mlcore.bitext.arrays import Floats, Ints
 from mlcore.bitext.matching import Matches
 from mlcore.bitext.tokens import Tokens
+from mlcore.corpus.arrays import ranges
 
 LETTERS_PER_STEP = 5.0
 """Distances are in steps of about one word."""

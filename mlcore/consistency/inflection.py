@@ -1,16 +1,8 @@
-"""Uninflected forms, also of the domain's own words, which no lemma dictionary lists."""
+"""Whether two words are forms of one."""
 
 from functools import lru_cache
 
 from mlcore.languages import Language
-
-
-def uninflected(language: Language, term: str) -> str:
-    """The key of the base form. Where the dictionary is silent, a plural -s goes if the stemmer agrees."""
-    key, base = language.key(term), language.base_form(term)
-    last = key.rpartition(" ")[2]
-    is_plural = len(last) > 3 and last.endswith("s") and not last.endswith(("ss", "us", "is"))
-    return key[:-1] if base == key and is_plural and language.stem(last) == language.stem(last[:-1]) else base
 
 
 @lru_cache(maxsize=2**17)
@@ -20,7 +12,7 @@ def readings_of(language: Language, word: str) -> frozenset[str]:
         return frozenset()
     # A function word changes inside a term, as in "de la" and "du", but is no form of a content word: can, could.
     mark = "function word " if word in language.function_words else ""
-    singular = uninflected(language, word) if word.endswith("s") and not language.grammar.listed(word) else word
+    singular = language.base_form(word) if word.endswith("s") and not language.grammar.listed(word) else word
     return frozenset(mark + lemma for lemma in language.lemmas(word) | language.lemmas(singular))
 
 

@@ -1,6 +1,5 @@
 """Whether a translation is there after all, though not as a run of whole words."""
 
-import unicodedata
 from functools import lru_cache
 from itertools import accumulate
 
@@ -11,6 +10,7 @@ from mlcore.consistency.capitals import has_capitals, telling_capitals
 from mlcore.consistency.glossary import Sense
 from mlcore.consistency.inflection import readings_of
 from mlcore.languages import Language
+from mlcore.languages.keys import unaccented
 
 SHORTEST_COMPOUND_PART = 4
 SHORTEST_ROOT, MOST_OF = 5, 0.6
@@ -22,7 +22,6 @@ FLEETING_VOWELS = "eео"
 MOST_INSERTED = 2
 """Words that may stand between a term's own, as in "acute and chronic bronchitis"."""
 PART = regex.compile(r"[\pL\pM\pN\u200c\u200d]+")
-ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\pM+")
 CLAUSE_END = regex.compile(r"[.;:!?] ")
 
 
@@ -42,11 +41,6 @@ def stands_loosely(language: Language, sense: Sense, text: str) -> bool:
 @lru_cache(maxsize=1024)
 def _key(language: Language, text: str) -> str:
     return language.key(text).replace("-", " " if language.spaced else "")
-
-
-@lru_cache(maxsize=2**16)
-def _unaccented(word: str) -> str:
-    return ACCENT.sub("", unicodedata.normalize("NFD", word))
 
 
 def _is_within(language: Language, term: str, text: str) -> bool:
@@ -76,11 +70,11 @@ def _has_words_of(language: Language, term: str, text: str) -> bool:
 
 @lru_cache(maxsize=2**16)
 def _stem(language: Language, word: str) -> str:
-    return _unaccented(language.stem(word))
+    return unaccented(language.stem(word))
 
 
 def _is_related(language: Language, listed: str, word: str) -> bool:
-    if _unaccented(listed) == _unaccented(word) or not readings_of(language, listed).isdisjoint(
+    if unaccented(listed) == unaccented(word) or not readings_of(language, listed).isdisjoint(
         readings_of(language, word)
     ):
         return True
@@ -93,6 +87,6 @@ def _is_related(language: Language, listed: str, word: str) -> bool:
         return True
     if root[-2] in FLEETING_VOWELS and other.startswith(root[:-2] + root[-1]):
         return True
-    shared = Prefix.similarity(_unaccented(listed), _unaccented(word))
+    shared = Prefix.similarity(unaccented(listed), unaccented(word))
     is_mere_part = len(word) <= shared + 1 and shared < MOST_OF * len(root)  # корона for коронавирус
     return not is_mere_part and shared >= max(SHORTEST_ROOT, len(root) / 2, MOST_OF * min(len(root), len(other)) + 1)

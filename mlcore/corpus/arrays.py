@@ -32,6 +32,11 @@ def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return np.repeat(starts.astype(np.int64) - offsets[:-1], lengths) + np.arange(offsets[-1])
 
 
+def pair_codes(firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    """Two numbers as one, which sorts by the first and then by the second."""
+    return firsts.astype(np.int64) << 32 | seconds
+
+
 def is_first(ordered: np.ndarray) -> np.ndarray:
     """Which items of a sorted array differ from the one before."""
     first = np.ones(len(ordered), bool)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import regex
 
+from mlcore.languages.keys import caseless_key
 from mlcore.records import Span
 
 CLUSTER = regex.compile(r"\X")
@@ -12,18 +13,14 @@ LONGEST_GAP = 40
 """How many characters a tokeniser may have dropped between two tokens."""
 
 
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower().replace("’", "'")
-
-
 def locate(keys: Sequence[str], text: str) -> list[Span]:
     """The span of each token, given by its key. One that is not there gets an empty span."""
-    folded = _fold(text)
+    keys, folded = [key.casefold() for key in keys], caseless_key(text)
     if len(folded) == len(text) and unicodedata.is_normalized("NFKC", text):
         return _find_in_order(keys, folded)
     pieces, origins = [], []
     for cluster in CLUSTER.finditer(text):
-        pieces.append(_fold(cluster.group()))
+        pieces.append(caseless_key(cluster.group()))
         origins += [cluster.span()] * len(pieces[-1])
     origins.append((len(text), len(text)))
     return [

@@ -1,4 +1,5 @@
-from mlcore.languages.inflected import InflectedLanguage, without_accents
+from mlcore.languages.inflected import InflectedLanguage
+from mlcore.languages.keys import unaccented
 
 
 class German(InflectedLanguage):
@@ -10,4 +11,4 @@ class German(InflectedLanguage):
     def variant_key(self, term: str) -> str:
         """A compound is the same closed, hyphenated or open."""
         *modifiers, head = self.key(term).split() or [""]
-        return without_accents(self.stem("".join([*map(self.stem, modifiers), head]).replace("-", "")))
+        return unaccented(self.stem("".join([*map(self.stem, modifiers), head]).replace("-", "")))

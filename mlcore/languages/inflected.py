@@ -1,19 +1,15 @@
 """Languages that have a Snowball stemmer or a lemma dictionary."""
 
 import threading
-import unicodedata
 
 import Stemmer
 
 from mlcore.languages.base import Language
+from mlcore.languages.keys import unaccented
 
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
-
-
-def without_accents(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
 
 
 def has_stemmer(code: str) -> bool:
@@ -38,14 +34,16 @@ class InflectedLanguage(Language):
         return self.fold(self._thread.stemmer.stemWord(word))
 
     def lemma(self, word: str) -> str:
-        if not word.isalpha():
-            return word
-        return self.lower(self.grammar.listed(word) or self.grammar.listed(word.capitalize()) or word)
+        """Of a word that the dictionary lacks, a plural -s goes if the stemmer agrees."""
+        if word.isalpha() and (listed := self.grammar.listed(word) or self.grammar.listed(word.capitalize())):
+            return self.lower(listed)
+        is_plural = len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
+        return word[:-1] if is_plural and self.stem(word) == self.stem(word[:-1]) else word
 
     def variant_key(self, term: str) -> str:
         words = self.words(self.key(term).replace("-", " "))
         content = [word for word in words if word not in self.row.links] or words
-        return without_accents("".join(map(self.stem, content)))
+        return unaccented("".join(map(self.stem, content)))
 
     def base_form(self, term: str) -> str:
         """Lemmatises the words before the first linking word: "lignes de commandes" gives "ligne de commandes"."""

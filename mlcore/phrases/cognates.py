@@ -1,26 +1,16 @@
 """Finds words of the two sides that sound alike, whatever their script: Resektion, resection and резекция."""
 
-import re
-
 import numpy as np
-from anyascii import anyascii
 from rapidfuzz import fuzz, process
 
 from mlcore.corpus.arrays import group, matches, ranges, starts_of
+from mlcore.languages.keys import sound_key
 from mlcore.phrases.vocabulary import RARE, StemPairs, Vocabulary
 
 GRAM = 4
 LEAST_LIKENESS = 0.7
-MAX_SOUND_LENGTH = 64
 MAX_SHARERS = 8
 """An opening that more words of one segment have tells nothing, and would pair each with each."""
-SOUNDS = str.maketrans("kzqsyjw", "cccciiv", "h'`-")
-DOUBLED = re.compile(r"(.)\1+")
-
-
-def _sound(stem: str) -> str:
-    letters = anyascii(stem).lower().replace("ph", "f").replace("x", "c").translate(SOUNDS)
-    return DOUBLED.sub(r"\1", letters)[:MAX_SOUND_LENGTH]
 
 
 class _Sounds:
@@ -28,7 +18,7 @@ class _Sounds:
 
     def __init__(self, side: Vocabulary) -> None:
         stems = zip(side.stems.to_pylist(), side.is_content.tolist(), strict=True)
-        self.sounds = np.array([_sound(stem) if is_content else "" for stem, is_content in stems], object)
+        self.sounds = np.array([sound_key(stem) if is_content else "" for stem, is_content in stems], object)
         self._lengths = np.fromiter(map(len, self.sounds), np.int64)
         self._letters = np.frombuffer("".join(self.sounds).encode("ascii"), np.uint8)
         self._starts = starts_of(self._lengths)

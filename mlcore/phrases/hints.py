@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mlcore.corpus.arrays import distinct, group, matches
+from mlcore.corpus.arrays import distinct, group, matches, pair_codes
 from mlcore.phrases.cognates import find_cognates
 from mlcore.phrases.dictionary import Dictionary
-from mlcore.phrases.vocabulary import RARE, StemPairs, Vocabulary, pair_codes
+from mlcore.phrases.vocabulary import RARE, StemPairs, Vocabulary
 
 # How many links each kind of hint is worth.
 IDENTICAL, COGNATE, LISTED, KNOWN, RELATED = 4.0, 2.0, 1.0, 4.0, 2.0

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlcore.corpus.arrays import group, starts_of
+from mlcore.corpus.arrays import group, pair_codes, starts_of
 from mlcore.phrases.hints import Hinter
 from mlcore.phrases.sweep import FERTILITIES, REACH, sweep
-from mlcore.phrases.vocabulary import StemPairs, Vocabulary, pair_codes
+from mlcore.phrases.vocabulary import StemPairs, Vocabulary
 
 SEED = 1
 LEXICAL_PRIOR = 0.001

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mlcore.corpus.arrays import group, ranges, starts_of
+from mlcore.corpus.arrays import group, pair_codes, ranges, starts_of
 from mlcore.corpus.store import Text
 from mlcore.languages import shape
 
@@ -50,10 +50,6 @@ class Vocabulary:
         stems, rows = found[words.indices.to_numpy()], pc.list_parent_indices(lists).to_numpy()
         kept = (stems >= 0) & self.is_content[stems]
         return rows[kept], stems[kept]
-
-
-def pair_codes(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return first.astype(np.int64) << 32 | second
 
 
 class StemPairs(NamedTuple):

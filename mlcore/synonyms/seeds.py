@@ -10,7 +10,7 @@ from mlcore.build.settings import MAX_SET_SIZE
 from mlcore.phrases.graph import SIDES
 from mlcore.records import Candidate, Side
 from mlcore.synonyms.walk import candidate, candidates, walk, walk_pairs
-from mlcore.terms import Entry, TermCandidates, candidates_of, entry_key
+from mlcore.terms import Entry, TermCandidates, candidates_of
 
 POOL_PER_PROPOSAL = 6
 MIN_POOL = 3000
@@ -34,8 +34,8 @@ class _Concepts:
         self.taken: set[tuple[Side, str]] = set()
 
     def _keys(self, source: str, *targets: str) -> set[tuple[Side, str]]:
-        keys: set[tuple[Side, str]] = {("target", entry_key(self.build.target, target)) for target in targets}
-        return keys | {("source", entry_key(self.build.source, source))}
+        keys: set[tuple[Side, str]] = {("target", self.build.target.entry_key(target)) for target in targets}
+        return keys | {("source", self.build.source.entry_key(source))}
 
     def take(self, source: str, target: str) -> None:
         self.taken |= self._keys(source, target)

@@ -2,7 +2,6 @@
 
 from mlcore.terms.candidates import TermCandidates
 from mlcore.terms.entries import Entry, File, Form, Mark, Translation
-from mlcore.terms.keys import entry_key
 from mlcore.terms.learning import Decision, Outlook, Ranking, rerank
 from mlcore.terms.storage import candidates_of
 
@@ -17,6 +16,5 @@ __all__ = [
     "TermCandidates",
     "Translation",
     "candidates_of",
-    "entry_key",
     "rerank",
 ]

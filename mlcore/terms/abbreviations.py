@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
+from mlcore.languages.keys import letters_key
 from mlcore.terms.keys import look_up
 from mlcore.terms.phrases import Phrases
 
@@ -12,15 +13,11 @@ LONGEST = 12
 MAX_BRACKETS = 50_000
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text)).casefold()
-
-
 def abbreviates(short: str, full: str) -> bool:
     """Whether the letters of `short` stand in `full` in their order, beginning with its first."""
     if len(short) > LONGEST or " " in short or short[1:].islower():
         return False
-    short, letters = _letters(short.removesuffix("s")), _letters(full)
+    short, letters = letters_key(short.removesuffix("s")), letters_key(full)
     if not 1 < len(short) < 0.7 * len(letters) or short[0] != letters[0]:
         return False
     # A long phrase has most letters somewhere, so its words must have given their initials, all but one in four.

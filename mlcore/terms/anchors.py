@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 from rapidfuzz import fuzz, process
 
-from mlcore.corpus.arrays import group, is_first, ranges
-from mlcore.terms.keys import look_up, pair_codes
+from mlcore.corpus.arrays import group, is_first, pair_codes, ranges
+from mlcore.terms.keys import look_up
 from mlcore.terms.passages import Passage
 from mlcore.terms.phrases import Phrases
 

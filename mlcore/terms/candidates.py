@@ -6,28 +6,24 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz.distance import Prefix
 
 from mlcore.build import Build, Line
 from mlcore.corpus.arrays import Strings, distinct, load, ranges
 from mlcore.languages.forms import dictionary_form, dictionary_pair
+from mlcore.languages.keys import compact_key
 from mlcore.languages.usage import Usage
 from mlcore.phrases.graph import SIDES
 from mlcore.records import Side
 from mlcore.terms.entries import Entry, File, Form, Mark, Translation
-from mlcore.terms.keys import entry_key, folded, hashes_of, look_up, rough_key
+from mlcore.terms.keys import hashes_of, look_up
 from mlcore.terms.passages import usage_of
 
 NO_MARKS = Mark(0)
 REMEMBERED_TERMS = 500_000
 REMEMBERED_ENTRIES = 5000
 ALIKE_TRIED = 4
-
-
-def _folded(text: str) -> str:
-    return folded(pa.array([text.encode("utf-8", "replace")], pa.string()))[0].as_py()
 
 
 class TermCandidates:
@@ -91,7 +87,7 @@ class TermCandidates:
         if new := [term for term in set(terms) if term not in found]:
             numbers = self._indexed(side, "term", map(language.key, new))
             missing = np.flatnonzero(numbers < 0)
-            numbers[missing] = self._indexed(side, "entry", (entry_key(language, new[n]) for n in missing))
+            numbers[missing] = self._indexed(side, "entry", (language.entry_key(new[n]) for n in missing))
             if side == "source":
                 missing = np.flatnonzero(numbers < 0)
                 numbers[missing] = self._proposed_as([new[n] for n in missing])
@@ -101,7 +97,7 @@ class TermCandidates:
     def _proposed_as(self, terms: list[str]) -> list[int]:
         """The entries that have these dictionary forms. That of an unlisted word may have another entry key."""
         language, numbers = self.build.source, []
-        hashes = hashes_of(rough_key(language, language.words(term)) for term in terms)
+        hashes = hashes_of("".join(map(language.stem, language.words(term))) for term in terms)
         starts, stops = (self._rough_hashes.searchsorted(hashes, end).tolist() for end in ("left", "right"))
         for key, start, stop in zip(map(language.key, terms), starts, stops, strict=True):
             alike = self._rough_entries[start:stop][:ALIKE_TRIED].tolist()
@@ -150,9 +146,9 @@ class TermCandidates:
             language, spellings = self.build.language(side), self._folded[row].to_arrow()
             holds = np.ones(len(spellings), bool)
             for word in language.key(text).split()[:12]:
-                root = word[: Prefix.similarity(word, entry_key(language, word))]
-                part = _folded(root if len(root) >= max(4, len(word) - 3) else word) or word
-                holds &= pc.match_substring(spellings, part).to_numpy(zero_copy_only=False)
+                root = word[: Prefix.similarity(word, language.entry_key(word))]
+                part = compact_key(root if len(root) >= max(4, len(word) - 3) else word) or word
+                holds &= pc.match_substring(spellings, part.encode("utf-8", "replace")).to_numpy(zero_copy_only=False)
             rows = holds[self._sightings["spellings"][:, row]]
             if side == "target":
                 rows &= self._sightings["choice"] >= 0
@@ -218,9 +214,9 @@ class TermCandidates:
         """The uses of a pair, given and found in any inflection."""
         if (number := self.find(source)) is None:
             return []
-        key, language = entry_key(self.build.target, target), self.build.target
+        key, language = self.build.target.entry_key(target), self.build.target
         for place, translation in enumerate(self.entry(number).translations):
-            if key in (entry_key(language, translation.text), entry_key(language, translation.forms[0].text)):
+            if key in (language.entry_key(translation.text), language.entry_key(translation.forms[0].text)):
                 return self.lines(number, place, limit)
         return []
 
@@ -276,7 +272,7 @@ class TermCandidates:
         short = self._abbreviations.get(number)
         entry = Entry(
             number=number,
-            key=entry_key(self.build.source, term),
+            key=self.build.source.entry_key(term),
             term=term,
             source=source,
             target=target,

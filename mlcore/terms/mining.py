@@ -6,10 +6,9 @@ import numpy as np
 import pyarrow as pa
 
 from mlcore.build import Build
-from mlcore.corpus.arrays import distinct, load, ranges, save, save_strings, starts_of
+from mlcore.corpus.arrays import distinct, load, pair_codes, ranges, save, save_strings, starts_of
 from mlcore.phrases.hashing import key_hasher
 from mlcore.progress import Progress
-from mlcore.terms.keys import pair_codes
 from mlcore.terms.marks import linked_entries, marks_of
 from mlcore.terms.phrases import Phrases
 from mlcore.terms.ranking import figures_of, scores_of

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlcore.corpus.arrays import group, is_first, ranges, starts_of
+from mlcore.corpus.arrays import group, is_first, pair_codes, ranges, starts_of
 from mlcore.terms.anchors import find_anchors
-from mlcore.terms.keys import look_up, pair_codes
+from mlcore.terms.keys import look_up
 from mlcore.terms.phrases import Phrases
 from mlcore.terms.termhood import Termhood
 

@@ -13,7 +13,6 @@ from mlcore.corpus.store import Text
 from mlcore.languages import Language, shape
 from mlcore.languages.usage import Usage
 from mlcore.phrases.hashing import RunHasher, hash_keys
-from mlcore.terms.keys import rough_key
 
 SEGMENTS_FOR_USAGE = 10_000
 
@@ -102,9 +101,7 @@ class Passage:
 
     def rough_hashes(self, begins: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """Likewise of the rough key."""
-        return self._hashes(
-            pa.array([rough_key(self.language, [word]) for word in self.words], pa.string()), begins, ends
-        )
+        return self._hashes(pa.array([self.language.stem(word) for word in self.words], pa.string()), begins, ends)
 
     def _hashes(self, of_words: pa.Array, begins: np.ndarray, ends: np.ndarray) -> np.ndarray:
         hashes, lengths = hash_keys(of_words)[self.tokens], pc.binary_length(of_words).to_numpy()[self.tokens]

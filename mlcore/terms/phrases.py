@@ -6,7 +6,7 @@ import numpy as np
 
 from mlcore.corpus.arrays import group, starts_of
 from mlcore.languages import shape
-from mlcore.terms.keys import entry_key, hashes_of, look_up
+from mlcore.terms.keys import hashes_of, look_up
 from mlcore.terms.passages import Passage
 
 MAX_TOKENS = 10
@@ -57,7 +57,7 @@ class Phrases:
 
     def find(self, texts: list[str]) -> np.ndarray:
         """The number of each text's term, or -1."""
-        return look_up(self.hashes, hashes_of(entry_key(self.language, text) for text in texts))
+        return look_up(self.hashes, hashes_of(self.language.entry_key(text) for text in texts))
 
     def total(self, of_uses: np.ndarray | int) -> np.ndarray:
         return np.bincount(self.terms, self.weights * of_uses, len(self)).astype(np.float32)

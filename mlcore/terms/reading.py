@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mlcore.build import Build
-from mlcore.corpus.arrays import distinct, ranges, starts_of
+from mlcore.corpus.arrays import distinct, pair_codes, ranges, starts_of
 from mlcore.corpus.concordance import Concordance
 from mlcore.phrases.graph import SIDES
-from mlcore.terms.keys import pair_codes
 from mlcore.terms.pairing import Pairing, Sightings
 from mlcore.terms.passages import Passage
 from mlcore.terms.phrases import Phrases

@@ -3,8 +3,9 @@
 import numpy as np
 import pyarrow as pa
 
-from mlcore.corpus.arrays import group, is_first, starts_of
-from mlcore.terms.keys import folded, look_up, pair_codes
+from mlcore.corpus.arrays import group, is_first, pair_codes, starts_of
+from mlcore.languages.keys import compact_key
+from mlcore.terms.keys import look_up
 from mlcore.terms.phrases import Phrases
 from mlcore.terms.reading import Found
 
@@ -19,7 +20,7 @@ class Spellings:
     def __init__(self, phrases: Phrases, uses: np.ndarray) -> None:
         encoded = pa.array(phrases.written(uses), pa.large_string()).dictionary_encode()
         self.texts: list[str] = encoded.dictionary.to_pylist()
-        self.folded = folded(encoded.dictionary)
+        self.folded = pa.array(map(compact_key, encoded.dictionary.to_pylist()), pa.large_string())
         self.numbers = encoded.indices.to_numpy()
         # A capital that opens a sentence says little.
         self._weights = phrases.weights[uses] * np.where(phrases.opens[uses] & phrases.running, 0.6, 1)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mlcore.corpus.arrays import distinct
+from mlcore.corpus.arrays import distinct, pair_codes
 from mlcore.languages import shape
 from mlcore.terms.abbreviations import Abbreviations
-from mlcore.terms.keys import look_up, pair_codes
+from mlcore.terms.keys import look_up
 from mlcore.terms.passages import Passage
 from mlcore.terms.phrases import Phrases
 

@@ -14,9 +14,9 @@ from curation.terms.settling import kept_pair
 from lexicon.models import Job, Project, Role
 from lexicon.views.access import ProjectRequest, project_view
 from lexicon.views.paging import page_of
+from mlcore.languages import Language
 from mlcore.phrases.graph import SIDES
 from mlcore.records import Side
-from mlcore.terms import entry_key
 
 VARIANTS_SHOWN, LEAST_PROBABILITY = 4, 0.1
 
@@ -32,10 +32,10 @@ def _variants(project: Project, items: Sequence[TermItem]) -> list[list[tuple[Si
         members[set_id].append(((source, target), frequency or 0))
     languages, variants = [project.language(side) for side in SIDES], []
     for item in items:
-        kept = list(map(entry_key, languages, kept_pair(item.standing) or ()))
+        kept = list(map(Language.entry_key, languages, kept_pair(item.standing) or ()))
         counts, spellings = Counter[tuple[int, str]](), dict[tuple[int, str], str]()
         for pair, frequency in members[item.candidate_set_id]:
-            differing = [(n, key) for n, key in enumerate(map(entry_key, languages, pair)) if key != kept[n]]
+            differing = [(n, key) for n, key in enumerate(map(Language.entry_key, languages, pair)) if key != kept[n]]
             if len(differing) == 1:
                 counts[differing[0]] += frequency
                 spellings.setdefault(differing[0], pair[differing[0][0]])

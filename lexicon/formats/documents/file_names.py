@@ -1,17 +1,17 @@
 """Match a file with its translation by name."""
 
 import re
-import unicodedata
 from pathlib import PurePosixPath
 
 from lexicon.formats.language_codes import code_for_label
+from mlcore.languages.keys import caseless_key
 
 SEPARATORS = re.compile(r"[\s._()\[\]-]+")
 REGION = re.compile(r"[a-z]{2}|han[st]|latn|cyrl|\d{3}")
 
 
 def without_extension(path: str, extensions: tuple[str, ...]) -> str:
-    path = unicodedata.normalize("NFKC", path).casefold().removesuffix(".gz")
+    path = caseless_key(path).removesuffix(".gz")
     suffix = PurePosixPath(path).suffix
     return path.removesuffix(suffix) if suffix in extensions else path
 

@@ -1,7 +1,6 @@
 """Find a table's header and its source and target columns."""
 
 import re
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -9,6 +8,7 @@ from lexicon.formats.language_codes import TAG, WELL_KNOWN, choose_sides, code_f
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
 from lexicon.formats.tables.delimited import Row
 from mlcore.errors import InputError
+from mlcore.languages.keys import caseless_key
 
 HEADER_WITHIN_ROWS = 20
 SOURCE_HEADINGS = (
@@ -43,7 +43,7 @@ class Layout:
 
 def heading_key(cell: str) -> str:
     """Equal however a heading is padded, capitalised or hyphenated."""
-    return "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", cell[:100]).casefold()))
+    return "_".join(re.findall(r"[^\W_]+", caseless_key(cell[:100])))
 
 
 def find_layout(name: str, rows: list[Row], options: ReadOptions, report: Report) -> Layout:

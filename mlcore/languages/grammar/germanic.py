@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, pairwise
 
 from mlcore.languages.grammar.base import AS_HEAD, SHORTEST_PART, SHORTEST_STEM, SURE_PART, Grammar, Phrase
-from mlcore.languages.inflected import without_accents
+from mlcore.languages.keys import unaccented
 from mlcore.languages.usage import Usage
 
 INFLECTIONS = re.compile("(?:e[rnm]?|(?<![isu])s|(?<=[lr])n){1,3}$")
@@ -142,7 +142,7 @@ class GermanGrammar(GermanicGrammar):
         guess = noun or self.known_lemma(word) or word
         if noun or (word.startswith(guess) and self._noun(guess) == guess):
             return guess.removesuffix("e") if len(guess) > SURE_PART else guess
-        is_irregular = without_accents(word).startswith(without_accents(guess)) or guess.endswith(LATIN_ENDINGS)
+        is_irregular = unaccented(word).startswith(unaccented(guess)) or guess.endswith(LATIN_ENDINGS)
         return self._stripped(guess if is_irregular and not word.startswith(guess) else word)
 
     def _stripped(self, word: str) -> str:

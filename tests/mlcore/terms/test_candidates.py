@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from mlcore.terms import Mark, candidates_of, entry_key
+from mlcore.terms import Mark, candidates_of
 from mlcore.terms.abbreviations import abbreviates
 from tests.mlcore.build.samples import build_from, linked
 from tests.mlcore.terms.clinic import MEMORY, uses
@@ -41,7 +41,7 @@ def test_one_entry_holds_a_terms_inflections_and_translations(terms):
     assert (found.source, found.frequency, found.forms) == ("Resektion", 12, [("Resektion", 9), ("Resektionen", 3)])
     assert [each[:3] for each in found.translations] == [("resection", 9, 0.75), ("excision", 3, 0.25)]
     assert found.marks == Mark.SEVERAL
-    assert found.key == entry_key(terms.build.source, "Resektionen")
+    assert found.key == terms.build.source.entry_key("Resektionen")
     assert terms.find("resections", "target") == found.number
 
 

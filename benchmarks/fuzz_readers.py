@@ -27,12 +27,14 @@ with atheris.instrument_imports(include=["lexicon", "polib"]):
     from lexicon.formats.documents.pdf import paragraphs_from
     from lexicon.formats.documents.pdf_lines import Refusal, read_pages
     from lexicon.formats.files import InputFile
+    from lexicon.formats.glossaries.concepts import from_view
     from lexicon.formats.glossaries.reader import read_glossary
     from lexicon.formats.judgment_record import lines
     from lexicon.formats.judgment_record.file import read_record, write_record
     from lexicon.formats.preview import guess_kind, preview
-    from lexicon.formats.records import ConceptRecord, PairRecord, ReadOptions, Report, TermRecord
+    from lexicon.formats.records import PairRecord, PairView, ReadOptions, Report, TermRecord
     from lexicon.formats.writers.catalogue import FORMATS, write_lexicon
+    from lexicon.formats.writers.outline import Outline
     from mlcore.errors import InputError
     from tests.lexicon.formats.office_files import pdf, pptx, sdltm, trados_segment
 
@@ -67,8 +69,8 @@ SHEET = "xl/worksheets/sheet1.xml"
 
 def exported(format: str) -> bytes:
     terms = (TermRecord("key", "preferred", ("keys",)), TermRecord("=k")), (TermRecord("clé"),)
-    concept, stream = ConceptRecord("1", *terms, (PairRecord("keys", "clé", "seed", 3),), note="n"), io.BytesIO()
-    write_lexicon(format, [concept], stream, source="en", target="fr")
+    concept, stream = PairView("1", *terms, (PairRecord("keys", "clé", "seed", 3),), note="n"), io.BytesIO()
+    write_lexicon(format, [from_view(concept, "en", "fr")], stream, Outline(["en", "fr"]))
     return stream.getvalue()
 
 
@@ -148,7 +150,7 @@ def read(mode: str, data: bytes, folder: Path) -> None:
     elif mode in ("glossary", "xlsx"):
         concepts = list(read_glossary(path, OPTIONS, Report()))
         for format in FORMATS.keys() - {"xlsx"}:
-            write_lexicon(format, concepts, io.BytesIO(), source="en", target="fr")
+            write_lexicon(format, concepts, io.BytesIO(), Outline(["en", "fr"]))
     else:
         guess_kind(path)
         for source, target in preview(

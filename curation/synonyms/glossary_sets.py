@@ -13,7 +13,7 @@ from curation.synonyms.seeds import sets_seeded_by
 from lexicon.data.builds import require_build
 from lexicon.database.batches import batches
 from lexicon.formats.glossaries.concepts import by_preference
-from lexicon.formats.records import ConceptRecord
+from lexicon.formats.records import PairView
 from lexicon.models import Concept, ConceptTerm, Job, Origin, Project
 from lexicon.termbase.glossary_entries import texts_of
 from lexicon.termbase.records import records_of
@@ -25,7 +25,7 @@ State = CandidateSet.State
 TERMS_TRIED = 8
 
 
-def _seed_of(build: Build, record: ConceptRecord) -> tuple[int, str, str] | None:
+def _seed_of(build: Build, record: PairView) -> tuple[int, str, str] | None:
     """How often the corpus uses the source term, and the concept's pair that it has most often."""
     sources, targets = (by_preference(terms)[:TERMS_TRIED] for terms in (record.source_terms, record.target_terms))
     known = [term.text for term in sources if build.graph.translations(term.text, limit=1)]
@@ -40,7 +40,7 @@ def _seed_of(build: Build, record: ConceptRecord) -> tuple[int, str, str] | None
     return build.graph.term_frequency(source), source, target
 
 
-def _candidates(project: Project, progress: Progress) -> Iterator[tuple[int, str, str, Concept, ConceptRecord]]:
+def _candidates(project: Project, progress: Progress) -> Iterator[tuple[int, str, str, Concept, PairView]]:
     imported = ConceptTerm.objects.filter(concept=OuterRef("pk"), origin=Origin.IMPORTED, removed=False)
     waiting = project.concepts.listed().filter(Exists(imported), sets=None, merged__sets=None).distinct()
     build, ids, done = require_build(project), list(waiting.order_by("pk").values_list("pk", flat=True)), 0
@@ -53,7 +53,7 @@ def _candidates(project: Project, progress: Progress) -> Iterator[tuple[int, str
                 yield *seed, concept, record
 
 
-def _adds_a_term(project: Project, record: ConceptRecord, walked: list[Candidate]) -> bool:
+def _adds_a_term(project: Project, record: PairView, walked: list[Candidate]) -> bool:
     sources = set(map(project.language("source").key, texts_of(record.source_terms)))
     targets = set(map(project.language("target").key, texts_of(record.target_terms)))
     keys = (project.pair_key(member.source, member.target) for member in walked)

@@ -10,10 +10,12 @@ from django.db.models import QuerySet
 from curation.models import CandidateSet
 from curation.synonyms.inference import verdict_standing
 from lexicon.database.moments import one_moment
-from lexicon.formats.glossaries.concepts import has_terms, reverse_concept
-from lexicon.formats.records import ORIGINS, STATUSES, ConceptRecord, PairRecord
+from lexicon.formats.glossaries.concepts import from_view, has_terms, reverse_concept
+from lexicon.formats.records import ORIGINS, STATUSES, PairRecord, PairView
 from lexicon.formats.writers.catalogue import write_lexicon
-from lexicon.formats.writers.multilingual_sheet import write_multilingual_xlsx
+from lexicon.formats.writers.language_table import LEFT_OUT, language_table
+from lexicon.formats.writers.outline import Outline
+from lexicon.formats.writers.spreadsheet import write_xlsx
 from lexicon.models import Concept, ConceptTerm, Origin, Project, Role, Snapshot, User
 from lexicon.termbase.joining import Doubt, join_concepts
 from lexicon.termbase.published import surviving
@@ -72,20 +74,21 @@ def other_projects(slugs: Sequence[str], user: User | None) -> list[Project]:
     return [found[slug] for slug in slugs]
 
 
-def _current(
-    project: Project, inferred: Mapping[int, Sequence[PairRecord]], progress: Progress
-) -> Iterator[ConceptRecord]:
+def _current(project: Project, inferred: Mapping[int, Sequence[PairRecord]], progress: Progress) -> Iterator[PairView]:
     for concept, record in concepts_with_records(project, progress):
         yield with_inferred(project, record, inferred.get(concept.pk, ()))
 
 
-def _write_joined(format: str, term_bases: Mapping[Project, Iterable[ConceptRecord]], stream: BinaryIO) -> list[str]:
+def _write_joined(format: str, term_bases: Mapping[Project, Iterable[PairView]], stream: BinaryIO) -> list[str]:
     records, doubts = join_concepts(term_bases)
     first, title = next(iter(term_bases)), ", ".join(project.name for project in term_bases)
+    outline = Outline([first.source, first.target], title)
+    whole = [from_view(each, *outline.pair) for each in records]
     if format == "xlsx":
-        notes = write_multilingual_xlsx(records, [Doubt._fields, *doubts], stream, first.source, first.target)
+        write_xlsx({"Term base": language_table(whole, outline), "Doubtful joins": [Doubt._fields, *doubts]}, stream)
+        notes = [LEFT_OUT]
     else:
-        notes = write_lexicon(format, records, stream, source=first.source, target=first.target, title=title)
+        notes = write_lexicon(format, whole, stream, outline)
     if doubts:
         notes.append(f"Doubtful joins: {len(doubts):,}. The XLSX export lists them all on its second sheet.")
     return notes + [f"{d.project}, {d.concept} (“{d.term}”): {d.reason}" for d in doubts[:DOUBTS_NAMED]]
@@ -131,7 +134,7 @@ def export_lexicon(
     # Before the moment, since ranking a set may store its scores.
     extra = [inferred_pairs(each, part_of(progress, 0, start)) if inferred else {} for each in projects]
 
-    def chosen(records: Iterable[ConceptRecord]) -> Iterator[ConceptRecord]:
+    def chosen(records: Iterable[PairView]) -> Iterator[PairView]:
         return filter(has_terms, (filtered(r, origins, statuses) if origins or statuses else r for r in records))
 
     with one_moment():
@@ -147,4 +150,5 @@ def export_lexicon(
             records, title = chosen(snapshot_records(snapshot, progress)), snapshot.title
         if reverse:
             records, source, target = map(reverse_concept, records), target, source
-        return write_lexicon(format, records, stream, source=source, target=target, title=title)
+        whole = (from_view(each, source, target) for each in records)
+        return write_lexicon(format, whole, stream, Outline([source, target], title))

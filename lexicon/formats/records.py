@@ -143,6 +143,10 @@ class TermRecord:
     example: str = ""
     case_sensitive: bool = False
     do_not_translate: bool = False
+    no_machine_translation: bool = False
+    """It is kept out of glossaries for machine translation."""
+    proposed: bool = False
+    """It waits for approval."""
     extras: tuple[Extra, ...] = field(default=(), compare=False)
     """A term is the same term in whatever words a file describes it."""
 
@@ -166,11 +170,35 @@ class PairRecord:
     frequency: int | None = None
     labels: tuple[str, ...] = ()
     """From word-pair validation: V, P or I, then specific and general."""
+    languages: tuple[str, ...] = ()
+    """The codes of its two sides. Empty among the pairs of a `PairView`, which has only two."""
 
 
 @dataclass(frozen=True)
 class ConceptRecord:
-    """A concept outside the database. Each side of a pair is the text or an inflection of one of its terms.
+    """A concept outside the database. Each side of a pair is the text or an inflection of one of its terms."""
+
+    id: str
+    languages: tuple[LanguageRecord, ...]
+    pairs: tuple[PairRecord, ...] = ()
+    definition: str = ""
+    subject: str = ""
+    part_of_speech: str = ""
+    """noun, verb, adjective, adverb, other or empty"""
+    note: str = ""
+    example: str = ""
+    extras: tuple[Extra, ...] = ()
+
+    def language(self, code: str) -> LanguageRecord:
+        return next((each for each in self.languages if each.code == code), None) or LanguageRecord(code, ())
+
+    def terms(self, code: str) -> tuple[TermRecord, ...]:
+        return self.language(code).terms
+
+
+@dataclass(frozen=True)
+class PairView:
+    """A concept as seen from one language to another, which is how pair formats, JSON and the API show it.
 
     One with no definition, part of speech, note or example of its own shows that of its languages or terms.
     """
@@ -182,7 +210,6 @@ class ConceptRecord:
     definition: str = ""
     subject: str = ""
     part_of_speech: str = ""
-    """noun, verb, adjective, adverb, other or empty"""
     note: str = ""
     example: str = ""
     source_definition: str = ""
@@ -191,3 +218,5 @@ class ConceptRecord:
     source_extras: tuple[Extra, ...] = ()
     target_extras: tuple[Extra, ...] = ()
     other_languages: tuple[LanguageRecord, ...] = ()
+    other_pairs: tuple[PairRecord, ...] = ()
+    """Those of other languages, unless their terms imply them."""

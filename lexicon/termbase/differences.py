@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from lexicon.formats.glossaries.categories import FLAGS, name_key
 from lexicon.formats.glossaries.concepts import CONCEPT_FIELDS, TERM_FIELDS, own_part
-from lexicon.formats.records import ConceptRecord, Extra, TermRecord
+from lexicon.formats.records import Extra, PairView, TermRecord
 
-NOTHING = ConceptRecord("", (), ())
+NOTHING = PairView("", (), ())
 
 
 class Difference(NamedTuple):
@@ -33,7 +33,7 @@ def _details(term: TermRecord) -> dict[str, str]:
     return {name: "yes" if value is True else value for name, value in values.items() if value}
 
 
-def _facts(record: ConceptRecord, with_pairs: bool) -> Mapping[tuple[str, str, str], str]:
+def _facts(record: PairView, with_pairs: bool) -> Mapping[tuple[str, str, str], str]:
     facts, record = {}, own_part(record)
     for terms, is_source in ((record.source_terms, True), (record.target_terms, False)):
         for term in terms:
@@ -55,7 +55,7 @@ def _facts(record: ConceptRecord, with_pairs: bool) -> Mapping[tuple[str, str, s
     return facts | {(name, "", ""): text for name, text in fields.items()}
 
 
-def differences(before: ConceptRecord, after: ConceptRecord, *, with_pairs: bool = True) -> list[Difference]:
+def differences(before: PairView, after: PairView, *, with_pairs: bool = True) -> list[Difference]:
     """Frequencies are left out, since every build changes them."""
     old, new = _facts(before, with_pairs), _facts(after, with_pairs)
     return [

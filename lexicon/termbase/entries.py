@@ -9,7 +9,7 @@ from django.db.models import Model, QuerySet
 from django.utils import timezone
 
 from lexicon.database.batches import batches
-from lexicon.formats.records import ConceptRecord
+from lexicon.formats.records import PairView
 from lexicon.models import Concept, ConceptPair, ConceptTerm, Project, Term
 from lexicon.prepared import fetch
 from lexicon.termbase.deriving import derive_side, pair_frequencies
@@ -94,7 +94,7 @@ class Entry:
         frequencies = pair_frequencies(pair for pair in self.pairs if not pair.removed)
         concept.frequency = min(sum(frequencies.values()), LARGEST_FREQUENCY)
 
-    def record(self) -> ConceptRecord:
+    def record(self) -> PairView:
         terms = [
             TermRow(row.term_id, row.term.side, row.term.text, row.status, row.base_id, details_of(row))
             for row in self.rows()

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from lexicon.data.resources import read_options
-from lexicon.formats.glossaries.concepts import changed, forms, has_terms
+from lexicon.formats.glossaries.concepts import changed, forms, has_terms, pair_view
 from lexicon.formats.glossaries.reader import read_glossary
-from lexicon.formats.records import ORIGINS, ConceptRecord, Report, TermRecord
+from lexicon.formats.records import ORIGINS, PairView, Report, TermRecord
 from lexicon.models import Origin, Resource
 from lexicon.models.concepts import MAX_IDENTIFIER_LENGTH
 from lexicon.models.terms import MAX_TERM_LENGTH
@@ -27,7 +27,7 @@ def _holds_null(value: object) -> bool:
     return any(map(_holds_null, filter(None, parts)))
 
 
-def _fault(record: ConceptRecord) -> str:
+def _fault(record: PairView) -> str:
     texts = texts_of(record.source_terms + record.target_terms)
     if not has_terms(record) or not all(map(str.strip, texts)):
         return "a term is empty"
@@ -40,7 +40,7 @@ def _fault(record: ConceptRecord) -> str:
     return ""
 
 
-def _without_inferred(record: ConceptRecord) -> ConceptRecord:
+def _without_inferred(record: PairView) -> PairView:
     """Without the inferred pairs, and the terms that only they have."""
     attested = filtered(record, set(ORIGINS) - {Origin.INFERRED}, ())
 
@@ -52,8 +52,10 @@ def _without_inferred(record: ConceptRecord) -> ConceptRecord:
     return changed(record, source_terms=kept("source"), target_terms=kept("target"), pairs=attested.pairs)
 
 
-def _usable(resource: Resource, report: Report, progress: Progress) -> Iterator[ConceptRecord]:
-    for number, record in enumerate(read_glossary(resource.path("main"), read_options(resource), report, progress), 1):
+def _usable(resource: Resource, report: Report, progress: Progress) -> Iterator[PairView]:
+    options = read_options(resource)
+    for number, whole in enumerate(read_glossary(resource.path("main"), options, report, progress), 1):
+        record = pair_view(whole, options.source, options.target)
         if number > MAX_ENTRIES:
             raise InputError(f"{resource} has more than the limit of {MAX_ENTRIES:,} entries. Split it.")
         if any(pair.origin == Origin.INFERRED for pair in record.pairs):
@@ -69,14 +71,14 @@ def _usable(resource: Resource, report: Report, progress: Progress) -> Iterator[
             yield record
 
 
-def read_entries(resource: Resource, report: Report, progress: Progress) -> list[ConceptRecord]:
+def read_entries(resource: Resource, report: Report, progress: Progress) -> list[PairView]:
     records = list(_usable(resource, report, progress))
     if not records:
         raise report.no_rows(str(resource))
     return records
 
 
-def states_statuses(records: list[ConceptRecord], side: str = "") -> bool:
+def states_statuses(records: list[PairView], side: str = "") -> bool:
     """Readers give `admitted` where a file is silent, so a language with nothing else is taken to be silent."""
     sides = [side] if side else ["source", "target"]
     terms = (term for record in records for each in sides for term in getattr(record, f"{each}_terms"))

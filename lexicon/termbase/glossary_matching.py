@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from lexicon.database.batches import batches
-from lexicon.formats.records import ConceptRecord, Report
+from lexicon.formats.records import PairView, Report
 from lexicon.models import ConceptPair, ConceptTerm, Project
 from lexicon.models.concepts import MAX_IDENTIFIER_LENGTH
 from lexicon.termbase.entries import SIDES
@@ -24,10 +24,10 @@ class Match:
 
     identifier: str
     concept_id: int | None
-    records: list[ConceptRecord] = field(default_factory=list)
+    records: list[PairView] = field(default_factory=list)
 
 
-def _other_keys(record: ConceptRecord) -> set[TermKey]:
+def _other_keys(record: PairView) -> set[TermKey]:
     """What tells an entry that has neither of the project's languages."""
     return {(language.code, term.text) for language in record.other_languages for term in language.terms}
 
@@ -57,7 +57,7 @@ class _Matcher:
             self.attesting[source, target].append(concept_id)
         self.matches: dict[int | str, Match] = {}
 
-    def term_keys(self, record: ConceptRecord) -> set[TermKey]:
+    def term_keys(self, record: PairView) -> set[TermKey]:
         return {
             (side, self.project.language(side).key(text))
             for side in SIDES
@@ -72,7 +72,7 @@ class _Matcher:
     def row_of(self, identifier: str) -> int | None:
         return self.survivor(self.stored[identifier]) if identifier in self.stored else None
 
-    def belongs_to_another(self, record: ConceptRecord) -> bool:
+    def belongs_to_another(self, record: PairView) -> bool:
         """Two glossaries may both number their entries from 1, so an id alone does not make two concepts one."""
         if concept_id := self.row_of(record.id):
             known = self.keys[concept_id] | self.keys[self.stored[record.id]]
@@ -85,11 +85,11 @@ class _Matcher:
         is_comparable = not known or not {language for language, _ in known}.isdisjoint(language for language, _ in own)
         return is_comparable and known.isdisjoint(own)
 
-    def digest(self, record: ConceptRecord) -> str:
+    def digest(self, record: PairView) -> str:
         content = json.dumps([sorted(self.term_keys(record)), record.definition, record.subject])
         return hashlib.sha256(content.encode()).hexdigest()[:DIGEST_LENGTH]
 
-    def candidates(self, record: ConceptRecord) -> Iterator[int]:
+    def candidates(self, record: PairView) -> Iterator[int]:
         """Concepts with one of its pairs, then those with one of its terms where either awaits a translation."""
         for pair in record.pairs:
             yield from self.attesting.get(self.project.pair_key(pair.source, pair.target), ())
@@ -99,7 +99,7 @@ class _Matcher:
             if is_awaiting or len({side for side, _ in self.keys[concept_id]}) == 1:
                 yield concept_id
 
-    def by_pair(self, record: ConceptRecord) -> int | None:
+    def by_pair(self, record: PairView) -> int | None:
         """A stored concept that is this one, and that no entry with another meaning has taken."""
         for concept_id in self.candidates(record):
             first = self.matches[concept_id].records[0] if concept_id in self.matches else record
@@ -107,7 +107,7 @@ class _Matcher:
                 return concept_id
         return None
 
-    def identifier_for(self, record: ConceptRecord) -> str:
+    def identifier_for(self, record: PairView) -> str:
         """Made from the entry's content where need be, so that it is the same in every import."""
         if not record.id:
             return f"c{self.digest(record)}"
@@ -117,13 +117,11 @@ class _Matcher:
         self.report.note(f"The id “{record.id}” belongs to a concept with other terms, so its entry is {identifier}.")
         return identifier
 
-    def place(self, record: ConceptRecord, identifier: str, concept_id: int | None) -> None:
+    def place(self, record: PairView, identifier: str, concept_id: int | None) -> None:
         self.matches.setdefault(concept_id or identifier, Match(identifier, concept_id)).records.append(record)
 
 
-def match_entries(
-    project: Project, records: Sequence[ConceptRecord], report: Report, progress: Progress
-) -> list[Match]:
+def match_entries(project: Project, records: Sequence[PairView], report: Report, progress: Progress) -> list[Match]:
     matcher, unknown = _Matcher(project, report), []
     for number, batch in enumerate(batches(records)):
         progress("Comparing with the term base", number * len(batch) / len(records))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from lexicon.formats.glossaries.concepts import CONCEPT_FIELDS, TERM_FIELDS, own_part
 from lexicon.formats.glossaries.json_lexicon import plain
-from lexicon.formats.records import ConceptRecord, TermRecord
+from lexicon.formats.records import PairView, TermRecord
 from lexicon.models import Concept, ConceptPair, ConceptTerm, Origin, Term
 from lexicon.termbase.carrying import CARRIED, carry, renewed
 from lexicon.termbase.entries import SIDES, Entry
@@ -70,13 +70,13 @@ def _take_term(entry: Entry, given: TermRecord, status: str, spellings: Spelling
     return _take_fields(row, given, TERM_FIELDS) and taken
 
 
-def _take_fields(stored: Concept | ConceptTerm, given: ConceptRecord | TermRecord, names: Collection[str]) -> bool:
+def _take_fields(stored: Concept | ConceptTerm, given: PairView | TermRecord, names: Collection[str]) -> bool:
     differing = {name: value for name in names if (value := getattr(given, name)) and value != getattr(stored, name)}
     vars(stored).update({name: value for name, value in differing.items() if name not in stored.edited_fields})
     return differing.keys().isdisjoint(stored.edited_fields)
 
 
-def _take_pairs(entry: Entry, record: ConceptRecord, spellings: Mapping[Side, Spellings], publisher: str) -> None:
+def _take_pairs(entry: Entry, record: PairView, spellings: Mapping[Side, Spellings], publisher: str) -> None:
     attested = {(pair.source_id, pair.target_id) for pair in entry.pairs if not pair.mistranslation}
     imported = {(pair.source_id, pair.target_id) for pair in entry.pairs if pair.origin == Origin.IMPORTED}
     for pair in record.pairs:
@@ -91,7 +91,7 @@ def _take_pairs(entry: Entry, record: ConceptRecord, spellings: Mapping[Side, Sp
 
 def take_entry(
     entry: Entry,
-    record: ConceptRecord,
+    record: PairView,
     stored: Mapping[Side, Spellings],
     publisher: str,
     has_statuses: bool | Collection[str],

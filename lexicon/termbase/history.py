@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from lexicon.formats.records import ConceptRecord
+from lexicon.formats.records import PairView
 from lexicon.models import Concept, ConceptChange, Project, User
 from lexicon.termbase.differences import differences
 from lexicon.termbase.entries import Entry, load_entries, save_entries
@@ -19,7 +19,7 @@ class StaleEdit(InputError):
 
 
 def note_change(
-    entry: Entry, before: ConceptRecord, user: User | None, action: str, *, other: Concept | None = None, file: str = ""
+    entry: Entry, before: PairView, user: User | None, action: str, *, other: Concept | None = None, file: str = ""
 ) -> ConceptChange:
     """The unsaved history of a change that has been made to `entry`."""
     entry.derive()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lexicon.formats.glossaries.concepts import by_preference, concept_of, implied_pairs, languages_of, own_part
 from lexicon.formats.language_codes import BARE, closeness
-from lexicon.formats.records import ConceptRecord, Extra, LanguageRecord
+from lexicon.formats.records import Extra, LanguageRecord, PairView
 from lexicon.models import Project
 from mlcore.languages import get_language
 
@@ -83,7 +83,7 @@ class _Joiner:
         alike = (known for known in self.codes if known != besides and _is_one_language(known, code))
         return code if code in self.codes else next(alike, code)
 
-    def add(self, project: Project, records: Iterable[ConceptRecord]) -> None:
+    def add(self, project: Project, records: Iterable[PairView]) -> None:
         source = self.code_of(project.source, project.target)
         target = self.code_of(project.target, source)
         self.codes += [code for code in (source, target) if code not in self.codes]
@@ -97,7 +97,7 @@ class _Joiner:
             if not self.join_by_term(entry, *indexes, taken):
                 self.joined.append(replace(entry, id=f"{entry.id}-{project.slug}") if entry.id in by_id else entry)
 
-    def entry(self, project: Project, record: ConceptRecord, source: str, target: str) -> _Joined:
+    def entry(self, project: Project, record: PairView, source: str, target: str) -> _Joined:
         """The part of speech and the example go on the terms, since they need not hold for another language."""
         record, ours = own_part(record), {}
         example = record.example
@@ -149,7 +149,7 @@ class _Joiner:
         self.doubts.append(entry.doubt(reason.format(", ".join(f"{e.id} in {e.project}" for e in near[:5]))))
         return False
 
-    def record(self, entry: _Joined) -> ConceptRecord:
+    def record(self, entry: _Joined) -> PairView:
         languages = {self.code_of(code): each for code, each in entry.carried.items()} | entry.languages
         source, target = (languages.pop(code, LanguageRecord(code, ())) for code in self.codes[:2])
         return concept_of(
@@ -171,7 +171,7 @@ def _index(entries: Iterable[_Joined], *, preferred: bool) -> dict[Key, list[_Jo
     return found
 
 
-def join_concepts(term_bases: Mapping[Project, Iterable[ConceptRecord]]) -> tuple[list[ConceptRecord], list[Doubt]]:
+def join_concepts(term_bases: Mapping[Project, Iterable[PairView]]) -> tuple[list[PairView], list[Doubt]]:
     """By id, or else by the preferred term of a shared language. The records have the first project's direction."""
     joiner, waiting = _Joiner(), list(term_bases)
     while waiting:

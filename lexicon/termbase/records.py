@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lexicon.formats.glossaries.categories import current_extras
 from lexicon.formats.glossaries.concepts import CONCEPT_FIELDS, TERM_FIELDS, by_preference, changed, forms, inheriting
 from lexicon.formats.glossaries.json_lexicon import carried_from, extras_from
-from lexicon.formats.records import STATUSES, ConceptRecord, PairRecord, TermRecord
+from lexicon.formats.records import STATUSES, PairRecord, PairView, TermRecord
 from lexicon.models import Concept, ConceptPair, ConceptTerm, Origin, Project
 from mlcore.progress import Progress, silent
 from mlcore.records import Side
@@ -69,7 +69,7 @@ def _carried(concept: Concept) -> dict[str, Any]:
     return carried
 
 
-def assemble_record(concept: Concept, terms: Sequence[TermRow], pairs: Sequence[PairRow]) -> ConceptRecord:
+def assemble_record(concept: Concept, terms: Sequence[TermRow], pairs: Sequence[PairRow]) -> PairView:
     """Rows come oldest first. A pair attested twice has its first origin and its latest frequency."""
     texts = {row.id: row.text for row in terms}
     found: dict[tuple[int, int], PairRecord] = {}
@@ -83,10 +83,10 @@ def assemble_record(concept: Concept, terms: Sequence[TermRow], pairs: Sequence[
     in_order = sorted(found.values(), key=lambda pair: (pair.origin != Origin.SEED, -(pair.frequency or 0)))
     fields = {name: getattr(concept, name) for name in CONCEPT_FIELDS} | _carried(concept)
     sources, targets = _terms(concept, terms, "source"), _terms(concept, terms, "target")
-    return inheriting(ConceptRecord(concept.identifier, sources, targets, tuple(in_order), **fields))
+    return inheriting(PairView(concept.identifier, sources, targets, tuple(in_order), **fields))
 
 
-def records_of(concepts: Sequence[Concept]) -> list[ConceptRecord]:
+def records_of(concepts: Sequence[Concept]) -> list[PairView]:
     """The records of a page of concepts, in the same order, in two queries."""
     ids = [concept.pk for concept in concepts]
     terms, pairs = defaultdict(list), defaultdict(list)
@@ -100,12 +100,12 @@ def records_of(concepts: Sequence[Concept]) -> list[ConceptRecord]:
     return [assemble_record(concept, terms[concept.pk], pairs[concept.pk]) for concept in concepts]
 
 
-def concept_record(concept: Concept) -> ConceptRecord:
+def concept_record(concept: Concept) -> PairView:
     """For more than one, `records_of` saves the queries."""
     return records_of([concept])[0]
 
 
-def concepts_with_records(project: Project, progress: Progress = silent) -> Iterator[tuple[Concept, ConceptRecord]]:
+def concepts_with_records(project: Project, progress: Progress = silent) -> Iterator[tuple[Concept, PairView]]:
     """The whole term base, oldest first. Read it within `one_moment`, or a merge meanwhile may hide terms."""
     last, done, total = 0, 0, project.concepts.listed().count()
     while concepts := list(project.concepts.listed().filter(pk__gt=last).order_by("pk")[:CONCEPTS_AT_ONCE]):
@@ -114,11 +114,11 @@ def concepts_with_records(project: Project, progress: Progress = silent) -> Iter
         yield from zip(concepts, records_of(concepts), strict=True)
 
 
-def concept_records(project: Project) -> Iterator[ConceptRecord]:
+def concept_records(project: Project) -> Iterator[PairView]:
     return (record for _, record in concepts_with_records(project))
 
 
-def with_inferred(project: Project, record: ConceptRecord, inferred: Sequence[PairRecord]) -> ConceptRecord:
+def with_inferred(project: Project, record: PairView, inferred: Sequence[PairRecord]) -> PairView:
     """The record with the pairs that it lacks. A term that it has already keeps its spelling and status."""
     if not inferred:
         return record
@@ -152,7 +152,7 @@ def _with_statuses(terms: Sequence[TermRecord], statuses: Collection[str]) -> tu
     return tuple(term for term in terms if not statuses or term.status in statuses)
 
 
-def filtered(record: ConceptRecord, origins: Collection[str], statuses: Collection[str]) -> ConceptRecord:
+def filtered(record: PairView, origins: Collection[str], statuses: Collection[str]) -> PairView:
     """Origins choose pairs, with their terms and the deprecated ones. Statuses choose terms. Empty means all."""
     pairs = [pair for pair in record.pairs if not origins or pair.origin in origins]
 

@@ -12,7 +12,7 @@ from django.db import IntegrityError, transaction
 from lexicon.database.batches import batches
 from lexicon.database.moments import one_moment
 from lexicon.formats.glossaries.json_lexicon import concept_from, plain
-from lexicon.formats.records import ConceptRecord
+from lexicon.formats.records import PairView
 from lexicon.jobs.queue import enqueue
 from lexicon.models import Concept, Job, Project, Snapshot, User
 from lexicon.models.concepts import MAX_SNAPSHOT_NAME_LENGTH
@@ -25,7 +25,7 @@ from mlcore.progress import Progress, silent
 class ChangedConcept(NamedTuple):
     change: str
     """added, removed or changed"""
-    record: ConceptRecord
+    record: PairView
     differences: list[Difference]
 
 
@@ -34,12 +34,12 @@ def _stamp(identifier: str, changed_at: datetime) -> bytes:
     return json.dumps([identifier, changed_at.isoformat()]).encode()
 
 
-def _line(concept: Concept, record: ConceptRecord) -> bytes:
+def _line(concept: Concept, record: PairView) -> bytes:
     content = json.dumps(plain(record), ensure_ascii=False).encode()
     return b"%s\t%s\n" % (_stamp(concept.identifier, concept.changed_at), content)
 
 
-def _record(line: bytes) -> ConceptRecord:
+def _record(line: bytes) -> PairView:
     return concept_from(json.loads(line))
 
 
@@ -96,14 +96,14 @@ def _lines(snapshot: Snapshot) -> Iterator[list[bytes]]:
         yield from (line.split(b"\t") for line in lines)
 
 
-def snapshot_records(snapshot: Snapshot, progress: Progress = silent) -> Iterator[ConceptRecord]:
+def snapshot_records(snapshot: Snapshot, progress: Progress = silent) -> Iterator[PairView]:
     for number, (_, content) in enumerate(_lines(snapshot)):
         if number % CONCEPTS_AT_ONCE == 0:
             progress("Reading concepts", number / snapshot.size)
         yield _record(content)
 
 
-def _changed_since(project: Project, known: set[bytes], later: Snapshot | None) -> Iterator[ConceptRecord]:
+def _changed_since(project: Project, known: set[bytes], later: Snapshot | None) -> Iterator[PairView]:
     """The concepts whose stamps are not known. The stamps that are met are taken out of `known`."""
 
     def is_new(stamp: bytes) -> bool:

@@ -9,7 +9,15 @@ from typing import Any
 
 from lexicon.formats import limits
 from lexicon.formats.language_codes import missing_languages, side_closeness
-from lexicon.formats.records import ConceptRecord, LanguageRecord, NoRowsError, PairRecord, ReadOptions, TermRecord
+from lexicon.formats.records import (
+    ConceptRecord,
+    LanguageRecord,
+    NoRowsError,
+    PairRecord,
+    PairView,
+    ReadOptions,
+    TermRecord,
+)
 from mlcore.errors import InputError
 
 ALL_PAIRS_UP_TO = 2500
@@ -32,6 +40,8 @@ DECIMAL = re.compile(r"[0-9]{1,19}(?:[.,][0-9]{1,15})?(?:[eE]\+?[0-9]{1,2})?")
 TEXT_FIELDS = ("definition", "subject", "part_of_speech", "note", "example")
 CONCEPT_FIELDS = (*TEXT_FIELDS, "source_definition", "target_definition")
 TERM_FLAGS = ("case_sensitive", "do_not_translate")
+RARE_FLAGS = ("no_machine_translation", "proposed")
+"""A table has a column for one of these only if a term has it."""
 TERM_FIELDS = ("term_type", "part_of_speech", "gender", "usage_note", "reference", "example", *TERM_FLAGS)
 
 
@@ -76,43 +86,45 @@ def by_preference(terms: Iterable[TermRecord]) -> list[TermRecord]:
     return sorted((term for term in terms if term.status != "deprecated"), key=lambda term: term.status != "preferred")
 
 
-def _inherited(concept: ConceptRecord) -> dict[str, str]:
+def _inherited(concept: PairView, *, even_deprecated: bool = False) -> dict[str, str]:
+    """What is said of a deprecated term, such as "Never use", does not hold for the concept."""
     terms = concept.source_terms + concept.target_terms
+    usable = [term for term in terms if even_deprecated or term.status != "deprecated"]
     found = {
         "definition": concept.source_definition or concept.target_definition,
         "part_of_speech": next((term.part_of_speech for term in terms if term.part_of_speech), ""),
-        "note": "\n".join(dict.fromkeys(term.usage_note for term in terms if term.usage_note)),
-        "example": next((term.example for term in terms if term.example), ""),
+        "note": "\n".join(dict.fromkeys(term.usage_note for term in usable if term.usage_note)),
+        "example": next((term.example for term in usable if term.example), ""),
     }
     return {name: text for name, text in found.items() if text}
 
 
-def inheriting(concept: ConceptRecord) -> ConceptRecord:
+def inheriting(concept: PairView) -> PairView:
     """With what its languages and terms say wherever the concept itself is silent."""
     lacking: dict[str, Any] = {name: text for name, text in _inherited(concept).items() if not getattr(concept, name)}
     return replace(concept, **lacking) if lacking else concept
 
 
-def own_part(concept: ConceptRecord) -> ConceptRecord:
-    """The reverse of `inheriting`."""
+def own_part(concept: PairView) -> PairView:
+    """The reverse of `inheriting`. Stored exports and snapshots may have inherited from deprecated terms too."""
     stated = {extra.gives for extra in concept.extras}
-    found = _inherited(concept).items()
+    found = {*_inherited(concept).items(), *_inherited(concept, even_deprecated=True).items()}
     same: dict[str, Any] = {name: "" for name, text in found if getattr(concept, name) == text and name not in stated}
     return replace(concept, **same) if same else concept
 
 
-def changed(concept: ConceptRecord, **values: Any) -> ConceptRecord:
+def changed(concept: PairView, **values: Any) -> PairView:
     """`replace`, for a change to what the concept may inherit from."""
     return inheriting(replace(own_part(concept), **values))
 
 
-def concept_of(identifier: str, source: LanguageRecord, target: LanguageRecord, **values: Any) -> ConceptRecord:
+def concept_of(identifier: str, source: LanguageRecord, target: LanguageRecord, **values: Any) -> PairView:
     for side, language in (("source", source), ("target", target)):
         values |= {f"{side}_definition": language.definition, f"{side}_extras": language.extras}
-    return inheriting(ConceptRecord(identifier, source.terms, target.terms, **values))
+    return inheriting(PairView(identifier, source.terms, target.terms, **values))
 
 
-def languages_of(concept: ConceptRecord, source: str, target: str) -> list[LanguageRecord]:
+def languages_of(concept: PairView, source: str, target: str) -> list[LanguageRecord]:
     """The source, the target, then the others."""
     return [
         LanguageRecord(source, concept.source_terms, concept.source_definition, concept.source_extras),
@@ -121,11 +133,57 @@ def languages_of(concept: ConceptRecord, source: str, target: str) -> list[Langu
     ]
 
 
-def has_terms(concept: ConceptRecord) -> bool:
+def pairs_between(concept: ConceptRecord, source: str, target: str) -> tuple[PairRecord, ...]:
+    """In this direction, and without their languages."""
+    return tuple(
+        PairRecord(
+            *((p.source, p.target) if p.languages[0] == source else (p.target, p.source)),
+            p.origin,
+            p.frequency,
+            p.labels,
+        )
+        for p in concept.pairs
+        if p.languages in ((source, target), (target, source))
+    )
+
+
+def pair_view(concept: ConceptRecord, source: str, target: str) -> PairView:
+    first, second = concept.language(source), concept.language(target)
+    others: dict[tuple[str, ...], list[PairRecord]] = {}
+    for pair in concept.pairs:
+        if pair.languages not in ((source, target), (target, source)):
+            others.setdefault(pair.languages, []).append(pair)
+    stated = (
+        pairs
+        for codes, pairs in others.items()
+        if {replace(pair, languages=()) for pair in pairs} != set(implied_pairs(*map(concept.terms, codes)))
+    )
+    return concept_of(
+        concept.id,
+        first,
+        second,
+        pairs=pairs_between(concept, source, target),
+        extras=concept.extras,
+        other_languages=tuple(each for each in concept.languages if each.code not in (source, target) and each.terms),
+        other_pairs=tuple(pair for pairs in stated for pair in pairs),
+        **{name: getattr(concept, name) for name in TEXT_FIELDS},
+    )
+
+
+def from_view(view: PairView, source: str, target: str) -> ConceptRecord:
+    """The reverse of `pair_view`."""
+    view = own_part(view)
+    languages = (each for each in languages_of(view, source, target) if each.terms or each.definition or each.extras)
+    pairs = (*(replace(pair, languages=(source, target)) for pair in view.pairs), *view.other_pairs)
+    fields = {name: getattr(view, name) for name in TEXT_FIELDS}
+    return ConceptRecord(view.id, tuple(languages), pairs, extras=view.extras, **fields)
+
+
+def has_terms(concept: PairView) -> bool:
     return bool(concept.source_terms or concept.target_terms or concept.other_languages)
 
 
-def with_shared_part_of_speech(concept: ConceptRecord, *, on_every_term: bool = False) -> ConceptRecord:
+def with_shared_part_of_speech(concept: PairView, *, on_every_term: bool = False) -> PairView:
     """A part of speech that its terms agree on is the concept's."""
     stated = {term.part_of_speech for term in concept.source_terms + concept.target_terms}
     if (stated if on_every_term else stated - {""}) != {concept.part_of_speech} or not concept.part_of_speech:
@@ -137,7 +195,7 @@ def with_shared_part_of_speech(concept: ConceptRecord, *, on_every_term: bool = 
     return replace(concept, source_terms=sources, target_terms=targets)
 
 
-def reverse_concept(concept: ConceptRecord) -> ConceptRecord:
+def reverse_concept(concept: PairView) -> PairView:
     swapped = {
         f"{side}_{name}": getattr(concept, f"{other}_{name}")
         for side, other in (("source", "target"), ("target", "source"))

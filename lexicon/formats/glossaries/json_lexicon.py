@@ -1,14 +1,16 @@
 """The lexicon as JSON: every field of every concept."""
 
 import json
-from collections.abc import Iterable, Iterator
-from typing import Any, BinaryIO
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
 from lexicon.formats import limits
 from lexicon.formats.files import InputFile
 from lexicon.formats.glossaries.categories import TBX_NAMES
 from lexicon.formats.glossaries.concepts import (
     CONCEPT_FIELDS,
+    RARE_FLAGS,
     TERM_FIELDS,
     TERM_FLAGS,
     TEXT_FIELDS,
@@ -26,11 +28,11 @@ from lexicon.formats.records import (
     PARTS_OF_SPEECH,
     STATUSES,
     TERM_TYPES,
-    ConceptRecord,
     Extra,
     LanguageRecord,
     NoRowsError,
     PairRecord,
+    PairView,
     ReadOptions,
     Report,
     TermRecord,
@@ -42,7 +44,7 @@ FORMAT = "termloom-lexicon"
 VERSION = 1
 CHOICES = {"term_type": TERM_TYPES, "part_of_speech": PARTS_OF_SPEECH, "gender": GENDERS}
 ALWAYS_WRITTEN = {
-    ConceptRecord: {"id", "source_terms", "target_terms", "pairs", *TEXT_FIELDS},
+    PairView: {"id", "source_terms", "target_terms", "pairs", *TEXT_FIELDS},
     TermRecord: {"text", "status", "inflections"},
     PairRecord: {"source", "target", "origin", "frequency", "labels"},
     LanguageRecord: {"code", "terms"},
@@ -57,16 +59,7 @@ def plain(value: Any) -> Any:
     return [plain(part) for part in value] if isinstance(value, tuple) else value
 
 
-def write_json(concepts: Iterable[ConceptRecord], stream: BinaryIO, source: str, target: str, title: str) -> list[str]:
-    about = {"format": FORMAT, "version": VERSION, "title": title, "source": source, "target": target}
-    stream.write(json.dumps(about, ensure_ascii=False)[:-1].encode() + b', "concepts": [')
-    for count, concept in enumerate(concepts):
-        stream.write((b",\n" if count else b"\n") + json.dumps(plain(concept), ensure_ascii=False).encode())
-    stream.write(b"\n]}\n")
-    return []
-
-
-def read_json(file: InputFile, options: ReadOptions, report: Report) -> Iterator[ConceptRecord | None]:
+def read_json(file: InputFile, options: ReadOptions, report: Report) -> Iterator[PairView | None]:
     text = "".join(text_chunks(file, choose_encoding(file, options, report), limits.JSON_BYTES))
     if sum(map(text.count, ",[{")) > limits.JSON_VALUES:
         raise InputError(
@@ -108,7 +101,7 @@ def read_json(file: InputFile, options: ReadOptions, report: Report) -> Iterator
             yield None
 
 
-def concept_from(entry: Any) -> ConceptRecord:
+def concept_from(entry: Any) -> PairView:
     """The reverse of `plain`. Raises ValueError."""
     sources, targets = (tuple(map(_term, _list(entry, side))) for side in ("source_terms", "target_terms"))
     pairs = tuple(map(_pair, _list(entry, "pairs")))
@@ -117,7 +110,12 @@ def concept_from(entry: Any) -> ConceptRecord:
         raise ValueError("a pair has a side that is not among the concept's terms")
     _choice(entry, "part_of_speech", ("", *PARTS_OF_SPEECH), "")
     fields: dict[str, Any] = {name: _text(entry, name) for name in CONCEPT_FIELDS} | carried_from(entry)
-    return inheriting(ConceptRecord(_text(entry, "id"), sources, targets, pairs, **fields))
+    other_pairs = tuple(
+        replace(_pair(each), languages=_texts(each, "languages")) for each in _list(entry, "other_pairs")
+    )
+    if any(len(pair.languages) != 2 for pair in other_pairs):
+        raise ValueError("one of the other pairs does not name two languages")
+    return inheriting(PairView(_text(entry, "id"), sources, targets, pairs, other_pairs=other_pairs, **fields))
 
 
 def carried_from(entry: Any) -> dict[str, Any]:
@@ -154,13 +152,13 @@ def _language(entry: Any) -> LanguageRecord:
 def _detail(entry: Any, name: str) -> str | bool:
     if name in CHOICES:
         return _choice(entry, name, ("", *CHOICES[name]), "")
-    return _value(entry, name, bool, False) if name in TERM_FLAGS else _text(entry, name)
+    return _value(entry, name, bool, False) if name in (*TERM_FLAGS, *RARE_FLAGS) else _text(entry, name)
 
 
 def _term(entry: Any) -> TermRecord:
     if not _text(entry, "text").strip():
         raise ValueError("a term has no text")
-    details: dict[str, Any] = {name: _detail(entry, name) for name in TERM_FIELDS if name in entry}
+    details: dict[str, Any] = {name: _detail(entry, name) for name in (*TERM_FIELDS, *RARE_FLAGS) if name in entry}
     status, extras = _choice(entry, "status", STATUSES, "admitted"), extras_from(_list(entry, "extras"))
     return TermRecord(entry["text"], status, _texts(entry, "inflections"), extras=extras, **details)
 

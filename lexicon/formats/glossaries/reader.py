@@ -5,11 +5,11 @@ from pathlib import Path
 
 from lexicon.formats.detection import detect_format, wrong_kind
 from lexicon.formats.files import InputFile
-from lexicon.formats.glossaries.concepts import implied_pairs
+from lexicon.formats.glossaries.concepts import from_view, implied_pairs
 from lexicon.formats.glossaries.json_lexicon import read_json
 from lexicon.formats.glossaries.table import Entry, gather_concepts, read_entries
 from lexicon.formats.glossaries.tbx import read_tbx
-from lexicon.formats.records import ConceptRecord, ReadOptions, Report, TermRecord
+from lexicon.formats.records import ConceptRecord, PairView, ReadOptions, Report, TermRecord
 from mlcore.progress import Progress, silent
 from mlcore.records import Segment
 
@@ -23,9 +23,10 @@ def read_glossary(
     """`report.rows` counts what the file has: a table's rows, or the concepts of TBX and JSON."""
     file, found = _open(path, options)
     if found in CONCEPT_READERS:
-        yield from _concepts(file, found, options, report, progress, whole=True)
+        views = _concepts(file, found, options, report, progress, whole=True)
     else:
-        yield from gather_concepts(file, _entries(file, found, options, report, progress, whole=True))
+        views = gather_concepts(file, _entries(file, found, options, report, progress, whole=True))
+    yield from (from_view(view, options.source, options.target) for view in views)
 
 
 def read_glossary_rows(
@@ -62,7 +63,7 @@ def _open(path: Path, options: ReadOptions) -> tuple[InputFile, str]:
 
 def _concepts(
     file: InputFile, found: str, options: ReadOptions, report: Report, progress: Progress, whole: bool = False
-) -> Iterator[ConceptRecord]:
+) -> Iterator[PairView]:
     report.format = found
     concepts = read_tbx(file, options, report, whole=whole) if found == "tbx" else read_json(file, options, report)
     for count, concept in enumerate(concepts):

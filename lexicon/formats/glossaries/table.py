@@ -26,10 +26,10 @@ from lexicon.formats.markup import without_break_hints
 from lexicon.formats.records import (
     ORIGINS,
     STATUSES,
-    ConceptRecord,
     Extra,
     LanguageRecord,
     PairRecord,
+    PairView,
     ReadOptions,
     Report,
     TermRecord,
@@ -276,7 +276,7 @@ class _Draft:
                 )
         self.fields = {name: fields[name] for name in TEXT_FIELDS if name in fields} | self.fields
 
-    def finish(self, concept_id: str) -> ConceptRecord:
+    def finish(self, concept_id: str) -> PairView:
         rows = _with_row_statuses(self.rows) if self.rows[0].status_is_the_rows else self.rows
         source, target, *others = (self.language(code, rows) for code in dict.fromkeys([*SIDES, *self.texts]))
         concept = concept_of(
@@ -318,7 +318,7 @@ class _Draft:
         return LanguageRecord(code, terms, next((row.definitions[code] for row in rows if code in row.definitions), ""))
 
 
-def gather_concepts(file: InputFile, entries: Iterable[Entry]) -> Iterator[ConceptRecord]:
+def gather_concepts(file: InputFile, entries: Iterable[Entry]) -> Iterator[PairView]:
     """Rows that share an id form one concept, wherever they stand. So do those with one context and source."""
     drafts: dict[tuple[str, str], _Draft] = {}
     for count, entry in enumerate(entries, 1):

@@ -14,6 +14,7 @@ from lexicon.formats.glossaries.categories import (
     without_stem_marks,
 )
 from lexicon.formats.glossaries.concepts import (
+    RARE_FLAGS,
     TERM_FLAGS,
     check_term_count,
     concept_of,
@@ -27,11 +28,11 @@ from lexicon.formats.language_codes import choose_sides, missing_languages
 from lexicon.formats.markup import without_break_hints
 from lexicon.formats.records import (
     ORIGINS,
-    ConceptRecord,
     Extra,
     LanguageRecord,
     NoRowsError,
     PairRecord,
+    PairView,
     ReadOptions,
     Report,
     TermRecord,
@@ -41,7 +42,7 @@ from lexicon.formats.xml_stream import Element, inner_text, language_of, local_n
 OWN_FILE = "Termloom lexicon, format 1"
 OWN_NOTE = "Termloom "
 """TBX-Basic has no category for pairs, frequencies or inflections, so they go in notes such as `Termloom pair: ...`."""
-OWN_LABELS = ("id", "pair", "inflections", "flags", "example", "field", "note")
+OWN_LABELS = ("id", "pair", "other pair", "inflections", "flags", "example", "field", "note")
 LANGUAGE_SECTIONS = ("{*}langSet", "{*}langSec")
 TERM_SECTIONS = ("{*}tig", "{*}ntig", "{*}termSec")
 STRUCTURE = frozenset({"", "langSet", "langSec", "tig", "ntig", "termSec", "term"})
@@ -64,7 +65,7 @@ OwnNotes = dict[str, list[str]]
 
 def read_tbx(
     file: InputFile, options: ReadOptions, report: Report, *, whole: bool = False
-) -> Iterator[ConceptRecord | None]:
+) -> Iterator[PairView | None]:
     """None stands for an entry that was skipped. With `whole`, one that lacks a language is kept."""
     is_own = OWN_FILE.encode() in file.head[:4096].replace(b"\0", b"")
     has_both = has_one = has_others = False
@@ -92,7 +93,7 @@ def read_tbx(
 
 def _concept(
     entry: Element, sections: dict[str, list[Element]], sides: Sequence[int | None], is_own: bool, where: str
-) -> ConceptRecord:
+) -> PairView:
     fields, own = _fields([entry], is_own)
     values, extras = interpret(fields, CONCEPT_NAMES)
     languages = [_language(code, found, is_own, where) for code, found in sections.items()]
@@ -121,6 +122,7 @@ def _concept(
         else implied_pairs(source.terms, target.terms),
         extras=extras,
         other_languages=tuple(each for at, each in enumerate(languages) if at not in ours),
+        other_pairs=tuple(_other_pairs(own["other pair"])),
         **values,
     )
     return with_shared_part_of_speech(concept, on_every_term=is_own)
@@ -151,7 +153,7 @@ def _language(code: str, sections: Sequence[Element], is_own: bool, where: str) 
             text = without_stem_marks(text)
         values, extras = interpret(about, TERM_NAMES)
         flags = [flag.replace(" ", "_") for note in own["flags"] for flag in split_items(note)]
-        values |= {flag: True for flag in flags if flag in TERM_FLAGS}
+        values |= {flag: True for flag in flags if flag in (*TERM_FLAGS, *RARE_FLAGS)}
         inflections = tuple(form for note in own["inflections"] for form in split_items(note) if form)
         terms.append(TermRecord(text, inflections=inflections, extras=extras, **values))
     values, extras = interpret(fields, LANGUAGE_NAMES)
@@ -169,6 +171,13 @@ def _pairs(
             if source in source_forms and target in target_forms:
                 pairs.append(PairRecord(source, target, items[2], whole_number(items[3]), tuple(items[4:])))
     return tuple(pairs)
+
+
+def _other_pairs(notes: list[str]) -> Iterator[PairRecord]:
+    """Each note starts with the two languages."""
+    for items in map(split_items, notes):
+        if len(items) >= 6 and items[4] in ORIGINS:
+            yield PairRecord(items[2], items[3], items[4], whole_number(items[5]), tuple(items[6:]), tuple(items[:2]))
 
 
 def _fields(holders: Iterable[Element], is_own: bool) -> tuple[list[Extra], OwnNotes]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from lexicon.formats.glossaries.concepts import by_preference
-from lexicon.formats.records import ConceptRecord, TermRecord
+from lexicon.formats.records import PairView, TermRecord
 from mlcore.errors import InputError
 from mlcore.languages import get_language
 
@@ -44,9 +44,7 @@ def _agreeing(source: TermRecord, target: TermRecord, codes: Sequence[str]) -> t
     return None
 
 
-def like_pairs(
-    concept: ConceptRecord, source: TermRecord, codes: Sequence[str]
-) -> list[tuple[str, str, TermRecord | None]]:
+def like_pairs(concept: PairView, source: TermRecord, codes: Sequence[str]) -> list[tuple[str, str, TermRecord | None]]:
     """A form of `source`, a form of a translation, and that translation's term; the best first.
 
     Unlike ones are given only where there is nothing else. A term that is not to be translated stands for itself.

@@ -2,11 +2,12 @@
 
 import codecs
 import csv
+import json
 import math
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, BinaryIO
 
 import xlsxwriter
@@ -25,6 +26,20 @@ def guard(text: str) -> str:
 
 def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and FORMULA_START.match(text) else text
+
+
+def used_columns(
+    rows: Iterable[Mapping[str, Any]], header_for: Callable[[Collection[str]], Sequence[str]]
+) -> Iterator[Sequence[Any]]:
+    """A header that depends on which columns hold something, and then the rows, which wait in a file meanwhile."""
+    used: dict[str, Any] = {}
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as waiting:
+        for row in rows:
+            used |= (cells := {name: cell for name, cell in row.items() if cell not in ("", None)})
+            waiting.write(json.dumps(cells) + "\n")
+        yield (header := header_for(used.keys()))
+        waiting.seek(0)
+        yield from (list(map(json.loads(line).get, header)) for line in waiting)
 
 
 def write_csv(rows: Iterable[Sequence[Any]], stream: BinaryIO) -> None:

@@ -13,10 +13,20 @@ from urllib.parse import quote
 from lxml import etree
 
 from lexicon.formats.glossaries.categories import PICKLISTS, TBX_NAMES
-from lexicon.formats.glossaries.concepts import TERM_FLAGS, has_terms, implied_pairs, join_items, languages_of, own_part
+from lexicon.formats.glossaries.concepts import (
+    RARE_FLAGS,
+    TERM_FLAGS,
+    has_terms,
+    implied_pairs,
+    join_items,
+    languages_of,
+    own_part,
+    split_items,
+)
 from lexicon.formats.glossaries.tbx import BASIC_ELEMENTS, OWN_FILE, OWN_LABELS, OWN_NOTE
 from lexicon.formats.language_codes import normalize_tag
-from lexicon.formats.records import ConceptRecord, Extra, TermRecord
+from lexicon.formats.records import ConceptRecord, Extra, PairRecord, PairView, TermRecord
+from lexicon.formats.writers.outline import Outline
 from lexicon.formats.xml_stream import XML_LANG, Element
 from mlcore.errors import InputError
 
@@ -58,14 +68,12 @@ V3 = Version(
 )
 
 
-def write_tbx(
-    version: Version, concepts: Iterable[ConceptRecord], stream: BinaryIO, source: str, target: str, title: str
-) -> list[str]:
-    entries = _Entries(version, source, target)
+def write_tbx(version: Version, concepts: Iterable[ConceptRecord], stream: BinaryIO, outline: Outline) -> list[str]:
+    entries = _Entries(version, outline)
     # The header names the dialect, and a link needs the entry that it points at, so both wait for the last entry.
     with tempfile.TemporaryFile() as body:
         linking = []
-        for entry in map(entries.entry, filter(has_terms, concepts)):
+        for entry in map(entries.entry, filter(has_terms, outline.views(concepts))):
             if entry.xpath("boolean(.//*[@target][not(self::xref)])"):
                 linking.append((body.tell(), entry))
             else:
@@ -75,7 +83,7 @@ def write_tbx(
                 "There is no concept to export, and a TBX file must hold at least one. Choose another format or filter."
             )
         body.seek(0)
-        opening, closing = entries.frame(title).split(b"<body/>")
+        opening, closing = entries.frame().split(b"<body/>")
         stream.write(opening + b"<body>\n")
         for offset, entry in linking:
             stream.write(body.read(offset - body.tell()) + _serialized(entries.without_dead_links(entry)))
@@ -90,6 +98,25 @@ def _serialized(element: Element) -> bytes:
 
 def _own_note(label: str, text: str) -> Extra:
     return Extra("note", f"{OWN_NOTE}{label}: {text}", "note")
+
+
+def _pair_in_words(pair: PairRecord) -> str:
+    count = "" if pair.frequency is None else str(pair.frequency)
+    return join_items([*pair.languages, pair.source, pair.target, pair.origin, count, *pair.labels])
+
+
+def _in_plain_words(extra: Extra) -> Extra | None:
+    """One of our own notes as an ordinary note, if it tells a translator something."""
+    if extra.element != "note" or not extra.value.startswith(OWN_STARTS):
+        return extra
+    label, _, text = extra.value.removeprefix(OWN_NOTE).partition(": ")
+    words = {
+        "note": text,
+        "field": ": ".join(split_items(text)),
+        "flags": ", ".join(split_items(text)).capitalize(),
+        "example": text and f"Example: {text}",
+    }
+    return replace(extra, value=words[label]) if words.get(label) else None
 
 
 def _tbx_word(field: str, value: str) -> str:
@@ -133,29 +160,29 @@ def _is_date(text: str) -> bool:
 
 
 class _Entries:
-    def __init__(self, version: Version, source: str, target: str) -> None:
-        self.version, self.source, self.target = version, source, target
+    def __init__(self, version: Version, outline: Outline) -> None:
+        self.version, self.outline = version, outline
         self.ids: set[str] = set()
         self.losses: Counter[str] = Counter()
         self.is_basic = True
 
-    def frame(self, title: str) -> bytes:
+    def frame(self) -> bytes:
         """The file with an empty body. Version 3 has no name for a dialect that admits any category."""
         version, is_wider = self.version, self.version is V2 and not self.is_basic
-        attributes: Any = version.attributes | {XML_LANG: _language_code(self.source)}
+        attributes: Any = version.attributes | {XML_LANG: _language_code(self.outline.languages[0])}
         root = etree.Element(version.root, attributes | ({"type": "TBX"} if is_wider else {}))
         header = etree.SubElement(root, version.header)
         description = etree.SubElement(header, "fileDesc")
-        if title:
+        if title := self.outline.title:
             self.add(etree.SubElement(description, "titleStmt"), "title", title[:200])
-        self.add(etree.SubElement(description, "sourceDesc"), "p", OWN_FILE)
+        self.add(etree.SubElement(description, "sourceDesc"), "p", "Term base" if self.outline.plain else OWN_FILE)
         if version is V2 and not is_wider:
             self.add(etree.SubElement(header, "encodingDesc"), "p", "TBXBasicXCSV02.xcs", "XCSURI")
         etree.SubElement(etree.SubElement(root, "text"), "body")
         doctype = version.doctype.replace("Basic", "") if is_wider else version.doctype
         return etree.tostring(root, encoding="UTF-8", xml_declaration=True, doctype=doctype or None, pretty_print=True)
 
-    def entry(self, concept: ConceptRecord) -> Element:
+    def entry(self, concept: PairView) -> Element:
         concept = own_part(concept)
         entry = etree.Element(self.version.entry, id=self.xml_id(concept.id))
         fields = list(
@@ -164,25 +191,23 @@ class _Entries:
         if concept.id and entry.get("id") != concept.id:
             fields.append(_own_note("id", concept.id))
         if concept.pairs != implied_pairs(concept.source_terms, concept.target_terms):
-            counts = ("" if pair.frequency is None else str(pair.frequency) for pair in concept.pairs)
-            pairs = [
-                join_items([pair.source, pair.target, pair.origin, count, *pair.labels])
-                for pair, count in zip(concept.pairs, counts, strict=True)
-            ]
-            fields += [_own_note("pair", pair) for pair in pairs or ["none"]]
+            fields += [_own_note("pair", pair) for pair in list(map(_pair_in_words, concept.pairs)) or ["none"]]
+        fields += [_own_note("other pair", _pair_in_words(pair)) for pair in concept.other_pairs]
         ours = concept.source_terms + concept.target_terms
         example = "" if any(extra.gives == "example" for extra in concept.extras) else concept.example
         has_one = [bool(term.example) for term in ours]
         # On the first term alone, an example is read as the concept's unless a note says what that is.
-        if (example and (not ours or ours[0].extras or any(has_one))) or (sum(has_one) == 1 and has_one[0]):
+        is_unclear = (example and (not ours or ours[0].extras or any(has_one))) or (sum(has_one) == 1 and has_one[0])
+        if is_unclear:
             fields, example = [*fields, _own_note("example", example)], ""
         self.add_fields(entry, fields)
-        for at, language in enumerate(languages_of(concept, self.source, self.target)):
+        for language in languages_of(concept, *self.outline.pair):
+            part_of_speech = concept.part_of_speech if language.code in self.outline.languages else ""
             if language.terms:
                 section = etree.SubElement(entry, self.version.language, {XML_LANG: _language_code(language.code)})
                 self.add_fields(section, _fields(language.extras, definition=language.definition))
                 for term in language.terms:
-                    self.add_term(section, term, concept.part_of_speech if at < 2 else "", example)
+                    self.add_term(section, term, part_of_speech, example)
                     example = ""
         return entry
 
@@ -192,7 +217,7 @@ class _Entries:
         values = {"part_of_speech": term.part_of_speech or part_of_speech, "status": term.status}
         values |= {name: getattr(term, name) for name in ("term_type", "gender", "reference", "usage_note")}
         fields = list(_fields(term.extras, **values, example=term.example or example))
-        if flags := [name.replace("_", " ") for name in TERM_FLAGS if getattr(term, name)]:
+        if flags := [name.replace("_", " ") for name in (*TERM_FLAGS, *RARE_FLAGS) if getattr(term, name)]:
             fields.append(_own_note("flags", join_items(flags)))
         if term.inflections:
             fields.append(_own_note("inflections", join_items(term.inflections)))
@@ -201,7 +226,7 @@ class _Entries:
     def add_fields(self, holder: Element, fields: Iterable[Extra]) -> None:
         """In an order and grouping that every dialect allows. What cannot be in a field's group follows it."""
         placed = []
-        for extra in fields:
+        for extra in filter(None, map(_in_plain_words, fields)) if self.outline.plain else fields:
             grouped = GROUPS.get(extra.element, ("", ()))[1]
             placed.append(replace(extra, parts=tuple(p for p in extra.parts if p.element in grouped)))
             placed += [part for part in extra.parts if part.element not in grouped]

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import BinaryIO
 
 from lexicon.formats.files import quoted
 from lexicon.formats.glossaries.concepts import TEXT_FIELDS, by_preference
-from lexicon.formats.records import ConceptRecord
+from lexicon.formats.records import ConceptRecord, PairView
 from lexicon.formats.writers.likeness import like_pairs
+from lexicon.formats.writers.outline import Outline
 
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 DEEPL_TERM_BYTES = 1024
 DEEPL_FILE_BYTES = 10_000_000
+OMEGAT_FIRST_LINE = b"# Glossary in tab-separated format -*- coding: utf-8 -*-\n"
 SOLR_SPECIAL = re.compile(r"[\\,]|=(?=>)|^#")
 SOLR_API_RULES = 10_000
 EXAMPLES_NAMED = 5
@@ -42,15 +45,30 @@ class Losses:
         return _one_line(term)
 
 
-def write_deepl(concepts: Iterable[ConceptRecord], stream: BinaryIO, source: str, target: str, title: str) -> list[str]:
+def _for_machines(concept: PairView, losses: Losses) -> PairView | None:
+    """Another translation must not stand in for the preferred one, so that one takes its concept with it."""
+    sides = concept.source_terms, concept.target_terms
+    if not (kept_out := [term for terms in sides for term in terms if term.no_machine_translation]):
+        return concept
+    for term in kept_out:
+        losses.add("Terms left out, since they are kept out of machine translation", term.text)
+    if any(term.no_machine_translation for term in by_preference(concept.target_terms)[:1]):
+        return None
+    sources, targets = (tuple(term for term in terms if not term.no_machine_translation) for terms in sides)
+    return replace(concept, source_terms=sources, target_terms=targets) if sources else None
+
+
+def write_deepl(concepts: Iterable[ConceptRecord], stream: BinaryIO, outline: Outline) -> list[str]:
     """Every source term, with the preferred translation of its kind. DeepL refuses a repeated source term."""
     losses = Losses(
         "A DeepL glossary holds only term pairs: no statuses, inflections, frequencies, definitions or notes."
     )
     written: dict[str, str] = {}
     size = 0
-    for concept in concepts:
-        best = [(term, like_pairs(concept, term, (source, target))[:1]) for term in concept.source_terms]
+    for whole in outline.views(concepts):
+        if not (concept := _for_machines(whole, losses)):
+            continue
+        best = [(term, like_pairs(concept, term, outline.pair)[:1]) for term in concept.source_terms]
         used = [pair[2] for _, pairs in best for pair in pairs]
         for term in concept.target_terms:
             if term not in used:
@@ -60,7 +78,7 @@ def write_deepl(concepts: Iterable[ConceptRecord], stream: BinaryIO, source: str
             if not text:
                 continue
             if not translation:
-                losses.add("Source terms left out, since they have no translation that is not deprecated", text)
+                losses.add(_why_untranslated(concept), text)
             elif max(len(text.encode()), len(translation.encode())) > DEEPL_TERM_BYTES:
                 losses.add(f"Entries left out, since they pass DeepL's limit of {DEEPL_TERM_BYTES:,} bytes", text)
             elif text not in written:
@@ -76,23 +94,22 @@ def write_deepl(concepts: Iterable[ConceptRecord], stream: BinaryIO, source: str
     return losses.in_words() + too_large
 
 
-def write_omegat(
-    concepts: Iterable[ConceptRecord], stream: BinaryIO, source: str, target: str, title: str
-) -> list[str]:
+def write_omegat(concepts: Iterable[ConceptRecord], stream: BinaryIO, outline: Outline) -> list[str]:
     """OmegaT offers every translation that it is given, so deprecated ones are only named in the comment."""
     losses = Losses(
         "An OmegaT glossary has no inflections or frequencies; statuses, definitions and notes go in its comments."
     )
-    for concept in concepts:
+    stream.write(OMEGAT_FIRST_LINE)
+    for concept in outline.views(concepts):
         avoided = ", ".join(term.text for term in concept.target_terms if term.status == "deprecated")
         about = [f"Avoid: {avoided}" if avoided else "", *(getattr(concept, name) for name in TEXT_FIELDS)]
         for term in concept.source_terms:
-            pairs = like_pairs(concept, term, (source, target))
+            pairs = like_pairs(concept, term, outline.pair)
             if _one_line(term.text).startswith("#"):
                 losses.add("Source terms left out, since OmegaT skips a line that starts with #", term.text)
                 continue
             if not pairs:
-                losses.add("Source terms left out, since they have no translation that is not deprecated", term.text)
+                losses.add(_why_untranslated(concept), term.text)
             for text, translation, chosen in pairs:
                 is_marked = chosen and chosen.status == "preferred" and len(pairs) > 1
                 mark = "Do not translate" if term.do_not_translate else "Preferred" if is_marked else ""
@@ -106,11 +123,11 @@ def write_omegat(
     return losses.in_words()
 
 
-def write_solr(concepts: Iterable[ConceptRecord], stream: BinaryIO, source: str, target: str, title: str) -> list[str]:
+def write_solr(concepts: Iterable[ConceptRecord], stream: BinaryIO, outline: Outline) -> list[str]:
     """One equivalence for each concept, led by the preferred source term. People search for deprecated terms too."""
     losses = Losses("A synonyms file holds only terms: no languages, statuses, frequencies, definitions or notes.")
     rules = 0
-    for concept in concepts:
+    for concept in outline.views(concepts):
         terms = [
             term for side in (concept.source_terms, concept.target_terms) for term in (*by_preference(side), *side)
         ]
@@ -128,6 +145,11 @@ def write_solr(concepts: Iterable[ConceptRecord], stream: BinaryIO, source: str,
             losses.add("Terms left out, since they have no different synonym or translation", texts[0])
     too_many = [f"Elasticsearch 8.18 takes only {SOLR_API_RULES:,} rules in a synonyms set. Load these as a file."]
     return losses.in_words() + (too_many if rules > SOLR_API_RULES else [])
+
+
+def _why_untranslated(concept: PairView) -> str:
+    cause = "all their translations are deprecated" if concept.target_terms else "they await a translation"
+    return f"Source terms left out, since {cause}"
 
 
 def _one_line(text: str) -> str:

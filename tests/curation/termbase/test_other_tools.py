@@ -128,7 +128,7 @@ def test_a_languages_only_term_is_its_preferred_one(through, languages):
 )
 def test_like_is_paired_with_like(through, languages, rows, format):
     content = f"id,{languages.replace(' ', ',')}\n" + "".join(f"m,{row}\n" for row in rows)
-    assert through(languages, content, format).replace("\t", ",").splitlines() == rows
+    assert through(languages, content, format).replace("\t", ",").splitlines()[-2:] == rows
 
 
 def test_a_term_that_is_not_translated_stands_for_itself(through):

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from lexicon.formats.glossaries.concepts import forms, reverse_concept
-from lexicon.formats.records import ORIGINS, PARTS_OF_SPEECH, STATUSES, ConceptRecord, PairRecord, TermRecord
+from lexicon.formats.records import ORIGINS, PARTS_OF_SPEECH, STATUSES, PairRecord, PairView, TermRecord
 from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.projects.configuration import create_project
 from lexicon.termbase.records import concept_records
@@ -43,7 +43,7 @@ def lexicons(draw):
         pairs.sort(key=lambda pair: (pair.origin != "seed", -(pair.frequency or 0)))
         fields = {name: draw(st.just("") | TEXT) for name in ("definition", "subject", "note", "example")}
         speech = draw(st.sampled_from(["", *PARTS_OF_SPEECH]))
-        concepts.append(ConceptRecord(concept_id, *sides, tuple(pairs), part_of_speech=speech, **fields))
+        concepts.append(PairView(concept_id, *sides, tuple(pairs), part_of_speech=speech, **fields))
     return concepts
 
 

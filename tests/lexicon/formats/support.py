@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 
 from lexicon.formats.corpus import CorpusFiles, read_corpus
+from lexicon.formats.glossaries.concepts import from_view, pair_view
 from lexicon.formats.glossaries.reader import read_glossary
 from lexicon.formats.records import ReadOptions, Report
 from lexicon.formats.writers.catalogue import write_lexicon
+from lexicon.formats.writers.outline import Outline
 from lexicon.formats.writers.spreadsheet import write_xlsx
 
 SAMPLES = Path(__file__).parents[4] / "shared" / "formats"
@@ -70,12 +72,14 @@ def corpus(path, languages="fr en", **corrections):
 
 
 def glossary(path, languages="fr en", **corrections):
+    """The concepts as seen from the first language to the second, and the report."""
     report = Report()
-    return list(read_glossary(path, options(languages, **corrections), report)), report
+    found = read_glossary(path, options(languages, **corrections), report)
+    return [pair_view(concept, *languages.split()) for concept in found], report
 
 
 def export(format, concepts, languages="fr en"):
     """The file's bytes, and what it could not carry."""
-    stream, (source, target) = io.BytesIO(), languages.split()
-    losses = write_lexicon(format, concepts, stream, source=source, target=target, title="A & <B>")
+    stream, outline = io.BytesIO(), Outline(languages.split(), "A & <B>")
+    losses = write_lexicon(format, [from_view(each, *outline.pair) for each in concepts], stream, outline)
     return stream.getvalue(), losses

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from lexicon.formats.glossaries.concepts import forms, reverse_concept
-from lexicon.formats.records import ORIGINS, PARTS_OF_SPEECH, STATUSES, ConceptRecord, PairRecord, TermRecord
+from lexicon.formats.records import ORIGINS, PARTS_OF_SPEECH, STATUSES, PairRecord, PairView, TermRecord
 from lexicon.formats.writers.catalogue import FORMATS
 from mlcore.errors import InputError
 from tests.lexicon.formats.support import SAMPLES, export, glossary, needs_samples, write
@@ -22,7 +22,7 @@ TEXT = st.sampled_from(AWKWARD) | st.text(st.characters(exclude_categories=["Cc"
     lambda text: text.strip() or "a"
 )
 CONCEPTS = [
-    ConceptRecord(
+    PairView(
         "1",
         (TermRecord("clef", "deprecated"), TermRecord("clé", "preferred", ("clés",))),
         (TermRecord("wrench", "deprecated"), TermRecord("-key"), TermRecord("key", "preferred")),
@@ -33,7 +33,7 @@ CONCEPTS = [
         note="n",
         example="e",
     ),
-    ConceptRecord("1", (TermRecord("clé"), TermRecord("#a, b => c\\")), (TermRecord("spanner\x0b2"),)),
+    PairView("1", (TermRecord("clé"), TermRecord("#a, b => c\\")), (TermRecord("spanner\x0b2"),)),
 ]
 
 
@@ -56,7 +56,7 @@ def concepts(draw):
         pairs = tuple(PairRecord(*pair, *draw(about)) for pair in draw(st.lists(ends, max_size=3, unique=True)))
         fields = {name: draw(st.just("") | TEXT) for name in ("definition", "subject", "note", "example")}
         speech = draw(st.sampled_from(["", *PARTS_OF_SPEECH]))
-        found.append(ConceptRecord(concept_id, *sides, pairs, part_of_speech=speech, **fields))
+        found.append(PairView(concept_id, *sides, pairs, part_of_speech=speech, **fields))
     return found
 
 
@@ -73,8 +73,7 @@ def test_export_then_import_gives_the_same_concepts_in_either_direction(format, 
 @pytest.mark.parametrize("format", ["csv", "xlsx", "tbx2", "tbx3", "json"])
 def test_every_awkward_term_survives_a_round_trip(format):
     lexicon = [
-        ConceptRecord(text, (TermRecord(text),), (TermRecord("a", "preferred", (text,)),), note=text)
-        for text in AWKWARD
+        PairView(text, (TermRecord(text),), (TermRecord("a", "preferred", (text,)),), note=text) for text in AWKWARD
     ]
     assert glossary(write("a", export(format, lexicon)[0]))[0] == lexicon
 
@@ -92,7 +91,7 @@ def test_every_awkward_term_survives_a_round_trip(format):
 def test_tbx_is_valid(format, schema):
     path = str(SAMPLES / "schemas" / schema)
     validator = etree.DTD(path) if schema.endswith(".dtd") else etree.RelaxNG(file=path)
-    awkward = [ConceptRecord(text, (TermRecord(text),), (), note=text) for text in AWKWARD]
+    awkward = [PairView(text, (TermRecord(text),), (), note=text) for text in AWKWARD]
     validator.assertValid(etree.fromstring(export(format, CONCEPTS + awkward, "pt_BR zh-Hant")[0]))
 
 
@@ -126,21 +125,21 @@ def test_tbx_cannot_be_empty():
 
 
 def test_csv_opens_in_excel_with_no_formula():
-    data, _ = export("csv", [ConceptRecord(text, (TermRecord(text),), (TermRecord("a"),)) for text in AWKWARD[:5]])
+    data, _ = export("csv", [PairView(text, (TermRecord(text),), (TermRecord("a"),)) for text in AWKWARD[:5]])
     assert data.startswith(b"\xef\xbb\xbfconcept,source,target,origin,frequency,")
     rows = list(csv.reader(io.StringIO(data.decode())))[1:]
     assert [row[1] for row in rows] == ["'=SUM(A1)", "'-fPIC", "#define", "'@property", "'＝全角"]
 
 
 def test_xlsx_holds_a_formula_as_text():
-    data, _ = export("xlsx", [ConceptRecord("1", (TermRecord("=SUM(A1)"),), (TermRecord("{=1}"),))])
+    data, _ = export("xlsx", [PairView("1", (TermRecord("=SUM(A1)"),), (TermRecord("{=1}"),))])
     sheet = etree.fromstring(zipfile.ZipFile(io.BytesIO(data)).read("xl/worksheets/sheet1.xml"))
     assert "=SUM(A1)" in [text.text for text in sheet.iter("{*}t")]
     assert not list(sheet.iter("{*}f"))
 
 
 def test_deepl_has_each_source_once_with_the_preferred_translation():
-    long = ConceptRecord("3", (TermRecord("é" * 513),), (TermRecord("long"),))
+    long = PairView("3", (TermRecord("é" * 513),), (TermRecord("long"),))
     data, losses = export("deepl", [*CONCEPTS, long])
     assert data.decode() == "clef\tkey\nclé\tkey\n#a, b => c\\\tspanner 2\n"
     for cause in ("two concepts", "1,024 bytes", "only the preferred one (2)", "control characters"):
@@ -149,7 +148,8 @@ def test_deepl_has_each_source_once_with_the_preferred_translation():
 
 def test_omegat_offers_no_deprecated_translation_and_no_line_that_it_would_skip():
     data, losses = export("omegat", CONCEPTS)
-    rows = [line.split("\t") for line in data.decode().splitlines()]
+    (declaration,), *rows = [line.split("\t") for line in data.decode().splitlines()]
+    assert declaration == "# Glossary in tab-separated format -*- coding: utf-8 -*-"
     assert [row[:2] for row in rows[2:]] == [["clé", "key"], ["clé", "-key"], ["clé", "spanner 2"]]
     assert rows[2][2].startswith("Preferred; Avoid: wrench; Opens a lock")
     assert "starts with #" in losses[-1]
@@ -166,6 +166,6 @@ def test_solr_leads_with_the_preferred_term_and_escapes_its_syntax():
     ("format", "start"), [("deepl", "wrench\tclé\n"), ("omegat", "wrench\tclé\t"), ("solr", "key, ")]
 )
 def test_tool_exports_work_in_the_other_direction_with_no_guard(format, start):
-    text = export(format, [reverse_concept(CONCEPTS[0])], "en fr")[0].decode()
+    text = export(format, [reverse_concept(CONCEPTS[0])], "en fr")[0].decode().split("-*-\n")[-1]
     assert text.startswith(start)
     assert "-key" in text and "'" not in text

@@ -2,16 +2,14 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
 import langcodes
-from langcodes.registry_parser import parse_registry
-from language_data.names import load_trie, normalize_name
-from language_data.util import data_filename
 
+from lexicon.formats.language_names import code_named, english_name
 from lexicon.formats.records import ReadOptions
 from mlcore.errors import InputError
+from mlcore.languages.keys import caseless_key, letters_key
 
 TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{1,8}){0,5}", re.IGNORECASE | re.ASCII)
 NAME_AND_REGION = re.compile(r"([^(]+)\(([^()]+)\)")
@@ -40,7 +38,7 @@ def language_name(tag: str) -> str:
     if not (known := _tag_of(tag)):
         return tag
     parts = langcodes.Language.get(known)
-    name, *rest = (_english_names().get(part, part) for part in (parts.language, parts.script, parts.territory) if part)
+    name, *rest = (english_name(part) for part in (parts.language, parts.script, parts.territory) if part)
     return f"{name} ({', '.join(rest)})" if rest else name
 
 
@@ -121,7 +119,7 @@ def missing_languages(name: str, found: list[str], options: ReadOptions) -> str:
 def _fit(code: str, language: str, own_code: str) -> int:
     if not own_code:
         return closeness(code, language)
-    same = _fold(code) == _fold(own_code) or (_tag_of(code) != "" and _tag_of(code) == _tag_of(own_code))
+    same = letters_key(code) == letters_key(own_code) or (_tag_of(code) != "" and _tag_of(code) == _tag_of(own_code))
     return EXACT + 1 if same else NO_MATCH
 
 
@@ -168,35 +166,13 @@ def _qualify(tag: str, qualifier: str) -> str:
 
 def _codes_named(name: str) -> list[str]:
     """By its English name, then by its name in any language. Short names are too like other words, except in CJK."""
-    key = normalize_name(_fold(name))
+    key = " ".join(caseless_key(name).replace("_", " ").split())
     if len(key) <= 3 and key < "\u3000":
         return []
-    codes = (code.decode() for language in ("en", "und") for code in _name_index(language).get(key, ()))
-    return [code for code in codes if code not in NOT_LANGUAGES]
+    codes = (code_named("language", key, language) for language in ("en", "und"))
+    return [code for code in codes if code and code not in NOT_LANGUAGES]
 
 
 def _territory_named(name: str) -> str:
-    key = normalize_name(name.replace("_", " "))
-    return {"prc": "CN", "taiwan": "TW"}.get(key) or next(iter(_territory_index().get(key, ())), b"").decode()
-
-
-@cache
-def _territory_index() -> Any:
-    return load_trie(data_filename("trie/en/name_to_territory.marisa"))
-
-
-# The library's own look-ups go through a module of every name in every language, which takes up to 300 MB to import.
-@cache
-def _name_index(language: str) -> Any:
-    return load_trie(data_filename(f"trie/{language}/name_to_language.marisa"))
-
-
-@cache
-def _english_names() -> dict[str, str]:
-    entries = (entry for entry in parse_registry() if entry.get("Type") in ("language", "script", "region"))
-    names = {entry["Subtag"]: entry["Description"][0].partition(" (")[0] for entry in entries}
-    return names | {"el": "Greek", "KR": "South Korea", "TW": "Taiwan", "Hans": "Simplified", "Hant": "Traditional"}
-
-
-def _fold(text: str) -> str:
-    return " ".join(text.casefold().replace("_", "-").split())
+    key = caseless_key(name).replace("_", " ")
+    return {"prc": "CN", "taiwan": "TW"}.get(key) or code_named("territory", key, "en")

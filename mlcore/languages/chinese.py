@@ -1,8 +1,9 @@
+from functools import cache
+
 import regex
 
 from mlcore.languages import shape
 from mlcore.languages.base import MARKUP
-from mlcore.languages.frequencies import simplified_characters
 from mlcore.languages.unspaced import FOREIGN_WORD, SCRIPT, UnspacedLanguage
 from mlcore.languages.usage import Usage
 from mlcore.records import Span
@@ -11,6 +12,16 @@ from mlcore.records import Span
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "b": "adjective", "d": "adverb"}
 GRAMMATICAL_TAGS = frozenset("cdeopruy")
 AS_LAST_WORD = {"verb": 0.5, "adjective": 0.3, "adverb": 0.05, "other": 0.05}
+
+
+@cache
+def _simplified() -> dict[int, str]:
+    """A table for `str.translate`, one character for one, so that offsets hold."""
+    from opencc import OpenCC
+
+    characters = [chr(code) for code in range(0x3400, 0xA000)]
+    pairs = zip(characters, OpenCC("t2s").convert(" ".join(characters)).split(" "), strict=True)
+    return {ord(old): new for old, new in pairs if new != old and len(new) == 1}
 
 
 def _tags(text: str) -> list[str]:
@@ -26,7 +37,7 @@ class Chinese(UnspacedLanguage):
     token_pattern = regex.compile(rf"([{SCRIPT}](?: ?[{SCRIPT}]){{0,999}})|{MARKUP}|{FOREIGN_WORD}|\S")
 
     def fold(self, word: str) -> str:
-        return word if word.isascii() else word.translate(simplified_characters())
+        return word if word.isascii() else word.translate(_simplified())
 
     def split_run(self, run: str) -> list[Span]:
         import rjieba  # loads its dictionary

@@ -28,10 +28,10 @@ WARM_UP, SMALL, LARGE = 50, 499, 4990
 
 
 def costs(project: Project, client: Client, size: int) -> tuple[float, float]:
-    build = require_build(project)
+    build = require_build(project.pair())
     frequent = np.argsort(-build.graph.frequencies.max(axis=0).astype(int), kind="stable")[:size]
     members = [candidate(build, pair, step=1) for pair in frequent.tolist()]
-    candidate_set = create_set(project, members[-1], members, origin=CandidateSet.Origin.IMPORTED)
+    candidate_set = create_set(project.pair(), members[-1], members, origin=CandidateSet.Origin.IMPORTED)
     place(project, candidate_set, CandidateSet.State.ACTIVE, candidate_set.seed_item)
 
     def question() -> float:

@@ -55,7 +55,7 @@ def rank_coming_sets(project: Project, count: int) -> None:
     coming = (
         project.sets.active().alias(finished=finished).filter(finished__lt=ReviewPolicy.of(project).judges_required)
     )
-    rescore(project, silent, list(coming.order_by("-usefulness", "pk").values_list("pk", flat=True)[:count]))
+    rescore(project.pair(), silent, list(coming.order_by("-usefulness", "pk").values_list("pk", flat=True)[:count]))
 
 
 def main() -> None:

@@ -65,12 +65,12 @@ class Tables:
 
 def term_pairs(project: Project, wanted: int, rng: random.Random) -> list[tuple[int, int, int]]:
     """The ids of a source and a target term, and the pair's frequency."""
-    graph = require_build(project).graph
+    graph = require_build(project.pair()).graph
     drawn = map(graph.pair_at, rng.sample(range(len(graph)), min(wanted, len(graph))))
     pairs = [pair for pair in drawn if max(len(pair.source), len(pair.target)) <= MAX_TERM_LENGTH]
     with transaction.atomic():
-        sources = term_ids(project, "source", (pair.source for pair in pairs))
-        targets = term_ids(project, "target", (pair.target for pair in pairs))
+        sources = term_ids(project, project.source, (pair.source for pair in pairs))
+        targets = term_ids(project, project.pair().target, (pair.target for pair in pairs))
     return [(sources[pair.source], targets[pair.target], pair.frequency) for pair in pairs]
 
 
@@ -79,7 +79,7 @@ class History:
         self.project, self.rng, self.tables = project, random.Random(0), Tables()
         self.people = [user.pk for user in annotators(project, PEOPLE)]
         self.pairs = term_pairs(project, min(sets * MEMBERS, 200_000), self.rng)
-        self.model = current_model(project)[0]
+        self.model = current_model(project.pair())[0]
         self.time, self.step = timezone.now() - timedelta(days=201), timedelta(days=200) / (sets * MEMBERS * JUDGES)
 
     def add_set(self, usefulness: float) -> None:
@@ -145,7 +145,7 @@ def main() -> None:
     project = open_project(arguments.slug)
     admin = person(project, "admin", Role.ADMIN)
     ReviewPolicy.objects.update_or_create(project=project, defaults={"judges_required": JUDGES})
-    for proposal in list(proposals(project)):
+    for proposal in list(proposals(project.pair())):
         keep_set(project, proposal, admin)
     if connection.vendor == "sqlite":
         connection.cursor().execute("PRAGMA cache_size = -1000000")

@@ -69,7 +69,7 @@ def run(slug: str, checked: int, listed: int, scratch: Path) -> None:
     client.force_login(user, "django.contrib.auth.backends.ModelBackend")
 
     def import_glossary(size: int) -> None:
-        path = write_glossary(require_build(project).graph, size, scratch / "glossary.csv")
+        path = write_glossary(require_build(project.pair()).graph, size, scratch / "glossary.csv")
         job = create_import(stage_resource(project, "glossary", {"main": path}))
         timed(f"Import up to {size:,} concepts", partial(follow_job, job))
         print(f"  the lexicon has {project.concepts.listed().count():,}")

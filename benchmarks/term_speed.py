@@ -32,7 +32,7 @@ def main() -> None:
     from lexicon.projects.configuration import find_project
     from mlcore.terms import Decision, rerank
 
-    terms, generator, pages = require_candidates(find_project(slug)), random.Random(1), count(0, PAGE)
+    terms, generator, pages = require_candidates(find_project(slug).pair()), random.Random(1), count(0, PAGE)
     print(f"{len(terms):,} candidates")
     report("a page of new entries", lambda: terms.entries(range(first := next(pages), first + PAGE)))
     for size in (200, 2000):

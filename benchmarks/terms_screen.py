@@ -33,7 +33,7 @@ def run(slug: str) -> None:
 
     client, rng, times = Client(headers={"Host": "localhost"}), random.Random(0), defaultdict(list)
     client.force_login(User.objects.create_superuser("benchmark"), "django.contrib.auth.backends.ModelBackend")
-    print(f"{len(require_candidates(find_project(slug))):,} candidates")
+    print(f"{len(require_candidates(find_project(slug).pair())):,} candidates")
 
     def visit(label: str, path: str, body: Any = None, **query: str) -> Any:
         address, started = f"/p/{slug}/terms/{path}", time.process_time()

@@ -9,6 +9,7 @@ from django.urls import reverse
 from curation.studies.asking import waiting_draws
 from curation.teams.adjudication import waiting_count
 from curation.teams.people import has_colleagues
+from lexicon.formats.language_codes import language_name
 from lexicon.models import Project, Role, User
 
 
@@ -41,6 +42,9 @@ class Page(NamedTuple):
     waiting: Callable[[Visitor], int] = lambda visitor: 0
     also_under: str = ""
     """Another path in the project that belongs to this page."""
+
+
+IN_ONE_LANGUAGE = {"word-pairs", "synonyms", "review", "seeds", "sets", "quality", "studies"}
 
 
 SECTIONS = {
@@ -84,9 +88,11 @@ class Navigation(NamedTuple):
     sections: list[Link]
     pages: list[Link]
     """Those of the current section, if it has several."""
+    languages: list[Link]
+    """The same page in each language, if it is about one of several."""
 
 
-def navigation_for(visitor: Visitor, path: str) -> Navigation:
+def navigation_for(visitor: Visitor, path: str, target: str = "") -> Navigation:
     """A section opens on the page where work waits, or else on its first."""
     slug = visitor.project.slug
     home = reverse("home", args=[slug])
@@ -96,7 +102,7 @@ def navigation_for(visitor: Visitor, path: str) -> Navigation:
         is_current = path.startswith((address, home + page.also_under) if page.also_under else address)
         return Link(page.title, address, page.waiting(visitor), is_current)
 
-    sections, pages = [], []
+    sections, pages, languages = [], [], []
     for title, listed in SECTIONS.items():
         allowed = [page for page in listed if visitor.role.includes(page.needs)]
         if links := [link(page) for page in allowed]:
@@ -105,4 +111,10 @@ def navigation_for(visitor: Visitor, path: str) -> Navigation:
             sections.append(Link(title, first.address, sum(each.waiting for each in links), is_current))
             if is_current:
                 pages = [each for each, page in zip(links, allowed, strict=True) if page.is_offered(visitor)]
-    return Navigation(sections, pages if len(pages) > 1 else [])
+                here = next(page for each, page in zip(links, allowed, strict=True) if each.is_current)
+                languages = [
+                    Link(language_name(code), f"{link(here).address}?language={code}", 0, code == target)
+                    for code in visitor.project.targets
+                    if here.route in IN_ONE_LANGUAGE
+                ]
+    return Navigation(sections, *(links if len(links) > 1 else [] for links in (pages, languages)))

@@ -33,6 +33,7 @@ def change_languages(project: Project, source: str, target: str, user: User | No
     source, target = checked_languages(source, target)
     with transaction.atomic():
         project.refresh_from_db(from_queryset=Project.objects.select_for_update())
+        project.refresh_from_db()
         if (source, target) == (project.source, project.target):
             return []
         if holds_work(project):
@@ -47,10 +48,12 @@ def change_languages(project: Project, source: str, target: str, user: User | No
         )
         wanted = [*project.resources.ready(), *tried]
         _drop_results(project)
-        project.source, project.target, project.current_build = source, target, None
-        project.save(update_fields=["source", "target", "current_build"])
+        pair = project.pair()
+        project.source, pair.target, pair.current_build = source, target, None
+        project.save(update_fields=["source"])
+        pair.save(update_fields=["target", "current_build"])
         jobs = [read_again(resource, swapped=are_swapped, user=user) for resource in wanted]
-    close_build(project)
+    close_build(project.pair())
     for name in FOLDERS_MADE_FROM_THE_DATA:
         shutil.rmtree(project.folder / name, ignore_errors=True)
     return jobs
@@ -64,4 +67,4 @@ def _drop_results(project: Project) -> None:
     # A file with no job waits to be checked, and would hold back the build.
     project.jobs.exclude(kind="import", state=Job.State.CANCELLED).delete()
     # Old builds are cleared away after the next one. None of them must be taken up again.
-    project.builds.filter(finished_at=None).update(finished_at=timezone.now())
+    project.pair().builds.filter(finished_at=None).update(finished_at=timezone.now())

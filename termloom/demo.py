@@ -55,8 +55,8 @@ def _project(slug: str, name: str, language: str, region: str, visitor: User, pr
                 for member, catalogue in catalogues(language, region):
                     archive.write(catalogue, member)
             follow_job(create_import(stage_resource(project, Resource.Kind.CORPUS, {"main": path})), progress)
-    if build_is_due(project) or not project.sets.exists():
-        follow_job(create_job(project, "build"), progress)
+    if build_is_due(project.pair()) or not project.sets.exists():
+        follow_job(create_job(project.pair(), "build"), progress)
         project.refresh_from_db()
     return project
 
@@ -69,7 +69,7 @@ def _visitor() -> User:
 
 
 def _keep_terms(project: Project, visitor: User, progress: Progress) -> None:
-    graph = require_build(project).graph
+    graph = require_build(project.pair()).graph
     # Another release of the catalogues may lack some of them.
     for source, target in (seed for seed in SEEDS if graph.pair(*seed)):
         decide_terms(project, visitor, [Choice(source, TermAnswer.KEEP, source, target)])
@@ -79,12 +79,12 @@ def _keep_terms(project: Project, visitor: User, progress: Progress) -> None:
 def prepare(progress: Progress, say: Callable[[str], None]) -> User:
     """Make whatever is missing of the sample projects, and return the account that owns them."""
     visitor = _visitor()
-    if not Project.objects.filter(slug=WORD_PAIR_PROJECT, word_pair_list__isnull=False).exists():
+    if not Project.objects.filter(slug=WORD_PAIR_PROJECT, pairs__word_pair_list__isnull=False).exists():
         say("Building the sample projects. This happens once.")
     project = _project(SYNONYM_PROJECT, "Japanese demo", "ja", "JP", visitor, progress)
     if not (project.term_decisions.exists() or project.sets.filter(decisions__isnull=False).exists()):
         _keep_terms(project, visitor, progress)
     project = _project(WORD_PAIR_PROJECT, "French demo", "fr", "FR", visitor, progress)
-    if open_selection(project) is None:
-        follow_job(create_job(project, "induce"), progress)
+    if open_selection(project.pair()) is None:
+        follow_job(create_job(project.pair(), "induce"), progress)
     return visitor

@@ -37,9 +37,9 @@ def built_project(arguments: argparse.Namespace) -> Project:
     migrate_if_needed()
     project = create_project("faults", arguments.source, arguments.target, build_settings={"max_proposals": PROPOSALS})
     follow_job(create_import(stage_resource(project, "corpus", {"main": arguments.corpus})))
-    follow_job(create_job(project, "build"))
+    follow_job(create_job(project.pair(), "build"))
     project.refresh_from_db()
-    for proposal in list(proposals(project)):
+    for proposal in list(proposals(project.pair())):
         keep_set(project, proposal, person(project, "admin", Role.ADMIN))
     return project
 
@@ -78,9 +78,9 @@ class Trial:
 
     def _restart_redis(self) -> None:
         """A job sent just before is lost with it, and one sent while it is down is never heard of."""
-        enqueue(self.project, "build")
+        enqueue(self.project.pair(), "build")
         self.services["redis"].stop(signal.SIGKILL)
-        enqueue(self.project, "rescore")
+        enqueue(self.project.pair(), "rescore")
         self.services["redis"].start()
 
     def _restart_postgres(self) -> None:
@@ -110,7 +110,7 @@ class Trial:
         if self.project.resources.count() < 5 and self.rng.random() < 0.3:
             dispatch(create_import(stage_resource(self.project, "corpus", {"main": self.corpus}), then_build=True))
         else:
-            enqueue(self.project, "build")
+            enqueue(self.project.pair(), "build")
 
     def _is_healthy(self) -> bool:
         with suppress(*NO_REPLY):
@@ -155,7 +155,7 @@ class Trial:
             judge.join()
         wait_until(lambda: not Job.objects.unfinished().exists(), "every job to end")
         jobs = list(self.project.jobs.filter(parent=None))
-        follow_job(enqueue(self.project, "build"), run_here=False)
+        follow_job(enqueue(self.project.pair(), "build"), run_here=False)
         flaws: Counter[str] = Counter()
         for judge in self.judges:
             flaws.update(judge.audit())

@@ -1,18 +1,22 @@
 """What the endpoints under a project share: who may call them, and how input is checked."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, cast
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.exceptions import ParseError, PermissionDenied
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer, Serializer
 
-from lexicon.models import Project, Role, User
+from lexicon.models import LanguagePair, Project, Role, User
 from mlcore.errors import InputError
+
+TARGET = OpenApiParameter("target", description="The target language, in a project that has several.")
 
 
 class Endpoint(GenericAPIView):
@@ -43,6 +47,7 @@ class ProjectEndpoint(Endpoint):
     """For members with at least `needs`, or any with None. To anyone outside it, the project does not exist."""
 
     needs: Role | None = Role.ANNOTATOR
+    pair_parameter = "target"
     project: Project
     role: Role
 
@@ -52,6 +57,10 @@ class ProjectEndpoint(Endpoint):
         self.role = self.project.role_of(self.user) or Role.READER
         if self.needs:
             self.require(self.needs)
+
+    @cached_property
+    def pair(self) -> LanguagePair:
+        return self.project.pair(self.request.query_params.get(self.pair_parameter, ""))
 
     def require(self, role: Role) -> None:
         if not self.role.includes(role):

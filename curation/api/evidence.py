@@ -1,14 +1,17 @@
 """What the current build knows: concordances and translations."""
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation.api.endpoints import ProjectEndpoint
+from curation.api.endpoints import TARGET, ProjectEndpoint
 from lexicon.data.builds import require_build
 from lexicon.models.terms import MAX_TERM_LENGTH
 from mlcore.errors import InputError
+
+# Here `target` is a term.
+LANGUAGE = OpenApiParameter("language", description=TARGET.description)
 
 
 def _spans() -> serializers.ListField:
@@ -52,10 +55,12 @@ class TranslationSerializer(serializers.Serializer):
 
 
 class Concordance(ProjectEndpoint):
-    @extend_schema(parameters=[ConcordanceFilter], responses=ConcordanceSerializer)
+    pair_parameter = LANGUAGE.name
+
+    @extend_schema(parameters=[ConcordanceFilter, LANGUAGE], responses=ConcordanceSerializer)
     def get(self, request: Request, slug: str) -> Response:
         """With both terms, the best evidence for the pair. With one, every segment that holds the phrase."""
-        wanted, concordance = self.query(ConcordanceFilter), require_build(self.project).concordance
+        wanted, concordance = self.query(ConcordanceFilter), require_build(self.pair).concordance
         if not concordance:
             raise InputError("Concordances need a corpus, and this project has none.")
         count = None
@@ -71,9 +76,7 @@ class Concordance(ProjectEndpoint):
 
 
 class Translations(ProjectEndpoint):
-    @extend_schema(parameters=[TermFilter], responses=TranslationSerializer(many=True))
+    @extend_schema(parameters=[TermFilter, TARGET], responses=TranslationSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """A term's translations as mined, most frequent first. For the curated ones, see concepts."""
-        return self.page(
-            require_build(self.project).graph.translations(**self.query(TermFilter)), TranslationSerializer
-        )
+        return self.page(require_build(self.pair).graph.translations(**self.query(TermFilter)), TranslationSerializer)

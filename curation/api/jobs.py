@@ -4,7 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation.api.endpoints import ProjectEndpoint
+from curation.api.endpoints import TARGET, ProjectEndpoint
 from lexicon.jobs.queue import cancel_job, enqueue, retry_job
 from lexicon.models import Job, Role
 
@@ -37,10 +37,10 @@ class Jobs(JobEndpoint):
         """Newest first."""
         return self.page(self.project.jobs.filter(parent=None, **self.query(JobFilter)).order_by("-pk"), JobSerializer)
 
-    @extend_schema(request=NewJobSerializer, responses={202: JobSerializer})
+    @extend_schema(parameters=[TARGET], request=NewJobSerializer, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Queue a job. Follow it until its state is done, failed or cancelled."""
-        job = enqueue(self.project, self.body(NewJobSerializer)["kind"], user=self.user)
+        job = enqueue(self.pair, self.body(NewJobSerializer)["kind"], user=self.user)
         return Response(JobSerializer(job).data, 202)
 
 

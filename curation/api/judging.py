@@ -7,6 +7,7 @@ from rest_framework.exceptions import APIException
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from curation.api.endpoints import TARGET
 from curation.api.sets import ItemSerializer, SetEndpoint, SetSerializer
 from curation.judgments.replies import REPLIES, Reply
 from curation.judgments.rulings import Overtaken
@@ -101,13 +102,11 @@ class JudgingEndpoint(SetEndpoint):
 
 
 class NextQuestion(JudgingEndpoint):
-    @extend_schema(parameters=[NextFilter], responses=NextSerializer)
+    @extend_schema(parameters=[NextFilter, TARGET], responses=NextSerializer)
     def get(self, request: Request, slug: str) -> Response:
         """What the Review screen would ask you now."""
         set_id = self.query(NextFilter).get("set")
-        turn = (
-            next_turn(self.project, self.user) if set_id is None else take_turn(self.project, self.assignment(set_id))
-        )
+        turn = next_turn(self.pair, self.user) if set_id is None else take_turn(self.project, self.assignment(set_id))
         question = _described(turn, turn.question) if turn and turn.question else None
         return Response(NextSerializer({"question": question}).data)
 

@@ -14,6 +14,7 @@ from mlcore.build import PRESETS
 
 
 class ProjectSerializer(serializers.ModelSerializer):
+    target = serializers.CharField()
     build = serializers.JSONField(source="current_build.summary", allow_null=True, help_text="Null before the first.")
 
     class Meta:
@@ -43,7 +44,7 @@ class Projects(Endpoint):
     @extend_schema(responses=ProjectSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The projects that you are a member of."""
-        projects = Project.objects.visible_to(self.user).select_related("current_build")
+        projects = Project.objects.visible_to(self.user)
         return self.page(projects.order_by("slug"), ProjectSerializer)
 
     @extend_schema(request=NewProjectSerializer, responses={201: ProjectSerializer})

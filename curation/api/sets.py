@@ -4,7 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation.api.endpoints import ProjectEndpoint
+from curation.api.endpoints import TARGET, ProjectEndpoint
 from curation.models import CandidateSet, Item
 from curation.synonyms.overview import STATES, member_rows
 from curation.synonyms.seeds import discard_set, find_sets, keep_set, start_set, start_set_from_pair
@@ -78,19 +78,19 @@ class SetEndpoint(ProjectEndpoint):
 
 
 class Sets(SetEndpoint):
-    @extend_schema(parameters=[SetFilter], responses=SetSerializer(many=True))
+    @extend_schema(parameters=[SetFilter, TARGET], responses=SetSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """Most useful first."""
         wanted = self.query(SetFilter)
-        return self.page(find_sets(self.project, wanted.get("state", ""), wanted.get("q", "")), SetSerializer)
+        return self.page(find_sets(self.pair, wanted.get("state", ""), wanted.get("q", "")), SetSerializer)
 
-    @extend_schema(request=NewSetSerializer, responses={201: SetSerializer})
+    @extend_schema(parameters=[TARGET], request=NewSetSerializer, responses={201: SetSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Start a set, ready for review, from a term or from a pair."""
         given = self.body(NewSetSerializer)
         if set(given) not in ({"term"}, {"source", "target"}):
             raise InputError("Give either term, or both source and target.")
-        started = (start_set if "term" in given else start_set_from_pair)(self.project, self.user, **given)
+        started = (start_set if "term" in given else start_set_from_pair)(self.pair, self.user, **given)
         return Response(SetSerializer(started).data, 201)
 
 

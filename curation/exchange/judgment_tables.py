@@ -15,7 +15,7 @@ from curation.synonyms.members import MAX_MEMBERS, PairKey, add_members, create_
 from curation.synonyms.scores import current_model, evidence_for
 from curation.synonyms.seeds import place, sets_seeded_by
 from lexicon.formats.tables.judgments import JudgmentRow
-from lexicon.models import Project, User
+from lexicon.models import LanguagePair, User
 from lexicon.termbase.spellings import checked_term
 from mlcore.errors import InputError
 from mlcore.progress import Progress, silent
@@ -42,7 +42,7 @@ class Replayed(NamedTuple):
     """A question showed it at all."""
 
 
-def _by_seed(project: Project, rows: Sequence[JudgmentRow]) -> list[list[JudgmentRow]]:
+def _by_seed(pair: LanguagePair, rows: Sequence[JudgmentRow]) -> list[list[JudgmentRow]]:
     groups: dict[PairKey, list[JudgmentRow]] = defaultdict(list)
     for row in rows:
         try:
@@ -50,7 +50,7 @@ def _by_seed(project: Project, rows: Sequence[JudgmentRow]) -> list[list[Judgmen
                 checked_term(term)
         except InputError as error:
             raise InputError(f"Line {row.line}: {error}") from error
-        groups[project.pair_key(row.seed_source, row.seed_target)].append(row)
+        groups[pair.pair_key(row.seed_source, row.seed_target)].append(row)
     return list(groups.values())
 
 
@@ -68,35 +68,35 @@ def imported_account(name: str) -> User:
     return user
 
 
-def _set_to_import_into(project: Project, row: JudgmentRow) -> CandidateSet:
-    existing = sets_seeded_by(project, row.seed_source, row.seed_target)
+def _set_to_import_into(pair: LanguagePair, row: JudgmentRow) -> CandidateSet:
+    existing = sets_seeded_by(pair, row.seed_source, row.seed_target)
     if decided := existing.exclude(state=CandidateSet.State.PROPOSED).first():
         return lock_set(decided)
-    seed = with_build_figures(project, row.seed_source, row.seed_target)
-    candidate_set = create_set(project, seed, [], origin=CandidateSet.Origin.IMPORTED)
-    place(project, candidate_set, CandidateSet.State.ACTIVE, candidate_set.seed_item)
+    seed = with_build_figures(pair, row.seed_source, row.seed_target)
+    candidate_set = create_set(pair, seed, [], origin=CandidateSet.Origin.IMPORTED)
+    place(pair.project, candidate_set, CandidateSet.State.ACTIVE, candidate_set.seed_item)
     return candidate_set
 
 
 @transaction.atomic
-def _import_set(project: Project, rows: Sequence[JudgmentRow], users: dict[str, User]) -> int:
-    candidate_set = _set_to_import_into(project, rows[0])
-    members = add_members(project, candidate_set, [with_build_figures(project, r.source, r.target) for r in rows])
+def _import_set(pair: LanguagePair, rows: Sequence[JudgmentRow], users: dict[str, User]) -> int:
+    candidate_set = _set_to_import_into(pair, rows[0])
+    members = add_members(pair.project, candidate_set, [with_build_figures(pair, r.source, r.target) for r in rows])
     given = {
-        (users[row.annotator], members[project.pair_key(row.source, row.target)].pk): Answer.YES
+        (users[row.annotator], members[pair.pair_key(row.source, row.target)].pk): Answer.YES
         if row.synonym
         else Answer.NO
         for row in rows
     }
     on_record = CurrentAnswer.objects.filter(item__candidate_set=candidate_set)
     known = set(on_record.values_list("user", "item", "answer"))
-    where = {"project": project, "candidate_set": candidate_set, "seed_id": candidate_set.seed_id}
+    where = {"project": pair.project, "candidate_set": candidate_set, "seed_id": candidate_set.seed_id}
     entries = [
         (Judgment(**where, user=user, answer=answer, how=Judgment.How.IMPORT), [JudgedItem(item_id=pk, answer=answer)])
         for (user, pk), answer in given.items()
         if (user.pk, pk, answer) not in known
     ]
-    append(project, entries)
+    append(pair.project, entries)
     for user in {user for user, _ in given}:
         Assignment.objects.get_or_create(
             candidate_set=candidate_set, user=user, defaults={"finished_at": timezone.now()}
@@ -104,52 +104,52 @@ def _import_set(project: Project, rows: Sequence[JudgmentRow], users: dict[str, 
     return len(entries)
 
 
-def import_judgments(project: Project, rows: Sequence[JudgmentRow], progress: Progress = silent) -> Imported:
+def import_judgments(pair: LanguagePair, rows: Sequence[JudgmentRow], progress: Progress = silent) -> Imported:
     """The whole file is checked, then stored a set at a time. Importing it again adds only what is missing."""
-    groups = _by_seed(project, rows)
+    groups = _by_seed(pair, rows)
     for group in (group for group in groups if len(group) >= MAX_MEMBERS):
-        seed = project.pair_key(group[0].seed_source, group[0].seed_target)
-        if len({seed, *(project.pair_key(row.source, row.target) for row in group)}) > MAX_MEMBERS:
+        seed = pair.pair_key(group[0].seed_source, group[0].seed_target)
+        if len({seed, *(pair.pair_key(row.source, row.target) for row in group)}) > MAX_MEMBERS:
             raise InputError(f"Line {group[0].line}: a set can hold {MAX_MEMBERS:,} members at most.")
     with transaction.atomic():
         users = {name: imported_account(name or UNNAMED_ANNOTATOR) for name in sorted({row.annotator for row in rows})}
     added = 0
     for done, group in enumerate(groups):
         progress("Importing judgments", done / len(groups))
-        added += _import_set(project, group, users)
+        added += _import_set(pair, group, users)
     return Imported(len(groups), added, len(rows) - added)
 
 
 def _scored(
-    project: Project, rows: Sequence[JudgmentRow], progress: Progress
+    pair: LanguagePair, rows: Sequence[JudgmentRow], progress: Progress
 ) -> Iterator[tuple[SetScores, list[tuple[JudgmentRow, int]]]]:
     """Each seed's scores, and its rows with their positions. Rows whose terms have the same keys share one."""
-    model, evidence, groups = current_model(project)[1], evidence_for(project), _by_seed(project, rows)
+    model, evidence, groups = current_model(pair)[1], evidence_for(pair), _by_seed(pair, rows)
     for done, group in enumerate(groups):
         progress("Scoring", done / len(groups))
         seed = Candidate(group[0].seed_source, group[0].seed_target)
-        position, members, placed = {project.pair_key(seed.source, seed.target): 0}, [seed], []
+        position, members, placed = {pair.pair_key(seed.source, seed.target): 0}, [seed], []
         for row in group:
-            index = position.setdefault(project.pair_key(row.source, row.target), len(members))
+            index = position.setdefault(pair.pair_key(row.source, row.target), len(members))
             if index == len(members):
                 members.append(Candidate(row.source, row.target))
             placed.append((row, index))
         yield SetScores.from_bytes(score_set(model, core.CandidateSet(members, 0), evidence).to_bytes()), placed
 
 
-def score_rows(project: Project, rows: Sequence[JudgmentRow], progress: Progress = silent) -> list[float]:
+def score_rows(pair: LanguagePair, rows: Sequence[JudgmentRow], progress: Progress = silent) -> list[float]:
     """For each row, the probability that its pair is a synonym of its seed."""
     found: dict[int, float] = {}
-    for scores, placed in _scored(project, rows, progress):
+    for scores, placed in _scored(pair, rows, progress):
         probability = scores.probability
         found |= {row.line: float(probability[index]) for row, index in placed}
     return [found[row.line] for row in rows]
 
 
-def replay_rows(project: Project, rows: Sequence[JudgmentRow], progress: Progress = silent) -> list[Replayed]:
+def replay_rows(pair: LanguagePair, rows: Sequence[JudgmentRow], progress: Progress = silent) -> list[Replayed]:
     """What guided review does with each row. Nothing is stored."""
-    found, precision = {}, ReviewPolicy.of(project).inferred_precision
-    for scores, placed in _scored(project, rows, progress):
+    found, precision = {}, ReviewPolicy.of(pair.project).inferred_precision
+    for scores, placed in _scored(pair, rows, progress):
         first_row = {index: row for row, index in reversed(placed)}
         answers = {index: bool(row.synonym) for index, row in first_row.items()}
         questions, accepted = transcribe(scores, answers.__getitem__, precision=precision)
@@ -161,7 +161,7 @@ def replay_rows(project: Project, rows: Sequence[JudgmentRow], progress: Progres
 
 
 def simulate_rows(
-    project: Project, rows: Sequence[JudgmentRow], progress: Progress = silent
+    pair: LanguagePair, rows: Sequence[JudgmentRow], progress: Progress = silent
 ) -> list[tuple[bool, bool]]:
     """For each row, whether guided review asks about it and whether it ends up accepted."""
-    return [(row.asked, row.accepted) for row in replay_rows(project, rows, progress)]
+    return [(row.asked, row.accepted) for row in replay_rows(pair, rows, progress)]

@@ -109,12 +109,13 @@ class _Import:
         return self.project.concepts.get_or_create(identifier=identifier)[0] if identifier else None
 
     def _new_items(self, given: Sequence[lines.Item], owner: CandidateSet | None, *, as_written: bool) -> list[Item]:
-        sources = term_ids(self.project, "source", (line.source for line in given))
-        targets = term_ids(self.project, "target", (line.target for line in given))
+        sources = term_ids(self.project, self.project.source, (line.source for line in given))
+        targets = term_ids(self.project, self.project.pair().target, (line.target for line in given))
         items = []
         for line in given:
             item = Item(
                 project=self.project,
+                pair=self.project.pair(),
                 candidate_set=owner,
                 source_id=sources[line.source],
                 target_id=targets[line.target],
@@ -142,7 +143,9 @@ class _Import:
             return self.project.sets.get(pk=self.sets[line.id])
         # Homonyms share a seed, so each set here stands for one in the file at most.
         seeded = [
-            each for each in sets_seeded_by(self.project, seed.source, seed.target) if each.pk not in self.claimed
+            each
+            for each in sets_seeded_by(self.project.pair(), seed.source, seed.target)
+            if each.pk not in self.claimed
         ]
         alike = [each for each in seeded if (each.state == State.PROPOSED) == (line.state == State.PROPOSED)]
         return next((each for each in alike if each.created_at == line.created_at), alike[0] if alike else None)
@@ -155,7 +158,7 @@ class _Import:
             if self._add_missing(members, candidate_set, members_by_key(candidate_set)):
                 candidate_set.note_change()
         else:
-            proposed = sets_seeded_by(self.project, seed.source, seed.target).filter(state=State.PROPOSED)
+            proposed = sets_seeded_by(self.project.pair(), seed.source, seed.target).filter(state=State.PROPOSED)
             proposed.filter(decisions=None, judgments=None).delete()
             candidate_set = self._new_set(line, members)
         self.sets[line.id] = candidate_set.pk
@@ -168,6 +171,7 @@ class _Import:
 
     def _new_set(self, line: lines.Set, members: Sequence[lines.Item]) -> CandidateSet:
         candidate_set = self.project.sets.create(
+            pair=self.project.pair(),
             state=line.state,
             origin=line.origin,
             usefulness=line.usefulness,
@@ -202,7 +206,7 @@ class _Import:
     def _study(self, line: lines.Study, *draws: lines.Draw) -> None:
         study = self.project.studies.filter(created_at=line.created_at, seed=line.seed).first()
         if not study:
-            study = Study(project=self.project, created_by=self.users[line.by])
+            study = Study(project=self.project, pair=self.project.pair(), created_by=self.users[line.by])
             vars(study).update({name: getattr(line, name) for name in lines.STUDY_FIELDS})
             if self.project.studies.filter(name=line.name).exists():
                 study.name = f"{line.name[:70]} ({line.created_at:%Y-%m-%d %H:%M:%S.%f})"

@@ -25,9 +25,9 @@ def settle_again(project: Project, admin: User | None, judged_by: User | None = 
 def run_settling(job: Job, progress: Progress) -> None:
     judged_by = User.objects.filter(pk=job.arguments.get("judged_by")).first()
     settle_project(job.project, progress, judged_by=judged_by)
-    policy = ReviewPolicy.of(job.project)
-    if policy.retrain and policy.classifier_id:
-        enqueue(job.project, "train")
+    if ReviewPolicy.of(job.project).retrain:
+        for pair in job.project.pairs.filter(classifiers__in_use=True):
+            enqueue(pair, "train")
 
 
 def change_review_policy(project: Project, **values: Any) -> None:

@@ -16,9 +16,9 @@ def _pair(project: Project, item: Item, origin: str) -> ConceptPair:
         pair.mistranslation = True
         return pair
     if source := item.outcome.get("source"):
-        pair.source_id = term_ids(project, "source", [source])[source]
+        pair.source_id = term_ids(project, project.source, [source])[source]
     if target := item.outcome.get("target"):
-        pair.target_id = term_ids(project, "target", [target])[target]
+        pair.target_id = term_ids(project, project.pair_of(item).target, [target])[target]
     if origin == Origin.VALIDATED:
         marks = [mark for mark in ("specific", "general") if item.outcome.get(mark)]
         pair.labels = [label for label in (item.outcome.get("label"), *marks) if label]

@@ -21,7 +21,7 @@ from curation.models import (
     WordPairClaim,
 )
 from curation.models.work import ABANDONED_AFTER
-from lexicon.models import Project, User
+from lexicon.models import LanguagePair, Project, User
 from lexicon.prepared import fetch
 
 
@@ -126,11 +126,11 @@ def reopen_work(project: Project, sets: Iterable[CandidateSet]) -> None:
     done.exclude(user__in=_set_aside(project.pk)).update(finished_at=None)
 
 
-def claim_word_pair(project: Project, user: User, item: Item, position: int | None = None) -> None:
+def claim_word_pair(pair: LanguagePair, user: User, item: Item, position: int | None = None) -> None:
     """Keep a pair for this person. The search for their next one starts at `position` in the list, or at this pair."""
     WordPairClaim.objects.bulk_create(
-        [WordPairClaim(project=project, user=user, item=item, position=position)],
+        [WordPairClaim(pair=pair, user=user, item=item, position=position)],
         update_conflicts=True,
-        unique_fields=["project", "user"],
+        unique_fields=["pair", "user"],
         update_fields=["item", "position", "claimed_at"],
     )

@@ -84,7 +84,7 @@ def _take_back_in_set(judgment: Judgment, candidate_set: CandidateSet, items: li
     if candidate_set.members.withdrawn().filter(rows__judgment=judgment).exists():
         candidate_set.note_change()
     if judgment.label == Judgment.Label.OTHER_CONCEPT:
-        queued = project.sets.seeded_by(project, shown.source.text, shown.target.text)
+        queued = project.sets.seeded_by(project.pair_of(candidate_set), shown.source.text, shown.target.text)
         queued.filter(origin=CandidateSet.Origin.QUEUED, decisions=None, judgments=None).delete()
 
 
@@ -114,5 +114,5 @@ def undo(judgment: Judgment) -> Judgment:
         if survivor:
             survivor.assignments.filter(user=judgment.user_id).update(finished_at=None)
         else:
-            claim_word_pair(project, judgment.user, rows[0].item)
+            claim_word_pair(project.pair_of(rows[0].item), judgment.user, rows[0].item)
     return entries[judgment.pk][0]

@@ -1,21 +1,25 @@
 from django.db import models
 
 from curation.models.sets import CandidateSet
-from lexicon.models import Project
+from lexicon.models import LanguagePair
 
 
 class Classifier(models.Model):
-    """A version of the project's own model. The starter model ships with Termloom and has no row."""
+    """A version of a language pair's own model. The starter model ships with Termloom and has no row."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="classifiers")
+    pair = models.ForeignKey(LanguagePair, models.CASCADE, related_name="classifiers")
     number = models.PositiveIntegerField()
     numbers = models.JSONField(help_text="The model itself.")
     reason = models.TextField(help_text="Why it was adopted.")
     figures = models.JSONField(default=dict, blank=True)
+    in_use = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "number"], name="classifier_numbers_are_unique")]
+        constraints = [
+            models.UniqueConstraint(fields=["pair", "number"], name="classifier_numbers_are_unique"),
+            models.UniqueConstraint(fields=["pair"], condition=models.Q(in_use=True), name="one_classifier_in_use"),
+        ]
 
     def __str__(self) -> str:
         return f"v{self.number}"

@@ -1,6 +1,6 @@
 from django.db import models
 
-from lexicon.models import Concept, Project, Term, User
+from lexicon.models import Concept, LanguagePair, Project, Term, User
 from mlcore.errors import InputError
 
 
@@ -18,8 +18,8 @@ class CandidateSetQuerySet(models.QuerySet["CandidateSet"]):
     def with_seed(self) -> "CandidateSetQuerySet":
         return self.select_related("seed__source", "seed__target")
 
-    def seeded_by(self, project: Project, source: str, target: str) -> "CandidateSetQuerySet":
-        return self.filter(seed__in=Item.objects.matching(project, source, target)).order_by("pk")
+    def seeded_by(self, pair: LanguagePair, source: str, target: str) -> "CandidateSetQuerySet":
+        return self.filter(seed__in=Item.objects.matching(pair, source, target)).order_by("pk")
 
 
 class CandidateSet(models.Model):
@@ -37,6 +37,7 @@ class CandidateSet(models.Model):
         GLOSSARY = "glossary"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="sets")
+    pair = models.ForeignKey(LanguagePair, models.CASCADE, related_name="sets", db_index=False)
     state = models.CharField(max_length=10, choices=State, default=State.PROPOSED)
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.PROPOSED)
     # Empty only inside the transaction that creates the set and its members.
@@ -50,7 +51,7 @@ class CandidateSet(models.Model):
     objects = CandidateSetQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["project", "state", "-usefulness"])]
+        indexes = [models.Index(fields=["pair", "state", "-usefulness"])]
 
     def __str__(self) -> str:
         return str(self.seed)
@@ -81,11 +82,10 @@ class ItemQuerySet(models.QuerySet["Item"]):
         """Pairs that only a person's typing put in a set, and that they took back. Their rows stay for the record."""
         return self.filter(rank=None, frequency=None, rows__isnull=False, answers=None, seeded=None)
 
-    def matching(self, project: Project, source: str, target: str) -> "ItemQuerySet":
-        source_key, target_key = project.pair_key(source, target)
-        return self.filter(
-            source__in=project.terms.filter(side="source", key=source_key), target__key=target_key
-        ).order_by("pk")
+    def matching(self, pair: LanguagePair, source: str, target: str) -> "ItemQuerySet":
+        source_key, target_key = pair.pair_key(source, target)
+        sources = pair.project.terms.filter(language=pair.source, key=source_key)
+        return self.filter(source__in=sources, target__language=pair.target, target__key=target_key).order_by("pk")
 
 
 class Item(models.Model):
@@ -95,6 +95,7 @@ class Item(models.Model):
     """
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="items", db_index=False)
+    pair = models.ForeignKey(LanguagePair, models.CASCADE, related_name="items", db_index=False)
     candidate_set = models.ForeignKey(CandidateSet, models.CASCADE, null=True, blank=True, related_name="members")
     source = models.ForeignKey(Term, models.PROTECT, related_name="source_items")
     target = models.ForeignKey(Term, models.PROTECT, related_name="target_items")
@@ -113,7 +114,7 @@ class Item(models.Model):
     objects = ItemQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["project", "verdict"])]
+        indexes = [models.Index(fields=["project", "verdict"]), models.Index(fields=["pair", "verdict"])]
         constraints = [
             models.UniqueConstraint(
                 fields=["source", "target"], condition=models.Q(candidate_set=None), name="one_item_for_a_word_pair"

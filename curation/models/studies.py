@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from curation.models.judgments import Judgment
 from curation.models.sets import Item
-from lexicon.models import Project, User
+from lexicon.models import LanguagePair, Project, User
 
 
 class Study(models.Model):
@@ -16,6 +16,7 @@ class Study(models.Model):
         TWICE = "twice", "Each item without concordances, then again with them"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="studies")
+    pair = models.ForeignKey(LanguagePair, models.CASCADE, related_name="studies")
     name = models.CharField(max_length=100)
     seed = models.PositiveIntegerField()
     context = models.CharField(max_length=7, choices=Context, default=Context.WITH)

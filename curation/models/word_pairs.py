@@ -5,7 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from curation.models.sets import Item
-from lexicon.models import Project, User
+from lexicon.models import LanguagePair, User
 
 
 def default_filters() -> list[str]:
@@ -14,9 +14,9 @@ def default_filters() -> list[str]:
 
 
 class WordPairList(models.Model):
-    """Which induced lexicon a project has, and how much of it goes to validation. The pairs stay in files."""
+    """Which induced lexicon a language pair has, and how much of it goes to validation. The pairs stay in files."""
 
-    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="word_pair_list")
+    pair = models.OneToOneField(LanguagePair, models.CASCADE, primary_key=True, related_name="word_pair_list")
     uid = models.UUIDField(help_text="Names the folder; each induction has a new one.")
     resources = models.JSONField(default=list, help_text="Those that it was induced from and filtered with.")
     induced_at = models.DateTimeField(default=timezone.now)
@@ -30,17 +30,17 @@ class WordPairList(models.Model):
     filters = models.JSONField(default=default_filters, blank=True)
 
     def __str__(self) -> str:
-        return f"Word pairs of {self.project}"
+        return f"Word pairs of {self.pair}"
 
     @property
     def folder(self) -> Path:
-        return self.project.folder / "word-pairs" / self.uid.hex
+        return self.pair.project.folder / "word-pairs" / self.uid.hex
 
 
 class WordPairClaim(models.Model):
     """The word pair that a person was last handed, which for a while is handed to nobody else."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="word_pair_claims", db_index=False)
+    pair = models.ForeignKey(LanguagePair, models.CASCADE, related_name="word_pair_claims", db_index=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     item = models.ForeignKey(Item, models.CASCADE, related_name="claims")
     position = models.PositiveIntegerField(
@@ -49,7 +49,7 @@ class WordPairClaim(models.Model):
     claimed_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_word_pair_at_a_time")]
+        constraints = [models.UniqueConstraint(fields=["pair", "user"], name="one_word_pair_at_a_time")]
 
     def __str__(self) -> str:
         return f"{self.user} on {self.item}"

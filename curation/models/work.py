@@ -4,7 +4,6 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
-from curation.models.classifiers import Classifier
 from curation.models.sets import CandidateSet, Item
 from lexicon.models import Project, User
 from lexicon.prepared import fetch_one
@@ -30,7 +29,6 @@ class ReviewPolicy(models.Model):
     procedure = models.CharField(max_length=10, choices=Procedure, default=Procedure.GUIDED)
     inferred_precision = models.FloatField(default=0.95, validators=SHARE)
     audit_share = models.FloatField(default=0.05, validators=[MinValueValidator(0), MaxValueValidator(0.5)])
-    classifier = models.ForeignKey(Classifier, models.PROTECT, null=True, blank=True, related_name="+")
     retrain = models.BooleanField(default=True)
     judges_required = models.PositiveSmallIntegerField(
         default=1, validators=[MinValueValidator(1), MaxValueValidator(10)]

@@ -15,7 +15,7 @@ from curation.models import Draw, Population, Study
 from curation.studies.populations import Member, Recipe, members_of, title_of
 from curation.synonyms.scores import current_model
 from curation.word_pairs.variants import item_for
-from lexicon.models import Job, Project, User
+from lexicon.models import Job, LanguagePair, Project, User
 from mlcore.errors import InputError
 from mlcore.measures.sampling import draw_sample
 from mlcore.progress import Progress, part_of, silent
@@ -49,14 +49,14 @@ def _check(project: Project, design: Design) -> None:
         raise InputError(f"There is a study “{design.name}” already. Choose another name.")
 
 
-def draw_study(project: Project, admin: User, design: Design, progress: Progress = silent) -> Study:
+def draw_study(pair: LanguagePair, admin: User, design: Design, progress: Progress = silent) -> Study:
     """The same design on the same populations gives the same list."""
-    _check(project, design)
+    _check(pair.project, design)
     populations, listed = [], []
     drawn_for: dict[Member, list[Population]] = defaultdict(list)
     for number, recipe in enumerate(design.populations):
         steps = len(design.populations) + 1
-        members = members_of(project, recipe, part_of(progress, number / steps, (number + 1) / steps))
+        members = members_of(pair, recipe, part_of(progress, number / steps, (number + 1) / steps))
         population = Population(kind=recipe["kind"], title=title_of(recipe), size=len(members))
         if not members:
             raise InputError(f"“{population}” is empty, so nothing can be drawn from it. Leave it out.")
@@ -68,16 +68,16 @@ def draw_study(project: Project, admin: User, design: Design, progress: Progress
     order = draw_sample(drawn_for, len(drawn_for), design.seed)
     draws = [
         Draw(
-            item_id=member if isinstance(member, int) else item_for(project, *member).pk,
+            item_id=member if isinstance(member, int) else item_for(pair, *member).pk,
             position=position,
             probability=1 - math.prod(max(0, 1 - design.size / len(each)) for each in listed if member in each),
         )
         for position, member in enumerate(order)
     ]
-    study = Study(project=project, created_by=admin, model=current_model(project)[0])
+    study = Study(project=pair.project, pair=pair, created_by=admin, model=current_model(pair)[0])
     study.name, study.seed, study.context, study.judges = design.name, design.seed, design.context, design.judges
     with transaction.atomic():
-        _check(project, design)
+        _check(pair.project, design)
         store_study(study, populations, [(draw, drawn_for[member]) for draw, member in zip(draws, order, strict=True)])
     return study
 
@@ -96,18 +96,20 @@ def store_study(
     link.objects.bulk_create(links, batch_size=500)
 
 
-def start_study(project: Project, admin: User, design: Design) -> Job:
-    _check(project, design)
+def start_study(pair: LanguagePair, admin: User, design: Design) -> Job:
+    _check(pair.project, design)
     has_members = any(recipe["kind"] != Population.Kind.WORD_PAIRS for recipe in design.populations)
-    is_small = (project.sets.active().count() if has_members else design.size) <= DRAWN_AT_ONCE
-    return run_or_queue(project, "study", asdict(design), user=admin, is_small=is_small, subject=design.name)
+    is_small = (pair.sets.active().count() if has_members else design.size) <= DRAWN_AT_ONCE
+    return run_or_queue(pair, "study", asdict(design), user=admin, is_small=is_small, subject=design.name)
 
 
 def run_drawing(job: Job, progress: Progress) -> dict[str, Any]:
     design = Design(**job.arguments)
     drawn = job.project.studies.filter(name=design.name, created_at__gte=job.created_at).first()
     return {
-        "study": (drawn or draw_study(job.project, User.objects.get(pk=job.created_by_id or 0), design, progress)).pk
+        "study": (
+            drawn or draw_study(job.language_pair, User.objects.get(pk=job.created_by_id or 0), design, progress)
+        ).pk
     }
 
 

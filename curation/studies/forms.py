@@ -8,7 +8,7 @@ from django import forms
 from curation.models import Population, Study
 from curation.studies.drawing import LARGEST_SAMPLE, Design
 from curation.word_pairs.ranked import FILTERS, open_selection
-from lexicon.models import Project
+from lexicon.models import LanguagePair
 
 Kind = Population.Kind
 VARIANTS = 4
@@ -50,9 +50,9 @@ class StudyForm(forms.Form):
         help_text="The last two measure the effect of context.",
     )
 
-    def __init__(self, project: Project, data: Any = None) -> None:
-        super().__init__(data, initial={"name": f"Study {project.studies.count() + 1}"})
-        selection = open_selection(project)
+    def __init__(self, pair: LanguagePair, data: Any = None) -> None:
+        super().__init__(data, initial={"name": f"Study {pair.project.studies.count() + 1}"})
+        selection = open_selection(pair)
         available = selection.ranked.hidden_by if selection is not None else {}
         usable = [(name, each.title) for name, each in FILTERS.items() if name in available]
         self.variant_numbers = range(1, VARIANTS + 1) if selection is not None else range(0)

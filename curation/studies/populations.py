@@ -9,7 +9,7 @@ from curation.models import Assignment, Population, Verdict
 from curation.synonyms.inference import verdict_standing
 from curation.word_pairs.ranked import FILTERS, check_filter_names
 from curation.word_pairs.variants import lexicon_variant
-from lexicon.models import Project
+from lexicon.models import LanguagePair
 from mlcore.progress import Progress
 
 Kind = Population.Kind
@@ -28,15 +28,15 @@ def title_of(recipe: Recipe) -> str:
     return f"Word pairs, plateau {recipe['plateau']}, " + (f"filters: {filters}" if filters else "no filter")
 
 
-def _set_members(project: Project, kind: str, progress: Progress) -> Iterator[int]:
+def _set_members(pair: LanguagePair, kind: str, progress: Progress) -> Iterator[int]:
     """What is inferred anywhere, as in an export; or what was passed over in the sets that someone has finished."""
-    sets = project.sets.active().order_by("pk")
+    sets = pair.sets.active().order_by("pk")
     if kind == Kind.UNASKED:
         sets = sets.filter(Exists(Assignment.objects.filter(candidate_set=OuterRef("pk"), finished_at__isnull=False)))
     count = sets.count()
     for done, candidate_set in enumerate(sets):
         progress(f"Listing the {TITLES[kind].lower()}", done / count)
-        inferred = verdict_standing(project, candidate_set).inferred()
+        inferred = verdict_standing(pair.project, candidate_set).inferred()
         if kind == Kind.INFERRED:
             yield from inferred
         else:
@@ -45,7 +45,7 @@ def _set_members(project: Project, kind: str, progress: Progress) -> Iterator[in
             yield from (pk for pk in unasked.values_list("pk", flat=True) if pk not in inferred)
 
 
-def members_of(project: Project, recipe: Recipe, progress: Progress) -> list[Member]:
+def members_of(pair: LanguagePair, recipe: Recipe, progress: Progress) -> list[Member]:
     if recipe["kind"] == Kind.WORD_PAIRS:
-        return [(pair.source, pair.target) for pair in lexicon_variant(project, recipe["plateau"], recipe["filters"])]
-    return list(_set_members(project, recipe["kind"], progress))
+        return [(entry.source, entry.target) for entry in lexicon_variant(pair, recipe["plateau"], recipe["filters"])]
+    return list(_set_members(pair, recipe["kind"], progress))

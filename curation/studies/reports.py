@@ -144,7 +144,7 @@ def latest_estimate(project: Project, kind: str) -> dict[str, Any] | None:
     study.project = project
     report = _population_report(population, items_by_population(study)[population.pk], Answers(study))
     return (
-        {**report, "study": study, "model_changed": study.model != current_model(project)[0]}
+        {**report, "study": study, "model_changed": study.model != current_model(study.pair)[0]}
         if report["decided"]
         else None
     )

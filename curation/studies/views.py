@@ -46,10 +46,10 @@ def studies(request: ProjectRequest) -> HttpResponse:
 @project_view(Role.ADMIN, "GET", "POST")
 def new_study(request: ProjectRequest) -> HttpResponse:
     project = request.project
-    form = StudyForm(project, request.POST if request.method == "POST" else None)
+    form = StudyForm(request.pair, request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            job = drawing.start_study(project, request.user, form.design())
+            job = drawing.start_study(request.pair, request.user, form.design())
         except InputError as error:
             form.add_error(None, str(error))
         else:
@@ -109,7 +109,7 @@ def _screen(request: ProjectRequest, study: Study, again: Draw | None = None, co
     step = asking.step_for(study, again, user) if again and not study.closed_at else step
     context: dict[str, Any] = {"study": study, "step": step, "left": left, "comment": comment}
     if step:
-        context |= question_context(project, step.draw.item, with_context=step.with_context)
+        context |= question_context(request, step.draw.item, with_context=step.with_context)
     if not study.closed_at:
         context |= screens.last_answer(undoable(project.pk, user.pk).filter(study_answer__draw__study=study).first())
     return SCREEN.show(request, reverse("judge-study", args=[project.slug, study.pk]), context)

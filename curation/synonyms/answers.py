@@ -57,7 +57,11 @@ def answer_question(project: Project, assignment: Assignment, reply: Reply) -> J
     _note_circumstances(judgment, assignment, question)
     first, is_correction = items[0], judgment.label == Label.CORRECTED
     judgment.how = Judgment.How.GROUP if len(items) > 1 and not is_correction else Judgment.How.SINGLE
-    walked = walk_from(project, first.source.text) if judgment.label == Label.OTHER_CONCEPT else None
+    walked = (
+        walk_from(project.pair_of(assignment.candidate_set), first.source.text)
+        if judgment.label == Label.OTHER_CONCEPT
+        else None
+    )
 
     def write() -> None:
         if is_correction:
@@ -68,7 +72,13 @@ def answer_question(project: Project, assignment: Assignment, reply: Reply) -> J
         store_answer(judgment, {item.pk: judgment.answer for item in items}, _scores(question))
         if walked is not None:
             origin = CandidateSet.Origin.QUEUED
-            set_for_pair(project, first.source.text, first.target.text, origin=origin, walked=walked)
+            set_for_pair(
+                project.pair_of(assignment.candidate_set),
+                first.source.text,
+                first.target.text,
+                origin=origin,
+                walked=walked,
+            )
 
     return record_once(judgment, reply.items, write)
 

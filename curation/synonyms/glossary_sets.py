@@ -14,7 +14,7 @@ from lexicon.data.builds import require_build
 from lexicon.database.batches import batches
 from lexicon.formats.glossaries.concepts import by_preference
 from lexicon.formats.records import PairView
-from lexicon.models import Concept, ConceptTerm, Job, Origin, Project
+from lexicon.models import Concept, ConceptTerm, Job, LanguagePair, Origin
 from lexicon.termbase.glossary_entries import texts_of
 from lexicon.termbase.records import records_of
 from mlcore.build import Build
@@ -32,18 +32,23 @@ def _seed_of(build: Build, record: PairView) -> tuple[int, str, str] | None:
     if not known or not targets:
         return None
 
-    def frequency(pair: tuple[str, str]) -> int:
-        found = build.graph.pair(*pair)
+    def frequency(texts: tuple[str, str]) -> int:
+        found = build.graph.pair(*texts)
         return found.frequency + 1 if found else 0
 
     source, target = max(((source, target.text) for source in known for target in targets), key=frequency)
     return build.graph.term_frequency(source), source, target
 
 
-def _candidates(project: Project, progress: Progress) -> Iterator[tuple[int, str, str, Concept, PairView]]:
+def _candidates(pair: LanguagePair, progress: Progress) -> Iterator[tuple[int, str, str, Concept, PairView]]:
     imported = ConceptTerm.objects.filter(concept=OuterRef("pk"), origin=Origin.IMPORTED, removed=False)
-    waiting = project.concepts.listed().filter(Exists(imported), sets=None, merged__sets=None).distinct()
-    build, ids, done = require_build(project), list(waiting.order_by("pk").values_list("pk", flat=True)), 0
+    waiting = (
+        pair.project.concepts.listed()
+        .filter(Exists(imported))
+        .exclude(sets__pair=pair)
+        .exclude(merged__sets__pair=pair)
+    )
+    build, ids, done = require_build(pair), list(waiting.order_by("pk").values_list("pk", flat=True)), 0
     for batch in batches(ids):
         progress("Looking for the glossary's terms", done / len(ids))
         done += len(batch)
@@ -53,51 +58,51 @@ def _candidates(project: Project, progress: Progress) -> Iterator[tuple[int, str
                 yield *seed, concept, record
 
 
-def _adds_a_term(project: Project, record: PairView, walked: list[Candidate]) -> bool:
-    sources = set(map(project.language("source").key, texts_of(record.source_terms)))
-    targets = set(map(project.language("target").key, texts_of(record.target_terms)))
-    keys = (project.pair_key(member.source, member.target) for member in walked)
+def _adds_a_term(pair: LanguagePair, record: PairView, walked: list[Candidate]) -> bool:
+    sources = set(map(pair.language("source").key, texts_of(record.source_terms)))
+    targets = set(map(pair.language("target").key, texts_of(record.target_terms)))
+    keys = (pair.pair_key(member.source, member.target) for member in walked)
     return any(source not in sources or target not in targets for source, target in keys)
 
 
 @transaction.atomic
-def _propose(project: Project, concept: Concept, seed: Candidate, walked: list[Candidate], usefulness: float) -> bool:
+def _propose(pair: LanguagePair, concept: Concept, seed: Candidate, walked: list[Candidate], usefulness: float) -> bool:
     """An open proposal of the same seed is taken over. A seed that people have decided on is not asked again."""
     # The lock keeps two runs from both proposing a set.
     Concept.objects.select_for_update(no_key=True).get(pk=concept.pk)
-    if concept.sets.exists():
+    if concept.sets.filter(pair=pair).exists():
         return False
     origin = CandidateSet.Origin.GLOSSARY
-    candidate_set = sets_seeded_by(project, seed.source, seed.target).first()
+    candidate_set = sets_seeded_by(pair, seed.source, seed.target).first()
     if candidate_set:
         lock_set(candidate_set)
         if candidate_set.state != State.PROPOSED or candidate_set.concept_id:
             return False
     else:
-        candidate_set = create_set(project, seed, walked, origin=origin)
-    project.sets.filter(pk=candidate_set.pk).update(origin=origin, concept=concept, usefulness=usefulness)
+        candidate_set = create_set(pair, seed, walked, origin=origin)
+    pair.sets.filter(pk=candidate_set.pk).update(origin=origin, concept=concept, usefulness=usefulness)
     return True
 
 
-def propose_for_glossaries(project: Project, progress: Progress) -> int:
+def propose_for_glossaries(pair: LanguagePair, progress: Progress) -> int:
     """The most used terms first, ahead of other proposals, and no more open at once than a build proposes."""
-    open_sets = project.sets.filter(state=State.PROPOSED)
-    room = require_build(project).settings.max_proposals - open_sets.filter(origin=CandidateSet.Origin.GLOSSARY).count()
+    open_sets = pair.sets.filter(state=State.PROPOSED)
+    room = require_build(pair).settings.max_proposals - open_sets.filter(origin=CandidateSet.Origin.GLOSSARY).count()
     if room <= 0:
         return 0
     top = open_sets.filter(origin=CandidateSet.Origin.PROPOSED).aggregate(top=Max("usefulness"))["top"] or 0
-    ranked = sorted(_candidates(project, part_of(progress, 0, 0.3)), key=lambda candidate: -candidate[0])
+    ranked = sorted(_candidates(pair, part_of(progress, 0, 0.3)), key=lambda candidate: -candidate[0])
     proposed = 0
     for done, (uses, source, target, concept, record) in enumerate(ranked):
         if proposed == room:
             break
         progress("Proposing synonyms for the glossary", 0.3 + 0.7 * max(proposed / room, done / len(ranked)))
-        walked = walk_from(project, source)
-        if _adds_a_term(project, record, walked):
-            seed = with_build_figures(project, source, target)
-            proposed += _propose(project, concept, seed, walked, top + 1 - 1 / (uses + 2))
+        walked = walk_from(pair, source)
+        if _adds_a_term(pair, record, walked):
+            seed = with_build_figures(pair, source, target)
+            proposed += _propose(pair, concept, seed, walked, top + 1 - 1 / (uses + 2))
     return proposed
 
 
 def run_proposals(job: Job, progress: Progress) -> dict[str, Any]:
-    return {"proposals": propose_for_glossaries(job.project, progress)}
+    return {"proposals": propose_for_glossaries(job.language_pair, progress)}

@@ -15,7 +15,7 @@ from curation.models import Answer, Assignment, CandidateSet, Item, ReviewPolicy
 from curation.models.work import ABANDONED_AFTER
 from curation.synonyms.inference import Standing
 from curation.synonyms.questions import Question, next_question, own_standing, show, update_assignment
-from lexicon.models import Project, User
+from lexicon.models import LanguagePair, Project, User
 from lexicon.prepared import fetch_one
 
 
@@ -34,32 +34,32 @@ def assignment_for(candidate_set: CandidateSet, user: User) -> Assignment:
     return assignment
 
 
-def _needing_a_judge(project: Project, user: User) -> QuerySet[CandidateSet]:
-    judges = count_of(judges_at_work(project).filter(candidate_set=OuterRef("pk")))
-    free = project.sets.active().filter(~Exists(user.assignments.filter(candidate_set=OuterRef("pk"))))
-    wanted = judges_wanted_in_query(ReviewPolicy.of(project))
+def _needing_a_judge(pair: LanguagePair, user: User) -> QuerySet[CandidateSet]:
+    judges = count_of(judges_at_work(pair.project).filter(candidate_set=OuterRef("pk")))
+    free = pair.sets.active().filter(~Exists(user.assignments.filter(candidate_set=OuterRef("pk"))))
+    wanted = judges_wanted_in_query(ReviewPolicy.of(pair.project))
     return free.alias(judges=judges).filter(judges__lt=wanted).order_by("-usefulness", "pk")
 
 
-def _unfinished(project: Project, user: User) -> QuerySet[Assignment]:
+def _unfinished(pair: LanguagePair, user: User) -> QuerySet[Assignment]:
     return user.assignments.filter(
-        candidate_set__project=project, candidate_set__state=CandidateSet.State.ACTIVE, finished_at=None
+        candidate_set__pair=pair, candidate_set__state=CandidateSet.State.ACTIVE, finished_at=None
     )
 
 
-def has_work(project: Project, user: User) -> bool:
-    return _unfinished(project, user).exists() or _needing_a_judge(project, user).exists()
+def has_work(pair: LanguagePair, user: User) -> bool:
+    return _unfinished(pair, user).exists() or _needing_a_judge(pair, user).exists()
 
 
-def _take_new_set(project: Project, user: User) -> Assignment | None:
+def _take_new_set(pair: LanguagePair, user: User) -> Assignment | None:
     # Passing all the finished sets takes a while in a large project, so nobody waits on a lock for that.
-    free = _needing_a_judge(project, user)
+    free = _needing_a_judge(pair, user)
     foremost = free.values_list("usefulness", flat=True).first()
     if foremost is None:
         return None
     with transaction.atomic():
         # One person at a time, or two who press Start together would be handed the same set.
-        lock_project(project)
+        lock_project(pair.project)
         candidate_set = free.filter(usefulness__lte=foremost).first()
         if not candidate_set:
             return None
@@ -68,10 +68,10 @@ def _take_new_set(project: Project, user: User) -> Assignment | None:
         return assignment_for(candidate_set, user)
 
 
-def next_assignment(project: Project, user: User) -> Assignment | None:
+def next_assignment(pair: LanguagePair, user: User) -> Assignment | None:
     """The person's unfinished set or, failing that, one that needs a judge."""
-    own = _unfinished(project, user).select_related("candidate_set").order_by("-touched_at")
-    return own.first() or _take_new_set(project, user)
+    own = _unfinished(pair, user).select_related("candidate_set").order_by("-touched_at")
+    return own.first() or _take_new_set(pair, user)
 
 
 @transaction.atomic
@@ -95,18 +95,18 @@ def take_turn(project: Project, assignment: Assignment) -> Turn:
     return Turn(assignment, standing, show(assignment, question) if question else None)
 
 
-def turns_until_a_question(project: Project, user: User) -> Iterator[Turn]:
+def turns_until_a_question(pair: LanguagePair, user: User) -> Iterator[Turn]:
     """A turn in each set that is handed out, until one has a question. Those before it are thereby finished."""
-    while assignment := next_assignment(project, user):
-        turn = take_turn(project, assignment)
+    while assignment := next_assignment(pair, user):
+        turn = take_turn(pair.project, assignment)
         yield turn
         if turn.question:
             return
 
 
-def next_turn(project: Project, user: User) -> Turn | None:
+def next_turn(pair: LanguagePair, user: User) -> Turn | None:
     """The next question in any set; None when no set needs this person."""
-    return next((turn for turn in turns_until_a_question(project, user) if turn.question), None)
+    return next((turn for turn in turns_until_a_question(pair, user) if turn.question), None)
 
 
 def split_group(assignment: Assignment, items: list[int]) -> None:
@@ -118,8 +118,8 @@ def go_on(assignment: Assignment, wanted: bool = True) -> None:
     update_assignment(assignment, go_on=wanted)
 
 
-def next_unsure(project: Project, user: User) -> Item | None:
+def next_unsure(pair: LanguagePair, user: User) -> Item | None:
     """The member that the person has been unsure of for longest."""
-    unsure = user.answers.filter(answer=Answer.UNSURE, item__candidate_set__in=project.sets.active())
+    unsure = user.answers.filter(answer=Answer.UNSURE, item__candidate_set__in=pair.sets.active())
     oldest = unsure.select_related("item").order_by("judgment", "item").first()
     return oldest.item if oldest else None

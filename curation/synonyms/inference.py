@@ -27,7 +27,7 @@ class Standing:
     ) -> None:
         """Members with an answer other than yes or no are neither asked about nor inferred."""
         policy = ReviewPolicy.of(project)
-        self.project, self.candidate_set = project, candidate_set
+        self.project, self.pair, self.candidate_set = project, project.pair_of(candidate_set), candidate_set
         self.member_ids, scores, self.model = scores_for(project, candidate_set)
         self.position = {pk: index for index, pk in enumerate(self.member_ids)}
         self.answers = {pk: answer for pk, answer in answers.items() if pk in self.position}
@@ -50,7 +50,7 @@ class Standing:
     def reason(self, item_id: int) -> str:
         if item_id not in self.position:
             return ""
-        names = {"source": language_name(self.project.source), "target": language_name(self.project.target)}
+        names = {"source": language_name(self.pair.source), "target": language_name(self.pair.target)}
         return self.review.reason(self.position[item_id]).format(**names)
 
     def inferred(self) -> dict[int, int]:

@@ -10,7 +10,7 @@ from curation.models import CandidateSet, Item
 from lexicon.data.builds import open_build
 from lexicon.data.candidates import open_candidates
 from lexicon.database.inserts import insert_with_defaults
-from lexicon.models import Project
+from lexicon.models import LanguagePair, Project
 from lexicon.models.terms import MAX_TERM_LENGTH
 from lexicon.prepared import fetch
 from lexicon.termbase.spellings import checked_term, term_ids
@@ -40,17 +40,17 @@ def members_by_id(candidate_set: CandidateSet, ids: list[int]) -> dict[int, Item
     return {item.pk: item for item in found if item.candidate_set_id == candidate_set.pk}
 
 
-def with_build_figures(project: Project, source: str, target: str) -> Candidate:
-    build = open_build(project)
-    pair = build.graph.pair(source, target) if build else None
-    if not pair:
+def with_build_figures(pair: LanguagePair, source: str, target: str) -> Candidate:
+    build = open_build(pair)
+    found = build.graph.pair(source, target) if build else None
+    if not found:
         return Candidate(source, target)
-    return Candidate(source, target, None, pair.frequency, pair.forward_probability, pair.backward_probability)
+    return Candidate(source, target, None, found.frequency, found.forward_probability, found.backward_probability)
 
 
-def _by_key(project: Project, candidates: Sequence[Candidate]) -> dict[PairKey, tuple[int, Candidate]]:
+def _by_key(pair: LanguagePair, candidates: Sequence[Candidate]) -> dict[PairKey, tuple[int, Candidate]]:
     """Each pair that can be stored, once, with its rank."""
-    source_key, target_key = cache(project.language("source").key), cache(project.language("target").key)
+    source_key, target_key = cache(pair.language("source").key), cache(pair.language("target").key)
     found: dict[PairKey, tuple[int, Candidate]] = {}
     for rank, candidate in enumerate(candidates):
         if max(len(candidate.source), len(candidate.target)) <= MAX_TERM_LENGTH:
@@ -64,12 +64,12 @@ def _figures(rank: int, candidate: Candidate, *, walked: bool) -> dict[str, obje
 
 
 def _item_columns(
-    project: Project, rows: Sequence[tuple[CandidateSet, Candidate, dict[str, object]]]
+    pair: LanguagePair, rows: Sequence[tuple[CandidateSet, Candidate, dict[str, object]]]
 ) -> list[dict[str, object]]:
-    sources = term_ids(project, "source", (candidate.source for _, candidate, _ in rows))
-    targets = term_ids(project, "target", (candidate.target for _, candidate, _ in rows))
+    sources = term_ids(pair.project, pair.source, (candidate.source for _, candidate, _ in rows))
+    targets = term_ids(pair.project, pair.target, (candidate.target for _, candidate, _ in rows))
     return [
-        {"project_id": project.pk, "candidate_set_id": candidate_set.pk, **figures}
+        {"project_id": pair.project_id, "pair_id": pair.pk, "candidate_set_id": candidate_set.pk, **figures}
         | {"source_id": sources[candidate.source], "target_id": targets[candidate.target]}
         for candidate_set, candidate, figures in rows
     ]
@@ -79,7 +79,7 @@ def add_members(
     project: Project, candidate_set: CandidateSet, candidates: Sequence[Candidate], *, walked: bool = False
 ) -> dict[PairKey, Item]:
     """Add the candidates that the set lacks, and return all its members. A walk also renews figures and paths."""
-    members, found = members_by_key(candidate_set), _by_key(project, candidates)
+    members, found = members_by_key(candidate_set), _by_key(project.pair_of(candidate_set), candidates)
     new = [key for key in found if key not in members]
     if len(members) + len(new) > MAX_MEMBERS:
         if not walked:
@@ -97,7 +97,9 @@ def add_members(
         renewed, update_conflicts=True, unique_fields=["id"], update_fields=[*FIGURES, "rank", "parent_rank"]
     )
     rows = [(candidate_set, found[key][1], _figures(*found[key], walked=walked)) for key in new]
-    created = Item.objects.bulk_create(Item(**columns) for columns in _item_columns(project, rows))
+    created = Item.objects.bulk_create(
+        Item(**columns) for columns in _item_columns(project.pair_of(candidate_set), rows)
+    )
     members.update(zip(new, created, strict=True))
     if new or renewed:
         note_change(candidate_set)
@@ -107,8 +109,8 @@ def add_members(
 def add_member(project: Project, candidate_set: CandidateSet, source: str, target: str) -> Item:
     """The member for a pair that a person typed, added if the walk missed it."""
     source, target = checked_term(source), checked_term(target)
-    members = add_members(project, candidate_set, [with_build_figures(project, source, target)])
-    item = members[project.pair_key(source, target)]
+    members = add_members(project, candidate_set, [with_build_figures(project.pair_of(candidate_set), source, target)])
+    item = members[project.pair_of(candidate_set).pair_key(source, target)]
     if withdrawn(candidate_set).filter(pk=item.pk).exists():
         note_change(candidate_set)
     return item
@@ -128,28 +130,28 @@ def drop_unwalked(candidate_set: CandidateSet) -> None:
         note_change(candidate_set)
 
 
-def walk_from(project: Project, source: str) -> list[Candidate]:
-    terms = open_candidates(project)
+def walk_from(pair: LanguagePair, source: str) -> list[Candidate]:
+    terms = open_candidates(pair)
     return [] if terms is None else walk_from_seed(terms, source)
 
 
 @transaction.atomic
-def create_sets(project: Project, proposals: Sequence[Proposal], *, origin: str) -> list[CandidateSet]:
+def create_sets(pair: LanguagePair, proposals: Sequence[Proposal], *, origin: str) -> list[CandidateSet]:
     """Proposed sets, each of its walked members and its seed, in a few queries for all of them."""
     sets = CandidateSet.objects.bulk_create(
-        CandidateSet(project=project, origin=origin, usefulness=proposal.usefulness, revision=1)
+        CandidateSet(project=pair.project, pair=pair, origin=origin, usefulness=proposal.usefulness, revision=1)
         for proposal in proposals
     )
     rows, seed_rows = list[tuple[CandidateSet, Candidate, dict[str, object]]](), []
     for candidate_set, proposal in zip(sets, proposals, strict=True):
-        found = list(_by_key(project, proposal.members).items())[:MAX_MEMBERS]
+        found = list(_by_key(pair, proposal.members).items())[:MAX_MEMBERS]
         members = {key: (member, _figures(rank, member, walked=True)) for key, (rank, member) in found}
         seed = proposal.seed._replace(step=None)
-        if (key := project.pair_key(seed.source, seed.target)) not in members:
+        if (key := pair.pair_key(seed.source, seed.target)) not in members:
             members = dict(list(members.items())[: MAX_MEMBERS - 1]) | {key: (seed, _figures(0, seed, walked=False))}
         seed_rows.append(len(rows) + list(members).index(key))
         rows += [(candidate_set, *member) for member in members.values()]
-    insert_with_defaults(Item, _item_columns(project, rows))
+    insert_with_defaults(Item, _item_columns(pair, rows))
     ids = list(Item.objects.filter(candidate_set__in=sets).order_by("pk").values_list("pk", flat=True))
     for candidate_set, row in zip(sets, seed_rows, strict=True):
         candidate_set.seed_id = ids[row]
@@ -157,10 +159,10 @@ def create_sets(project: Project, proposals: Sequence[Proposal], *, origin: str)
 
 
 def create_set(
-    project: Project, seed: Candidate, walked: Sequence[Candidate], *, origin: str, usefulness: float = 0
+    pair: LanguagePair, seed: Candidate, walked: Sequence[Candidate], *, origin: str, usefulness: float = 0
 ) -> CandidateSet:
     """A proposed set of the walked members and the seed."""
-    return create_sets(project, [Proposal(seed=seed, members=list(walked), usefulness=usefulness)], origin=origin)[0]
+    return create_sets(pair, [Proposal(seed=seed, members=list(walked), usefulness=usefulness)], origin=origin)[0]
 
 
 def as_candidates(candidate_set: CandidateSet) -> tuple[list[int], core.CandidateSet]:

@@ -22,8 +22,10 @@ State = CandidateSet.State
 def tied_sets(project: Project, candidate_set: CandidateSet) -> list[Item]:
     """For each other set in which one of this set's confirmed pairs is confirmed too, one such member."""
     confirmed = _confirmed_pairs(candidate_set)
-    sources = project.terms.filter(side="source", key__in={source for source, _ in confirmed})
-    others = Item.objects.filter(source__in=sources, verdict=Verdict.YES, candidate_set__state=State.ACTIVE)
+    sources = project.terms.filter(language=project.source, key__in={source for source, _ in confirmed})
+    others = Item.objects.filter(
+        pair=candidate_set.pair_id, source__in=sources, verdict=Verdict.YES, candidate_set__state=State.ACTIVE
+    )
     others = others.exclude(candidate_set=candidate_set).with_terms()
     ties = others.select_related("candidate_set__seed__source", "candidate_set__seed__target").order_by("pk")
     return list({item.candidate_set_id: item for item in ties if item.pair_key in confirmed}.values())
@@ -48,6 +50,8 @@ def merge_sets(
         return
     if absorbed == survivor or not absorbed.state == survivor.state == State.ACTIVE:
         raise InputError("Only two different sets that are both under review can be merged.")
+    if absorbed.pair_id != survivor.pair_id:
+        raise InputError("Sets of different languages cannot be merged. Merge their concepts in the term base.")
     items, confirmed = list(absorbed.members.with_terms()), _confirmed_pairs(absorbed, survivor)
     candidates = [
         Candidate(item.source.text, item.target.text, **{name: getattr(item, name) for name in FIGURES})._replace(

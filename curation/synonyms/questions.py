@@ -40,7 +40,7 @@ def own_standing(project: Project, assignment: Assignment) -> Standing:
 def question_on(
     standing: Standing, items: list[int], why: str = Judgment.Why.CHOSEN, sampling_probability: float | None = None
 ) -> Question:
-    build = open_build(standing.project)
+    build = open_build(standing.pair)
     return Question(
         items=items,
         why=why,

@@ -15,7 +15,7 @@ from curation.models import Answer, CandidateSet, Item, Judgment, SeedDecision, 
 from curation.models.sets import CandidateSetQuerySet
 from curation.synonyms.members import add_member, add_members, create_set, drop_unwalked, walk_from, with_build_figures
 from lexicon.data.builds import require_build
-from lexicon.models import Project, User
+from lexicon.models import LanguagePair, Project, User
 from lexicon.termbase.spellings import checked_term
 from mlcore.errors import InputError
 from mlcore.records import Candidate, Side
@@ -30,32 +30,38 @@ def _confirmed(project: Project, items: QuerySet[Item]) -> QuerySet[Item]:
     return without_judges_to_come(project, items.filter(verdict=Verdict.YES, candidate_set__state=State.ACTIVE))
 
 
-def proposals(project: Project) -> CandidateSetQuerySet:
+def proposals(pair: LanguagePair) -> CandidateSetQuerySet:
     """Most useful first, without those whose seed has since been confirmed in another set, or decided on Terms."""
-    settled = _confirmed(project, Item.objects.filter(source=OuterRef("seed__source"), target=OuterRef("seed__target")))
-    decided = project.term_items.filter(standing__answer__in=[TermAnswer.KEEP, TermAnswer.REJECT])
+    settled = _confirmed(
+        pair.project, Item.objects.filter(source=OuterRef("seed__source"), target=OuterRef("seed__target"))
+    )
+    decided = pair.project.term_items.filter(standing__answer__in=[TermAnswer.KEEP, TermAnswer.REJECT])
     on_terms = Q(seed__source__text__in=decided.values("standing__source"))
     on_terms |= Q(seed__source__text__in=decided.values("text"))
-    waiting = project.sets.filter(~Exists(settled), state=State.PROPOSED)
+    waiting = pair.sets.filter(~Exists(settled), state=State.PROPOSED)
     return waiting.exclude(on_terms, origin=CandidateSet.Origin.PROPOSED).with_seed().order_by("-usefulness", "pk")
 
 
-def find_sets(project: Project, state: str = "", text: str = "") -> CandidateSetQuerySet:
+def find_sets(pair: LanguagePair, state: str = "", text: str = "") -> CandidateSetQuerySet:
     """Most useful first. `text` is part of the seed, in either language."""
-    sets = project.sets.filter(state=state) if state else project.sets.all()
+    sets = pair.sets.filter(state=state) if state else pair.sets.all()
     if text:
-        source, target = project.pair_key(text, text)
+        source, target = pair.pair_key(text, text)
         sets = sets.filter(Q(seed__source__key__contains=source) | Q(seed__target__key__contains=target))
     return sets.with_seed().order_by("-usefulness", "pk")
 
 
-def sets_seeded_by(project: Project, source: str, target: str) -> CandidateSetQuerySet:
-    return project.sets.seeded_by(project, source, target)
+def sets_seeded_by(pair: LanguagePair, source: str, target: str) -> CandidateSetQuerySet:
+    return pair.sets.seeded_by(pair, source, target)
 
 
 def _walk_for(project: Project, candidate_set: CandidateSet, seed: Item | None) -> list[Candidate] | None:
     """From a new seed. It is made before the set is locked, since a walk is too slow to hold a lock for."""
-    return walk_from(project, seed.source.text) if seed and seed.pk != candidate_set.seed_id else None
+    return (
+        walk_from(project.pair_of(candidate_set), seed.source.text)
+        if seed and seed.pk != candidate_set.seed_id
+        else None
+    )
 
 
 def place(
@@ -65,7 +71,9 @@ def place(
     is_new_seed = seed != candidate_set.seed_item
     set_state_and_seed(project, candidate_set, state, seed)
     if is_new_seed and candidate_set.origin != CandidateSet.Origin.IMPORTED:
-        add_members(project, candidate_set, walked or walk_from(project, seed.source.text), walked=True)
+        add_members(
+            project, candidate_set, walked or walk_from(project.pair_of(candidate_set), seed.source.text), walked=True
+        )
         if not candidate_set.assignments.exists():
             drop_unwalked(candidate_set)
         reopen_work(project, [candidate_set])
@@ -143,10 +151,10 @@ def _decide(
         earlier = _standing_decision(proposal)
         if not earlier or not _is_own_choice(earlier, user) or _has_answers(proposal):
             return False
-        pair = (seed.source.text, seed.target.text) if seed else None
+        texts = (seed.source.text, seed.target.text) if seed else None
         undo_decision(project, earlier)
         # Going back to the proposed seed walks again, which may have dropped the chosen member.
-        seed = add_member(project, proposal, *pair) if pair else None
+        seed = add_member(project, proposal, *texts) if texts else None
     if seed:
         _keep(project, proposal, user, seed, walked)
     else:
@@ -154,10 +162,10 @@ def _decide(
     return True
 
 
-def last_decision(project: Project, user: User) -> SeedDecision | None:
+def last_decision(pair: LanguagePair, user: User) -> SeedDecision | None:
     """The person's latest decision on a proposal that still stands."""
     later = SeedDecision.objects.filter(candidate_set=OuterRef("candidate_set"), pk__gt=OuterRef("pk"), undone_by=None)
-    own = SeedDecision.objects.filter(candidate_set__project=project, user=user, undone_by=None)
+    own = SeedDecision.objects.filter(candidate_set__pair=pair, user=user, undone_by=None)
     own = own.filter(~Exists(later.exclude(action=Action.UNDO)), action__in=[Action.KEEP, Action.DISCARD])
     return own.filter(previous_state=State.PROPOSED).order_by("-pk").first()
 
@@ -180,62 +188,62 @@ def _undo(project: Project, decision: SeedDecision, walked: list[Candidate] | No
     place(project, candidate_set, decision.previous_state, decision.previous_seed, walked)
 
 
-def _top_usefulness(project: Project) -> float:
-    return (project.sets.aggregate(top=Max("usefulness"))["top"] or 0) + 1
+def _top_usefulness(pair: LanguagePair) -> float:
+    return (pair.sets.aggregate(top=Max("usefulness"))["top"] or 0) + 1
 
 
-def _set_seeded_by(project: Project, source: str, target: str) -> CandidateSet | None:
-    found = sets_seeded_by(project, source, target).first()
+def _set_seeded_by(pair: LanguagePair, source: str, target: str) -> CandidateSet | None:
+    found = sets_seeded_by(pair, source, target).first()
     while found and found.merged_into:
         found = found.merged_into
     return found
 
 
 def set_for_pair(
-    project: Project, source: str, target: str, *, origin: str, walked: Sequence[Candidate] | None = None
+    pair: LanguagePair, source: str, target: str, *, origin: str, walked: Sequence[Candidate] | None = None
 ) -> CandidateSet:
     """The set with this seed or, if there is none, a new proposal at the head of the list.
 
     A caller inside a transaction gives `walked`, since a walk is too slow to hold a lock for.
     """
     source, target = checked_term(source), checked_term(target)
-    if existing := _set_seeded_by(project, source, target):
+    if existing := _set_seeded_by(pair, source, target):
         return existing
-    seed, walked = with_build_figures(project, source, target), walk_from(project, source) if walked is None else walked
+    seed, walked = with_build_figures(pair, source, target), walk_from(pair, source) if walked is None else walked
     with transaction.atomic():
-        lock_project(project)
-        made_meanwhile = _set_seeded_by(project, source, target)
-        return made_meanwhile or create_set(project, seed, walked, origin=origin, usefulness=_top_usefulness(project))
+        lock_project(pair.project)
+        made_meanwhile = _set_seeded_by(pair, source, target)
+        return made_meanwhile or create_set(pair, seed, walked, origin=origin, usefulness=_top_usefulness(pair))
 
 
-def propose_seed(project: Project, source: str, target: str) -> CandidateSet:
+def propose_seed(pair: LanguagePair, source: str, target: str) -> CandidateSet:
     """Put a pair at the head of the proposals. If people have settled it already, return the set that has it."""
     if member := _confirmed(
-        project, Item.objects.matching(project, checked_term(source), checked_term(target))
+        pair.project, Item.objects.matching(pair, checked_term(source), checked_term(target))
     ).first():
-        return project.sets.get(members=member)
-    candidate_set = set_for_pair(project, source, target, origin=CandidateSet.Origin.QUEUED)
-    waiting = project.sets.filter(pk=candidate_set.pk, state=State.PROPOSED)
-    waiting.update(usefulness=_top_usefulness(project))
+        return pair.sets.get(members=member)
+    candidate_set = set_for_pair(pair, source, target, origin=CandidateSet.Origin.QUEUED)
+    waiting = pair.sets.filter(pk=candidate_set.pk, state=State.PROPOSED)
+    waiting.update(usefulness=_top_usefulness(pair))
     # As a person's choice, it is no longer the next build's to rank anew or withdraw.
     waiting.filter(origin=CandidateSet.Origin.PROPOSED).update(origin=CandidateSet.Origin.QUEUED)
     return candidate_set
 
 
-def start_set_from_pair(project: Project, user: User, source: str, target: str) -> CandidateSet:
-    candidate_set = set_for_pair(project, source, target, origin=CandidateSet.Origin.TYPED)
-    keep_set(project, candidate_set, user)
+def start_set_from_pair(pair: LanguagePair, user: User, source: str, target: str) -> CandidateSet:
+    candidate_set = set_for_pair(pair, source, target, origin=CandidateSet.Origin.TYPED)
+    keep_set(pair.project, candidate_set, user)
     return candidate_set
 
 
-def start_set(project: Project, user: User, term: str, side: Side | None = None) -> CandidateSet:
+def start_set(pair: LanguagePair, user: User, term: str, side: Side | None = None) -> CandidateSet:
     """Start from a term in either language, with its best translation as the seed."""
-    term, build = checked_term(term), require_build(project)
+    term, build = checked_term(term), require_build(pair)
     sides: list[Side] = [side] if side else ["source", "target"]
     sides.sort(key=lambda each: -build.graph.term_frequency(term, each))
     for each in sides:
         if seed := best_seed(build, term, each):
-            return start_set_from_pair(project, user, seed.source, seed.target)
+            return start_set_from_pair(pair, user, seed.source, seed.target)
     similar = [found for each in sides for found in build.graph.suggest(term[: max(2, len(term) // 2)], each, 5)]
     hint = f" Similar terms: {', '.join(similar)}." if similar else " Check the spelling, or try a shorter form."
     raise InputError(f"No translation of “{term}” was found in this project's data.{hint}")

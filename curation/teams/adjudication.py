@@ -65,7 +65,7 @@ def rule(judgment: Judgment, items: Sequence[Item]) -> Judgment:
     refuse_if_set_aside(judgment.project, judgment.user)
     judgment.candidate_set, judgment.is_ruling = _owner(items), True
     judgment.how = Judgment.How.GROUP if len(items) > 1 else Judgment.How.SINGLE
-    judgment.with_context = bool(lines_for(judgment.project, items[0].source.text, items[0].target.text, 1))
+    judgment.with_context = bool(lines_for(items[0].pair, items[0].source.text, items[0].target.text, 1))
     return record(judgment, {item.pk: judgment.answer for item in items})
 
 

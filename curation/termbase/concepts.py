@@ -94,7 +94,7 @@ def _reviewers_part(request: ProjectRequest, entry: Entry, source: str, target: 
     return {
         "removed": [row for row in entry.terms.values() if row.removed and row.base_id not in gone],
         "pairs": shown_pairs(entry),
-        "lines": lines_for(project, source, target, EXAMPLES_SHOWN) if source and target else [],
+        "lines": lines_for(project.pair(), source, target, EXAMPLES_SHOWN) if source and target else [],
         "found": [each for each in suggestions_for(entry) if each.kind != "example"] if concept.listed else [],
         "others": _others(request, entry),
         "absorbed": concept.merged.exclude(pk__in=with_sets),

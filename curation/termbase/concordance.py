@@ -60,7 +60,7 @@ def _stretch(text: str, spans: Sequence[Span], *, whole: bool) -> str:
 
 @project_view(Role.ANNOTATOR)
 def concordance(request: ProjectRequest) -> HttpResponse:
-    build = open_build(request.project)
+    build = open_build(request.pair)
     phrase, translation = (" ".join(request.GET.get(name, "").split()) for name in ("q", "translation"))
     context: dict[str, Any] = {"phrase": phrase, "translation": translation, "has_corpus": build and build.concordance}
     if max(len(phrase), len(translation)) > MAX_PHRASE_CHARACTERS:
@@ -97,7 +97,7 @@ def concordance(request: ProjectRequest) -> HttpResponse:
 
 def _propose(project: Project, source: str, target: str) -> tuple[str, str]:
     """What became of the pair, and where to see it."""
-    found = propose_seed(project, source, target)
+    found = propose_seed(project.pair(), source, target)
     if found.state == CandidateSet.State.PROPOSED:
         return "is now first of the proposed seeds", f"{reverse('seeds', args=[project.slug])}?set={found.pk}"
     news = "was discarded as a seed" if found.state == CandidateSet.State.DISCARDED else "has a set already"

@@ -91,7 +91,7 @@ def add_glossary(request: ProjectRequest) -> HttpResponse:
 
 @project_view(Role.REVIEWER, "POST")
 def propose_synonyms(request: ProjectRequest) -> HttpResponse:
-    require_build(request.project)
-    enqueue(request.project, "propose-synonyms", user=request.user)
+    require_build(request.pair)
+    enqueue(request.pair, "propose-synonyms", user=request.user)
     messages.success(request, "Synonyms that imported concepts lack will appear at the head of the Seeds screen.")
     return redirect("lexicon", request.project.slug)

@@ -52,7 +52,7 @@ def translation_place(project: Project, entry: Entry, target: str) -> int | None
 
 def in_dictionary_form(project: Project, term: str, side: Side, words: str) -> str:
     """Words selected in one of a term's sentences, as a glossary would list them."""
-    candidates, words = open_candidates(project), checked_term(words)
+    candidates, words = open_candidates(project.pair()), checked_term(words)
     entry = entry_for(candidates, term)
     if entry and side == "target" and (place := translation_place(project, entry, words)) is not None:
         return entry.translations[place].text
@@ -65,9 +65,9 @@ def in_dictionary_form(project: Project, term: str, side: Side, words: str) -> s
 
 def lines_of(project: Project, term: str, target: str) -> list[Line]:
     """Sentences with this translation, then with each of the others: a wrong one is mended from those."""
-    candidates = open_candidates(project)
+    candidates = open_candidates(project.pair())
     if not candidates or not (entry := entry_for(candidates, term)):
-        return lines_for(project, term, target)
+        return lines_for(project.pair(), term, target)
     place, found = translation_place(project, entry, target), dict[int, Line]()
     lines = [] if place is None else candidates.lines(entry.number, place, LINES_BEFORE_OTHER_TRANSLATIONS)
     for other in range(min(len(entry.translations), LINES_SHOWN)):
@@ -79,13 +79,13 @@ def lines_of(project: Project, term: str, target: str) -> list[Line]:
 
 def example_for(project: Project, entry: Entry | None, source: str, target: str) -> Line | None:
     """The best sentence with the pair as it was kept or, failing that, with the term."""
-    candidates = open_candidates(project)
+    candidates = open_candidates(project.pair())
     if not candidates or not candidates.build.concordance:
         return None
     place = translation_place(project, entry, target) if entry else None
     if entry and place is not None and source == entry.source:
         return candidates.example(entry.number, place)
-    if written := lines_for(project, source, target, 1):
+    if written := lines_for(project.pair(), source, target, 1):
         return written[0]
     language = project.language("target")
     lines, key = candidates.lines(entry.number, limit=LINES_SEARCHED) if entry else [], language.entry_key(target)
@@ -95,7 +95,7 @@ def example_for(project: Project, entry: Entry | None, source: str, target: str)
 def row_for(project: Project, choice: Choice) -> tuple[str, DecidedTerm]:
     """The spelling that names the candidate, and an unsaved row."""
     term = checked_term(choice.term)
-    entry = entry_for(open_candidates(project), term)
+    entry = entry_for(open_candidates(project.pair()), term)
     pair: dict[Side, str] = {"source": choice.source, "target": choice.target}
     is_kept = choice.answer == TermAnswer.KEEP
     for side in choice.selected if is_kept else ():

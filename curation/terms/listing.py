@@ -83,7 +83,7 @@ class Listing:
     """One moment's view of a project's candidates. `further` decisions are taken as made, and are not stored."""
 
     def __init__(self, project: Project, further: Sequence[Decision] = ()) -> None:
-        self.project, self.candidates = project, require_candidates(project)
+        self.project, self.candidates = project, require_candidates(project.pair())
         decided = project.term_items.exclude(standing=None).order_by("standing")
         self._standing = [
             *map(_Standing._make, decided.values_list("pk", "text", "standing__answer", "standing__target")),

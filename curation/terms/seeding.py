@@ -29,7 +29,7 @@ class Variation(NamedTuple):
 
 
 def _unexamined() -> QuerySet[TermItem]:
-    return TermItem.objects.filter(IS_KEPT, examined_in__lt=F("project__current_build"))
+    return TermItem.objects.filter(IS_KEPT, examined_in__lt=F("project__pairs__current_build"))
 
 
 def varied_terms(project: Project) -> QuerySet[TermItem]:
@@ -84,14 +84,14 @@ def release_sets(project: Project, items: Sequence[TermItem]) -> list[TermItem]:
 
 def _set_for(project: Project, item: TermItem, seed: Candidate, walked: list[Candidate]) -> CandidateSet:
     """A set with this seed is taken over, unless people have decided on it: then it stays as they left it."""
-    candidate_set = project.sets.seeded_by(project, seed.source, seed.target).first()
+    candidate_set = project.sets.seeded_by(project.pair(), seed.source, seed.target).first()
     if candidate_set:
         lock_set(candidate_set)
         if candidate_set.state != State.PROPOSED and candidate_set.decisions.exists():
             return candidate_set
         add_members(project, candidate_set, walked, walked=True)
     else:
-        candidate_set = create_set(project, seed, walked, origin=CandidateSet.Origin.TYPED)
+        candidate_set = create_set(project.pair(), seed, walked, origin=CandidateSet.Origin.TYPED)
     candidate_set.origin, candidate_set.usefulness = CandidateSet.Origin.TYPED, seed.frequency or 0
     candidate_set.concept_id = candidate_set.concept_id or item.concept_id
     candidate_set.save(update_fields=["origin", "usefulness", "concept"])
@@ -101,11 +101,11 @@ def _set_for(project: Project, item: TermItem, seed: Candidate, walked: list[Can
 
 def _examine(project: Project, item: TermItem, row: DecidedTerm) -> int | None:
     """Returns the set that it gave the term, if any. One that has a set already gains members with each build."""
-    seed, walked = with_build_figures(project, row.source, row.target), []
+    seed, walked = with_build_figures(project.pair(), row.source, row.target), []
     has_a_set = item.candidate_set and item.candidate_set.state == State.ACTIVE
     if not (has_a_set or row.untranslated):
-        walked = walk_from(project, row.source)
-    is_wanted = bool(walked) and is_worth_asking(project, seed, walked)
+        walked = walk_from(project.pair(), row.source)
+    is_wanted = bool(walked) and is_worth_asking(project.pair(), seed, walked)
     with transaction.atomic():
         lock_project(project)
         still_kept = TermItem.objects.filter(pk=item.pk, standing=row)
@@ -124,7 +124,7 @@ def run_seeding(job: Job, progress: Progress) -> dict[str, Any]:
         progress("Looking for other translations of the kept terms", 0.7 * done / len(items))
         if item.standing and (set_id := _examine(project, item, item.standing)):
             made.append(set_id)
-    rescore(project, part_of(progress, 0.7, 1), made)
+    rescore(project.pair(), part_of(progress, 0.7, 1), made)
     # It runs every minute while people work, and would push all others off the list of recent jobs.
     project.jobs.filter(kind=JOB_KIND, state=Job.State.DONE, pk__lt=job.pk).delete()
     return {"examined": len(items), "sets": len(made)}

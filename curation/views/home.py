@@ -43,10 +43,10 @@ def _judging_step(visitor: Visitor, *, busy: bool) -> Step | None:
     project, user = visitor.project, visitor.user
     if visitor.draws:
         return Step("studies", "Judge the sample", "A study waits for your answers, to measure the term base.")
-    if has_work(project, user) and not _is_choosing_terms(visitor):
+    if has_work(project.pair(), user) and not _is_choosing_terms(visitor):
         return Step("review", "Start reviewing", "Say which candidates are synonyms, one key for each.")
     # The first build brings the example sentences, so it is worth waiting for.
-    if (project.current_build or not busy) and has_word_pairs_waiting(project, user):
+    if (project.current_build or not busy) and has_word_pairs_waiting(project.pair(), user):
         return Step("validate", "Validate word pairs", "Say which of the induced pairs are real translations.")
     if visitor.rulings:
         return Step("adjudication", "Settle the open items", "Rule where people disagreed or were unsure.")

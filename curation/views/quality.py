@@ -5,7 +5,6 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from curation.models import ReviewPolicy
 from curation.synonyms.learning import use_classifier
 from curation.synonyms.scores import current_model
 from lexicon.jobs.queue import enqueue
@@ -32,17 +31,17 @@ def _evaluation_context(result: dict[str, Any]) -> dict[str, Any]:
 
 @project_view(Role.REVIEWER)
 def quality(request: ProjectRequest) -> HttpResponse:
-    project = request.project
-    evaluations, trainings = (project.jobs.filter(kind=kind).order_by("-pk") for kind in ("evaluate", "train"))
+    pair = request.pair
+    evaluations, trainings = (pair.jobs.filter(kind=kind).order_by("-pk") for kind in ("evaluate", "train"))
     evaluated = evaluations.filter(state=Job.State.DONE).first()
     context = {
-        "running": project.jobs.unfinished().filter(kind__in=["evaluate", "train", "rescore"]),
+        "running": pair.jobs.unfinished().filter(kind__in=["evaluate", "train", "rescore"]),
         "evaluation": evaluations.first(),
         "evaluated": evaluated,
         "training": trainings.first(),
-        "versions": project.classifiers.defer("numbers").order_by("-number"),
-        "in_use": ReviewPolicy.of(project).classifier_id,
-        "precision_measured": current_model(project)[1].precision_measured,
+        "versions": pair.classifiers.defer("numbers").order_by("-number"),
+        "in_use": pair.classifiers.filter(in_use=True).values_list("pk", flat=True).first(),
+        "precision_measured": current_model(pair)[1].precision_measured,
         **(_evaluation_context(evaluated.result) if evaluated else {}),
     }
     return render(request, "quality/quality.html", context)
@@ -50,13 +49,13 @@ def quality(request: ProjectRequest) -> HttpResponse:
 
 @project_view(Role.REVIEWER, "POST")
 def start_evaluation(request: ProjectRequest) -> HttpResponse:
-    enqueue(request.project, "evaluate", user=request.user)
+    enqueue(request.pair, "evaluate", user=request.user)
     return redirect("quality", request.project.slug)
 
 
 @project_view(Role.ADMIN, "POST")
 def start_training(request: ProjectRequest) -> HttpResponse:
-    enqueue(request.project, "train", user=request.user)
+    enqueue(request.pair, "train", user=request.user)
     return redirect("quality", request.project.slug)
 
 
@@ -64,5 +63,5 @@ def start_training(request: ProjectRequest) -> HttpResponse:
 def choose_model(request: ProjectRequest) -> HttpResponse:
     """Version 0 is the starter model."""
     number = whole_number(request.POST.get("version"))
-    use_classifier(request.project, get_object_or_404(request.project.classifiers, number=number) if number else None)
+    use_classifier(request.pair, get_object_or_404(request.pair.classifiers, number=number) if number else None)
     return redirect("quality", request.project.slug)

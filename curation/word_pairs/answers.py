@@ -27,7 +27,7 @@ def answer_word_pair(judgment: Judgment, item: Item) -> Judgment:
     was_handed_out = item.claims.filter(user=judgment.user).exists()
     judgment.why = Judgment.Why.GUIDED if was_handed_out else Judgment.Why.CHOSEN
     judgment.blind = ReviewPolicy.of(project).blind
-    judgment.with_context = bool(lines_for(project, item.source.text, item.target.text, 1))
+    judgment.with_context = bool(lines_for(project.pair_of(item), item.source.text, item.target.text, 1))
     return record(judgment, {item.pk: judgment.answer})
 
 
@@ -50,9 +50,9 @@ def _valid_terms(project: Project, user: User, item: Item) -> tuple[str, str]:
 
 def start_set_from_word_pair(project: Project, user: User, item: Item) -> CandidateSet:
     """Look for a valid pair's synonyms. They join the concept that the pair already has."""
-    require_build(project)
+    require_build(project.pair_of(item))
     source, target = _valid_terms(project, user, item)
-    candidate_set = set_for_pair(project, source, target, origin=CandidateSet.Origin.TYPED)
+    candidate_set = set_for_pair(project.pair_of(item), source, target, origin=CandidateSet.Origin.TYPED)
     with transaction.atomic():
         if item.concept and item.concept.pairs.filter(source__text=source, target__text=target).exists():
             project.sets.filter(pk=candidate_set.pk, concept=None).update(concept=item.concept)

@@ -5,7 +5,7 @@ from typing import Any
 from curation.models import Item
 from lexicon.data.builds import open_build
 from lexicon.data.concordances import lines_for
-from lexicon.models import Project
+from lexicon.models import LanguagePair
 from mlcore.languages import Language
 from mlcore.phrases.graph import TermPair
 
@@ -18,27 +18,27 @@ def _extends(language: Language, longer: str, word: str) -> bool:
     return key != word and word in (language.words(key) if language.spaced else key)
 
 
-def completions(project: Project, item: Item) -> list[TermPair]:
+def completions(pair: LanguagePair, item: Item) -> list[TermPair]:
     """The corpus's most frequent term pairs that hold both words and are longer on one side or on both."""
-    build = open_build(project)
+    build = open_build(pair)
     if not build:
         return []
     graph, (source, target) = build.graph, item.pair_key
     found = graph.longer_pairs(source, target, COMPLETIONS_OFFERED)
-    for pair in graph.translations(source, "source", TRANSLATIONS_SEARCHED):
-        found += [pair] if _extends(build.target, pair.target, target) else []
-    for pair in graph.translations(target, "target", TRANSLATIONS_SEARCHED):
-        found += [pair] if _extends(build.source, pair.source, source) else []
-    return sorted((pair for pair in found if pair.frequency), key=lambda pair: -pair.frequency)[:COMPLETIONS_OFFERED]
+    for each in graph.translations(source, "source", TRANSLATIONS_SEARCHED):
+        found += [each] if _extends(build.target, each.target, target) else []
+    for each in graph.translations(target, "target", TRANSLATIONS_SEARCHED):
+        found += [each] if _extends(build.source, each.source, source) else []
+    return sorted((each for each in found if each.frequency), key=lambda each: -each.frequency)[:COMPLETIONS_OFFERED]
 
 
-def evidence_for(project: Project, item: Item) -> dict[str, Any]:
+def evidence_for(pair: LanguagePair, item: Item) -> dict[str, Any]:
     """The context of word_pairs/asked.html, word_pairs/answer_fields.html and parts/concordance.html."""
     source, target = item.source.text, item.target.text
     return {
         "item": item,
-        "source_hint": project.language("source").part_of_speech(source),
-        "target_hint": project.language("target").part_of_speech(target),
-        "completions": completions(project, item),
-        "lines": lines_for(project, source, target),
+        "source_hint": pair.language("source").part_of_speech(source),
+        "target_hint": pair.language("target").part_of_speech(target),
+        "completions": completions(pair, item),
+        "lines": lines_for(pair, source, target),
     }

@@ -15,7 +15,7 @@ from curation.word_pairs.ranked import RankedLexicon, check_filter_names, requir
 from lexicon.data.builds import build_is_due
 from lexicon.data.document_maps import dictionary_pairs, mapped_texts
 from lexicon.jobs.queue import enqueue
-from lexicon.models import Job, Project, Resource, User
+from lexicon.models import Job, LanguagePair, Resource, User
 from lexicon.models.terms import MAX_TERM_LENGTH
 from mlcore.bitext import InducedLexicon, filters, induce, specificity
 from mlcore.corpus.segments import read_segments
@@ -30,30 +30,30 @@ FILTERED_WITH = (Kind.DICTIONARY, Kind.GENERAL_CORPUS)
 HIGHEST_PLATEAU = 1000
 
 
-def _inputs(project: Project) -> list[Resource]:
-    return list(project.resources.ready().filter(kind__in=[*INDUCED_FROM, *FILTERED_WITH]))
+def _inputs(pair: LanguagePair) -> list[Resource]:
+    return list(pair.project.resources.ready().filter(kind__in=[*INDUCED_FROM, *FILTERED_WITH]))
 
 
-def can_induce(project: Project) -> bool:
-    return project.resources.ready().filter(kind__in=INDUCED_FROM).exists()
+def can_induce(pair: LanguagePair) -> bool:
+    return pair.project.resources.ready().filter(kind__in=INDUCED_FROM).exists()
 
 
-def _require_text(project: Project) -> None:
-    if not can_induce(project):
-        raise InputError(f"“{project}” has no text to induce word pairs from. Import documents or a corpus first.")
+def _require_text(pair: LanguagePair) -> None:
+    if not can_induce(pair):
+        raise InputError(f"“{pair.project}” has no text to induce word pairs from. Import documents or a corpus first.")
 
 
-def start_induction(project: Project, user: User) -> Job:
+def start_induction(pair: LanguagePair, user: User) -> Job:
     """Queue the induction and, since validation takes its example sentences from the build, a build if one is due."""
-    _require_text(project)
-    job = enqueue(project, "induce", user=user)
-    if build_is_due(project) and not project.jobs.unfinished().filter(kind="build").exists():
-        enqueue(project, "build", user=user)
+    _require_text(pair)
+    job = enqueue(pair, "induce", user=user)
+    if build_is_due(pair) and not pair.jobs.unfinished().filter(kind="build").exists():
+        enqueue(pair, "build", user=user)
     return job
 
 
 def is_out_of_date(settings: WordPairList) -> bool:
-    return settings.resources != [resource.pk for resource in _inputs(settings.project)]
+    return settings.resources != [resource.pk for resource in _inputs(settings.pair)]
 
 
 def _segments(resources: Iterable[Resource], kind: str) -> Iterator[Segment]:
@@ -67,8 +67,8 @@ def _can_be_a_term(language: Language, word: str) -> bool:
     return len(word) <= MAX_TERM_LENGTH and (word.isalpha() or ("\0" not in word and language.key(word) == word))
 
 
-def _ranked(project: Project, resources: list[Resource], progress: Progress) -> RankedLexicon:
-    languages = project.language("source"), project.language("target")
+def _ranked(pair: LanguagePair, resources: list[Resource], progress: Progress) -> RankedLexicon:
+    languages = pair.language("source"), pair.language("target")
     kinds = {resource.kind for resource in resources}
     share = 0.6 if Kind.GENERAL_CORPUS in kinds else 0.95
     bitexts = (text for resource in resources if resource.kind == Kind.DOCUMENTS for text in mapped_texts(resource))
@@ -83,27 +83,28 @@ def _ranked(project: Project, resources: list[Resource], progress: Progress) -> 
         flags["general-corpus"] = filters.in_general_corpus(entries, general)
     progress("Ranking the word pairs", 0.95)
     if Kind.DICTIONARY in kinds:
-        listed = {project.pair_key(*pair) for pair in dictionary_pairs(project)}
-        flags["dictionary"] = filters.in_dictionary(entries, lambda *pair: pair in listed, *languages)
+        listed = {pair.pair_key(*texts) for texts in dictionary_pairs(pair.project)}
+        flags["dictionary"] = filters.in_dictionary(entries, lambda *keys: keys in listed, *languages)
     scores = specificity(lexicon, *languages, general=general, listed=flags.get("dictionary"))
     return RankedLexicon(lexicon, np.array(scores), {name: np.array(each, bool) for name, each in flags.items()})
 
 
 def run_induction(job: Job, progress: Progress) -> dict[str, Any]:
     """Judgments hang on the words, not on an induction, so they all stay. A failure leaves the last list serving."""
-    project = job.project
-    _require_text(project)
-    resources = _inputs(project)
-    ranked = _ranked(project, resources, progress)
+    pair = job.language_pair
+    _require_text(pair)
+    resources = _inputs(pair)
+    ranked = _ranked(pair, resources, progress)
     progress("Storing", 1)
-    new = WordPairList(project=project, uid=uuid4())
+    new = WordPairList(pair=pair, uid=uuid4())
     ranked.save(new.folder)
-    # A request that began on the previous list may still have to read it.
-    kept = {uid.hex for uid in [new.uid, *WordPairList.objects.filter(project=project).values_list("uid", flat=True)]}
+    # A request that began on the previous list may still have to read it, and other languages' lists lie beside it.
+    lists = WordPairList.objects.filter(pair__project=job.project)
+    kept = {uid.hex for uid in [new.uid, *lists.values_list("uid", flat=True)]}
     facts = {"uid": new.uid, "resources": [resource.pk for resource in resources], "induced_at": timezone.now()}
     with transaction.atomic():
-        WordPairList.objects.update_or_create(project=project, defaults=facts)
-        project.word_pair_claims.update(position=0)
+        WordPairList.objects.update_or_create(pair=pair, defaults=facts)
+        pair.word_pair_claims.update(position=0)
     for folder in new.folder.parent.iterdir():
         if folder.name not in kept:
             shutil.rmtree(folder, ignore_errors=True)
@@ -118,11 +119,11 @@ def check_cut_off(plateau: int, recall: float | None) -> None:
 
 
 @transaction.atomic
-def choose_word_pairs(project: Project, *, plateau: int, recall: float | None, filter_names: Collection[str]) -> None:
+def choose_word_pairs(pair: LanguagePair, *, plateau: int, recall: float | None, filter_names: Collection[str]) -> None:
     """Set the cut-off and the filters. Nothing is deleted, so any choice can be taken back."""
     check_cut_off(plateau, recall)
     check_filter_names(filter_names)
-    settings = require_selection(project).settings
+    settings = require_selection(pair).settings
     settings.plateau, settings.recall, settings.filters = plateau, recall, sorted(set(filter_names))
     settings.save(update_fields=["plateau", "recall", "filters"])
-    project.word_pair_claims.update(position=0)
+    pair.word_pair_claims.update(position=0)

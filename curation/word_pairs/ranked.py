@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from curation.models import WordPairList
-from lexicon.models import Project
+from lexicon.models import LanguagePair
 from mlcore.bitext import InducedLexicon, WordPair
 from mlcore.errors import InputError
 
@@ -108,17 +108,17 @@ class Selection:
         return int(found[0]) if len(found) else None
 
 
-def open_selection(project: Project) -> Selection | None:
+def open_selection(pair: LanguagePair) -> Selection | None:
     """None before the first induction, and after a restore, which brings the settings back without the files."""
-    settings = WordPairList.objects.filter(project=project).first()
+    settings = WordPairList.objects.filter(pair=pair).first()
     if not settings:
         return None
-    settings.project = project
+    settings.pair = pair
     return Selection(settings, _load(settings.folder)) if settings.folder.exists() else None
 
 
-def require_selection(project: Project) -> Selection:
-    selection = open_selection(project)
+def require_selection(pair: LanguagePair) -> Selection:
+    selection = open_selection(pair)
     if selection is None:
-        raise InputError(f"“{project}” has no word pairs yet. Induce them first, on the Word pairs screen.")
+        raise InputError(f"“{pair}” has no word pairs yet. Induce them first, on the Word pairs screen.")
     return selection

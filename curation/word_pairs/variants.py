@@ -7,7 +7,7 @@ from curation.models import Item
 from curation.models.sets import ItemQuerySet
 from curation.word_pairs.ranked import open_selection, require_selection
 from lexicon.data.builds import open_build
-from lexicon.models import Project
+from lexicon.models import LanguagePair
 from lexicon.termbase.spellings import checked_term, term_ids
 from mlcore.bitext import WordPair
 from mlcore.records import Side
@@ -15,18 +15,18 @@ from mlcore.records import Side
 SPELLINGS_SAMPLED = 20
 
 
-def lexicon_variant(project: Project, plateau: int, filters: Collection[str] = ()) -> list[WordPair]:
+def lexicon_variant(pair: LanguagePair, plateau: int, filters: Collection[str] = ()) -> list[WordPair]:
     """The pairs on or above a plateau that pass the filters, named as in `ranked.FILTERS`; most specific first.
 
     Raises InputError if nothing has been induced, or if a filter lacks its dictionary or general corpus.
     """
-    ranked = require_selection(project).ranked
+    ranked = require_selection(pair).ranked
     return [ranked.lexicon.entries[number] for number in ranked.select(ranked.cut_off(plateau), filters).tolist()]
 
 
-def spelling(project: Project, side: Side, word: str) -> str:
+def spelling(pair: LanguagePair, side: Side, word: str) -> str:
     """How the corpus writes a word. A capital is kept only if it is never left off, since titles add their own."""
-    build = open_build(project)
+    build = open_build(pair)
     if not build or not build.concordance:
         return word
     text, seen = build.concordance.text(side), Counter[str]()
@@ -37,25 +37,26 @@ def spelling(project: Project, side: Side, word: str) -> str:
     return next((written for written in usual if written.islower()), usual[0] if usual else word)
 
 
-def items_among(project: Project, entries: Sequence[WordPair]) -> ItemQuerySet:
+def items_among(pair: LanguagePair, entries: Sequence[WordPair]) -> ItemQuerySet:
     """The rows that exist for a page of entries, and perhaps some that pair the same words otherwise."""
-    sources = project.terms.filter(side="source", key__in={entry.source for entry in entries})
-    return Item.objects.filter(candidate_set=None, source__in=sources, target__key__in={e.target for e in entries})
+    sources = pair.project.terms.filter(language=pair.source, key__in={entry.source for entry in entries})
+    return pair.items.filter(candidate_set=None, source__in=sources, target__key__in={e.target for e in entries})
 
 
-def item_for(project: Project, source: str, target: str) -> Item:
+def item_for(pair: LanguagePair, source: str, target: str) -> Item:
     """The row that judgments on this word pair hang on, made when it is first needed. It is matched by key."""
     source, target = checked_term(source), checked_term(target)
-    if item := Item.objects.filter(candidate_set=None).matching(project, source, target).with_terms().first():
+    if item := Item.objects.filter(candidate_set=None).matching(pair, source, target).with_terms().first():
         return item
-    selection, links = open_selection(project), None
-    if selection is not None and (number := selection.ranked.numbers.get(project.pair_key(source, target))) is not None:
+    selection, links = open_selection(pair), None
+    if selection is not None and (number := selection.ranked.numbers.get(pair.pair_key(source, target))) is not None:
         links = selection.ranked.lexicon.entries[number].links
-    source, target = spelling(project, "source", source), spelling(project, "target", target)
+    source, target = spelling(pair, "source", source), spelling(pair, "target", target)
     return Item.objects.get_or_create(
-        project=project,
+        project=pair.project,
+        pair=pair,
         candidate_set=None,
-        source_id=term_ids(project, "source", [source])[source],
-        target_id=term_ids(project, "target", [target])[target],
+        source_id=term_ids(pair.project, pair.source, [source])[source],
+        target_id=term_ids(pair.project, pair.target, [target])[target],
         defaults={"frequency": links},
     )[0]

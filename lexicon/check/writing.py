@@ -162,7 +162,7 @@ def _write(project: Project, batches: Iterable[Batch], folder: Path) -> dict[str
 
 def check_corpus(project: Project, folder: Path, progress: Progress) -> dict[str, Any]:
     """Of the current build, in which identical segments stand once."""
-    corpus = require_build(project).concordance
+    corpus = require_build(project.pair()).concordance
     if not corpus:
         raise InputError("The project has no parallel text to check. Add some and build, or check a translated file.")
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from lexicon.jobs.parts import run_parts
 from lexicon.jobs.queue import enqueue
-from lexicon.models import Build, ConceptPair, Job, Project, Resource
+from lexicon.models import Build, ConceptPair, Job, LanguagePair, Resource
 from lexicon.termbase.spellings import recompute_keys
 from mlcore import build as core
 from mlcore.build.plan import FORMAT_VERSION
@@ -30,43 +30,43 @@ MAX_GENERAL_SEGMENTS = 50_000
 # Requests that began on the previous build get this long to finish.
 RETIREMENT_DELAY = timedelta(minutes=5)
 
-# One for each project: the disk space of a deleted build is not freed while a process still maps its files.
+# One for each language pair: the disk space of a deleted build is not freed while a process still maps its files.
 _opened: dict[int, core.Build] = {}
 opened_candidates: dict[int, TermCandidates] = {}
 
 
-def open_build(project: Project) -> core.Build | None:
-    """The project's current build, or None before the first. An outdated one serves while it is made again."""
-    build = project.current_build
+def open_build(pair: LanguagePair) -> core.Build | None:
+    """The pair's current build, or None before the first. An outdated one serves while it is made again."""
+    build = pair.current_build
     if not build:
         return None
-    build.project = project
-    opened = _opened.get(project.pk)
+    build.pair = pair
+    opened = _opened.get(pair.pk)
     if not opened or opened.folder != build.folder or opened.is_outdated:
-        renew_build(project)
+        renew_build(pair)
     if not opened or opened.folder != build.folder:
-        close_build(project)
-        opened = _opened[project.pk] = core.Build(build.folder)
+        close_build(pair)
+        opened = _opened[pair.pk] = core.Build(build.folder)
     return opened
 
 
-def renew_build(project: Project, *, even_if_cancelled: bool = False) -> Job | None:
+def renew_build(pair: LanguagePair, *, even_if_cancelled: bool = False) -> Job | None:
     """The job that is making an outdated build again, started if need be. One that failed waits for a retry."""
-    build = project.current_build
+    build = pair.current_build
     if not build or not core.is_outdated(build.folder) or not can_be_made_again(build):
         return None
     arguments = {"build": build.pk, "format": FORMAT_VERSION}
-    last = project.jobs.filter(kind="rebuild", arguments=arguments).order_by("pk").last()
+    last = pair.jobs.filter(kind="rebuild", arguments=arguments).order_by("pk").last()
     if last and not (even_if_cancelled and last.state == Job.State.CANCELLED):
         return None if last.finished else last
-    is_being_replaced = project.jobs.filter(kind="build", state=Job.State.RUNNING).exists()
-    return None if is_being_replaced else enqueue(project, "rebuild", arguments)
+    is_being_replaced = pair.jobs.filter(kind="build", state=Job.State.RUNNING).exists()
+    return None if is_being_replaced else enqueue(pair, "rebuild", arguments)
 
 
-def close_build(project: Project) -> None:
+def close_build(pair: LanguagePair) -> None:
     """Let go of its mapped files, which Windows cannot delete while they are open."""
-    _opened.pop(project.pk, None)
-    opened_candidates.pop(project.pk, None)
+    _opened.pop(pair.pk, None)
+    opened_candidates.pop(pair.pk, None)
 
 
 def close_builds() -> None:
@@ -74,57 +74,59 @@ def close_builds() -> None:
     opened_candidates.clear()
 
 
-def require_build(project: Project) -> core.Build:
-    build = open_build(project)
+def require_build(pair: LanguagePair) -> core.Build:
+    build = open_build(pair)
     if not build:
-        raise InputError(f"“{project}” has not been built yet. Import a corpus or a phrase table, then build.")
+        raise InputError(f"“{pair}” has not been built yet. Import a corpus or a phrase table, then build.")
     return build
 
 
-def can_build(project: Project) -> bool:
-    return project.resources.ready().filter(kind__in=TERM_SOURCES).exists()
+def can_build(pair: LanguagePair) -> bool:
+    return pair.project.resources.ready().filter(kind__in=TERM_SOURCES).exists()
 
 
-def _inputs(project: Project) -> dict[str, Any]:
-    resources = project.resources.ready().filter(kind__in=BUILT_FROM)
-    return {"resources": list(resources.values_list("pk", flat=True)), "settings": project.build_settings}
+def _inputs(pair: LanguagePair) -> dict[str, Any]:
+    resources = pair.project.resources.ready().filter(kind__in=BUILT_FROM)
+    return {"resources": list(resources.values_list("pk", flat=True)), "settings": pair.project.build_settings}
 
 
-def build_is_due(project: Project) -> bool:
+def build_is_due(pair: LanguagePair) -> bool:
     """Whether the resources or settings differ from those of the current build."""
-    return can_build(project) and (not project.current_build or project.current_build.inputs != _inputs(project))
+    return can_build(pair) and (not pair.current_build or pair.current_build.inputs != _inputs(pair))
 
 
-def _known_pairs(project: Project) -> list[tuple[str, str]]:
+def _known_pairs(pair: LanguagePair) -> list[tuple[str, str]]:
     """The term base holds both the glossary's pairs and those that people confirmed."""
-    pairs = ConceptPair.objects.filter(concept__project=project, concept__listed=True)
+    pairs = ConceptPair.objects.filter(
+        concept__project=pair.project, target__language=pair.target, concept__listed=True
+    )
     texts = pairs.filter(removed=False, mistranslation=False).order_by("pk").values_list("source__text", "target__text")
     return list(texts[:MAX_KNOWN_PAIRS])
 
 
-def make_candidates(project: Project, build: core.Build, progress: Progress = silent) -> TermCandidates:
+def make_candidates(pair: LanguagePair, build: core.Build, progress: Progress = silent) -> TermCandidates:
     """A build's term candidates, made with what else the project knows unless it has them already."""
     if has_candidates(build):
         return candidates_of(build)
-    corpora = project.resources.ready().filter(kind=Kind.GENERAL_CORPUS).order_by("pk")
+    corpora = pair.project.resources.ready().filter(kind=Kind.GENERAL_CORPUS).order_by("pk")
     segments = ((segment.source, segment.target) for corpus in corpora for segment in read_segments(corpus.table))
     general = list(islice(segments, MAX_GENERAL_SEGMENTS))
-    return candidates_of(build, general=general, known=_known_pairs(project), progress=progress)
+    return candidates_of(build, general=general, known=_known_pairs(pair), progress=progress)
 
 
 def _plan(build: Build) -> core.BuildPlan:
-    project = build.project
+    pair, project = build.pair, build.pair.project
     resources = project.resources.filter(pk__in=build.inputs["resources"]).order_by("pk")
     return core.BuildPlan(
         source=project.source,
-        target=project.target,
+        target=pair.target,
         settings=core.BuildSettings.from_dict(build.inputs["settings"]),
         corpora=[core.CorpusInput(r.pk, r.table) for r in resources if r.kind in (Kind.CORPUS, Kind.DOCUMENTS)],
         phrase_tables=[
             core.TableInput(r.table, r.options.get("reverse", False)) for r in resources if r.kind == Kind.PHRASE_TABLE
         ],
         dictionaries=[r.table for r in resources if r.kind == Kind.DICTIONARY],
-        known_pairs=_known_pairs(project),
+        known_pairs=_known_pairs(pair),
     )
 
 
@@ -134,11 +136,11 @@ def _prepared(build: Build) -> Build:
     return build
 
 
-def _start_or_resume(project: Project, inputs: dict[str, Any]) -> Build:
+def _start_or_resume(pair: LanguagePair, inputs: dict[str, Any]) -> Build:
     """An unfinished build of the same inputs is carried on, so that no finished shard is done again."""
-    begun = (build for build in project.builds.filter(finished_at=None) if build.inputs == inputs)
+    begun = (build for build in pair.builds.filter(finished_at=None) if build.inputs == inputs)
     resumable = (build for build in begun if build.folder.exists() and not core.is_outdated(build.folder))
-    build = _prepared(next(resumable, Build(project=project, inputs=inputs)))
+    build = _prepared(next(resumable, Build(pair=pair, inputs=inputs)))
     if not build.pk:
         build.save()
     return build
@@ -149,50 +151,50 @@ def _run_shards(job: Job, build: Build, progress: Progress) -> None:
     while shards := core.pending_shards(build.folder):
         parts = {shard: {"build": build.pk, "shard": shard} for shard in shards}
         run_parts(job, "build-shard", parts, lambda: sharing(*core.build_progress(build.folder)))
-    make_candidates(build.project, core.Build(build.folder), part_of(progress, 0.85, 1))
+    make_candidates(build.pair, core.Build(build.folder), part_of(progress, 0.85, 1))
     progress("Finishing the build", 1)
 
 
 def make_build(job: Job, progress: Progress) -> None:
     """Build from the project's resources and make the result current. A failure leaves the last build serving."""
-    project = job.project
-    if not can_build(project):
-        raise InputError(f"“{project}” has nothing to build from. Import a corpus, documents or a phrase table first.")
-    build = _start_or_resume(project, _inputs(project))
+    pair = job.language_pair
+    if not can_build(pair):
+        raise InputError(f"“{pair}” has nothing to build from. Import a corpus, documents or a phrase table first.")
+    build = _start_or_resume(pair, _inputs(pair))
     _run_shards(job, build, progress)
     build.summary, build.finished_at = core.Build(build.folder).summary, timezone.now()
-    project.current_build = build
+    pair.current_build = build
     with transaction.atomic():
         build.save()
-        project.save(update_fields=["current_build"])
+        pair.save(update_fields=["current_build"])
 
 
 def can_be_made_again(build: Build) -> bool:
     """Not once a resource that it was made from has been removed."""
     wanted = build.inputs["resources"]
-    return build.project.resources.ready().filter(pk__in=wanted).count() == len(wanted)
+    return build.pair.project.resources.ready().filter(pk__in=wanted).count() == len(wanted)
 
 
 def run_rebuild(job: Job, progress: Progress) -> None:
     """Make a build's files again from what it was made from. Unlike a new build, this changes no set."""
-    project, pk = job.project, job.arguments["build"]
-    if project.current_build_id not in (None, pk):
+    pair, pk = job.language_pair, job.arguments["build"]
+    if pair.current_build_id not in (None, pk):
         return
-    build = project.builds.filter(pk=pk).first()
+    build = pair.builds.filter(pk=pk).first()
     if not build or not can_be_made_again(build):
-        raise InputError(f"The data of “{project}” has changed since its last build. Start a new build.")
+        raise InputError(f"The data of “{pair}” has changed since its last build. Start a new build.")
     # Outdated files are in use, so their successors get a folder of their own.
-    made = _start_or_resume(project, build.inputs) if core.is_outdated(build.folder) else _prepared(build)
+    made = _start_or_resume(pair, build.inputs) if core.is_outdated(build.folder) else _prepared(build)
     _run_shards(job, made, progress)
-    recompute_keys(project)
+    recompute_keys(job.project)
     summary = core.Build(made.folder).summary
     with transaction.atomic():
-        project.builds.filter(pk=made.pk, finished_at=None).update(summary=summary, finished_at=build.finished_at)
-        Project.objects.filter(Q(current_build=None) | Q(current_build=build), pk=project.pk).update(current_build=made)
+        pair.builds.filter(pk=made.pk, finished_at=None).update(summary=summary, finished_at=build.finished_at)
+        job.project.pairs.filter(Q(current_build=None) | Q(current_build=build), pk=pair.pk).update(current_build=made)
 
 
 def run_build_shard(job: Job, progress: Progress) -> None:
-    core.run_shard(job.project.builds.get(pk=job.arguments["build"]).folder, job.arguments["shard"], progress)
+    core.run_shard(job.language_pair.builds.get(pk=job.arguments["build"]).folder, job.arguments["shard"], progress)
 
 
 def clear_old_builds() -> None:
@@ -200,10 +202,10 @@ def clear_old_builds() -> None:
     lately = timezone.now() - RETIREMENT_DELAY
     building = Job.objects.unfinished().filter(kind__in=["build", "rebuild"])
     unsettled = building | Job.objects.filter(kind="rebuild", finished_at__gte=lately)
-    for project in Project.objects.filter(current_build__finished_at__lt=lately).exclude(jobs__in=unsettled):
-        resumable = Q(finished_at=None, pk__gt=project.current_build_id)
-        for build in project.builds.exclude(resumable | Q(pk=project.current_build_id)):
-            close_build(project)
+    for pair in LanguagePair.objects.filter(current_build__finished_at__lt=lately).exclude(jobs__in=unsettled):
+        resumable = Q(finished_at=None, pk__gt=pair.current_build_id)
+        for build in pair.builds.exclude(resumable | Q(pk=pair.current_build_id)):
+            close_build(pair)
             shutil.rmtree(build.folder, ignore_errors=True)
             # Windows keeps a file that another process has mapped, and the row is the reminder to try again.
             if not build.folder.exists():

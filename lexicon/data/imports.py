@@ -73,14 +73,14 @@ def follow_imports(project: Project, user: User | None, *, data_changed: bool = 
     waiting = Q(job=None) | Q(job__in=project.jobs.unfinished())
     if project.resources.filter(waiting, state=Resource.State.STAGED).exists():
         return
-    is_due = build_is_due(project)
+    is_due = build_is_due(project.pair())
     if not data_changed and (not is_due or _is_being_built(project)):
         return
     # A project with raw documents gets word pairs unasked. Others get them when an admin asks.
     if project.resources.ready().filter(kind=Resource.Kind.DOCUMENTS).exists():
-        enqueue(project, "induce", user=user)
+        enqueue(project.pair(), "induce", user=user)
     if is_due:
-        enqueue(project, "build", user=user)
+        enqueue(project.pair(), "build", user=user)
 
 
 def run_import(job: Job, progress: Progress) -> dict[str, Any]:

@@ -55,7 +55,7 @@ def _build_status(project: Project) -> DataStatus | None:
     if build_is_incomplete(project):
         text = "The build in use is incomplete: it was stopped before its proposals were ready."
         return DataStatus(project, text, "Build again", is_fault=True)
-    if not build_is_due(project):
+    if not build_is_due(project.pair()):
         return None
     last = project.jobs.filter(kind="build").order_by("-finished_at").first()
     if last and last.state != Job.State.DONE:

@@ -13,11 +13,6 @@ from lexicon.models import Job
 from mlcore.errors import InputError
 
 
-def offer_part(job: Job, kind: str, name: str, arguments: dict[str, Any]) -> None:
-    """For any idle worker to take while the job goes on. The next `run_parts` sees it through."""
-    dispatch(create_job(job.project, kind, arguments, subject=name, parent=job))
-
-
 def run_parts(job: Job, kind: str, parts: dict[str, dict[str, Any]], report: Callable[[], None]) -> None:
     """Offer the parts to every worker, and work through them here as well, so that one worker is enough.
 
@@ -28,7 +23,7 @@ def run_parts(job: Job, kind: str, parts: dict[str, dict[str, Any]], report: Cal
         offered = set(job.parts.values_list("subject", flat=True))
         for name, arguments in parts.items():
             if name not in offered:
-                part = create_job(job.project, kind, arguments, subject=name, parent=job)
+                part = create_job(job.owner, kind, arguments, subject=name, parent=job)
                 if len(parts) > 1:
                     dispatch(part)
     while job.parts.unfinished().exists():

@@ -12,14 +12,14 @@ from django.utils.module_loading import import_string
 
 from lexicon.jobs.kinds import TASK_NAME
 from lexicon.jobs.liveness import worker_is_alive
-from lexicon.models import Job, Project, User
+from lexicon.models import Job, LanguagePair, Project, User
 from lexicon.models.jobs import JobQuerySet
 
 logger = logging.getLogger(__name__)
 
 
 def create_job(
-    project: Project,
+    owner: Project | LanguagePair,
     kind: str,
     arguments: dict[str, Any] | None = None,
     *,
@@ -28,8 +28,10 @@ def create_job(
     parent: Job | None = None,
 ) -> Job:
     """A queued job that no worker has been told of yet. The same request, still waiting, is not queued twice."""
-    job = Job(project=project, kind=kind, arguments=arguments or {}, subject=subject, created_by=user, parent=parent)
-    waiting = project.jobs.filter(kind=kind, state=Job.State.QUEUED, parent=parent, arguments=job.arguments).first()
+    project, pair = (owner.project, owner) if isinstance(owner, LanguagePair) else (owner, None)
+    job = Job(project=project, pair=pair, kind=kind, arguments=arguments or {}, subject=subject)
+    job.created_by, job.parent = user, parent
+    waiting = owner.jobs.filter(kind=kind, state=Job.State.QUEUED, parent=parent, arguments=job.arguments).first()
     if waiting:
         return waiting
     job.exclusive = job.definition.exclusive
@@ -38,9 +40,14 @@ def create_job(
 
 
 def enqueue(
-    project: Project, kind: str, arguments: dict[str, Any] | None = None, *, subject: str = "", user: User | None = None
+    owner: Project | LanguagePair,
+    kind: str,
+    arguments: dict[str, Any] | None = None,
+    *,
+    subject: str = "",
+    user: User | None = None,
 ) -> Job:
-    return dispatch(create_job(project, kind, arguments, subject=subject, user=user))
+    return dispatch(create_job(owner, kind, arguments, subject=subject, user=user))
 
 
 def dispatch(job: Job) -> Job:

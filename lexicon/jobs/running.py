@@ -121,7 +121,9 @@ def _record_end(job: Job, outcome: dict[str, Any] | None) -> None:
             requeue(job)
         elif end_job(job, _claimed(job), **outcome):
             job.parts.all().delete()
-    waiting = job.project.jobs.filter(kind=job.kind, state=Job.State.QUEUED, exclusive=True).order_by("pk")
+    waiting = job.project.jobs.filter(kind=job.kind, pair=job.pair_id, state=Job.State.QUEUED, exclusive=True).order_by(
+        "pk"
+    )
     for follower in waiting[:1]:
         dispatch(follower)
 

@@ -1,7 +1,7 @@
 from lexicon.models.concepts import Concept, ConceptChange, ConceptPair, ConceptTerm, Origin, Snapshot
 from lexicon.models.dismissals import Dismissal
 from lexicon.models.jobs import Job, WorkerHeartbeat
-from lexicon.models.projects import Membership, Project, Role, SignInLink, User
+from lexicon.models.projects import LanguagePair, Membership, Project, Role, SignInLink, User
 from lexicon.models.resources import Build, Resource
 from lexicon.models.terms import Term
 from lexicon.models.tokens import ApiToken
@@ -15,6 +15,7 @@ __all__ = [
     "ConceptTerm",
     "Dismissal",
     "Job",
+    "LanguagePair",
     "Membership",
     "Origin",
     "Project",

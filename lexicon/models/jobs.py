@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 
 from lexicon.jobs.kinds import JobKind
-from lexicon.models.projects import Project, User
+from lexicon.models.projects import LanguagePair, Project, User
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -21,6 +21,7 @@ class Job(models.Model):
         CANCELLED = "cancelled"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    pair = models.ForeignKey(LanguagePair, models.CASCADE, null=True, blank=True, related_name="jobs")
     parent = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="parts")
     kind = models.CharField(max_length=30)
     subject = models.CharField(max_length=600, blank=True, help_text="What it works on, such as a file's name.")
@@ -46,9 +47,14 @@ class Job(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["project", "kind"],
-                condition=models.Q(state="running", exclusive=True),
+                condition=models.Q(state="running", exclusive=True, pair=None),
                 name="exclusive_jobs_run_one_at_a_time",
-            )
+            ),
+            models.UniqueConstraint(
+                fields=["pair", "kind"],
+                condition=models.Q(state="running", exclusive=True),
+                name="exclusive_jobs_of_a_pair_too",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -57,6 +63,15 @@ class Job(models.Model):
     @property
     def definition(self) -> JobKind:
         return settings.TERMLOOM_JOB_KINDS[self.kind]
+
+    @property
+    def owner(self) -> Project | LanguagePair:
+        return self.project.pair_of(self) if self.pair_id else self.project
+
+    @property
+    def language_pair(self) -> LanguagePair:
+        """Of a kind that works on one."""
+        return self.project.pair_of(self)
 
     @property
     def finished(self) -> bool:

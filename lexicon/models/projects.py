@@ -1,13 +1,17 @@
 import uuid
 from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
-from lexicon.prepared import fetch_one
+from mlcore.errors import InputError
 from mlcore.languages import Language, get_language
 from mlcore.records import Side
+
+if TYPE_CHECKING:
+    from lexicon.models.resources import Build
 
 
 class User(AbstractUser):
@@ -27,9 +31,14 @@ class Role(models.TextChoices):
         return not is_blind and Role.values.index(self) >= Role.values.index(other)
 
 
+def _pairs_with_builds() -> models.Prefetch:
+    return models.Prefetch("pairs", LanguagePair.objects.select_related("current_build").order_by("pk"))
+
+
 class ProjectQuerySet(models.QuerySet["Project"]):
     def visible_to(self, user: User) -> "ProjectQuerySet":
-        return self.all() if user.is_superuser else self.filter(memberships__user=user)
+        visible = self if user.is_superuser else self.filter(memberships__user=user)
+        return visible.prefetch_related(_pairs_with_builds())
 
 
 class ProjectManager(models.Manager["Project"]):
@@ -40,14 +49,17 @@ class ProjectManager(models.Manager["Project"]):
         return self.get_queryset().visible_to(user)
 
 
+class InPair(Protocol):
+    @property
+    def pair_id(self) -> int | None: ...
+
+
 class Project(models.Model):
     uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=200)
     source = models.CharField("source language", max_length=35)
-    target = models.CharField("target language", max_length=35)
     build_settings = models.JSONField(default=dict, blank=True)
-    current_build = models.ForeignKey("Build", models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     deleted_at = models.DateTimeField(null=True, blank=True, help_text="Set while its rows and files are cleared away.")
 
@@ -61,21 +73,85 @@ class Project(models.Model):
     def folder(self) -> Path:
         return settings.TERMLOOM_HOME / "projects" / self.uid.hex
 
+    def all_pairs(self) -> list["LanguagePair"]:
+        """The retired ones too. They are read once, and again after `refresh_from_db`."""
+        if "pairs" not in getattr(self, "_prefetched_objects_cache", ()):
+            models.prefetch_related_objects([self], _pairs_with_builds())
+        return list(self.pairs.all())
+
+    @property
+    def active_pairs(self) -> list["LanguagePair"]:
+        return [pair for pair in self.all_pairs() if not pair.retired_at]
+
+    @property
+    def targets(self) -> list[str]:
+        return [pair.target for pair in self.active_pairs]
+
+    def pair(self, target: str = "") -> "LanguagePair":
+        """The pair with this target. A project that has only one needs none named."""
+        wanted = target.replace("_", "-").lower()
+        found = [pair for pair in self.active_pairs if wanted in ("", pair.target.lower())]
+        if len(found) == 1:
+            return found[0]
+        problem = f"has no target language “{target[:35]}”" if target else "has several target languages"
+        raise InputError(f"“{self}” {problem}. Name one of these as the target: {', '.join(self.targets)}.")
+
+    def pair_of(self, row: InPair) -> "LanguagePair":
+        """`row.pair`, without a query for each row."""
+        return next(pair for pair in self.all_pairs() if pair.pk == row.pair_id)
+
+    # Scaffolding from here to `role_of`: each stands for the first pair.
+    @property
+    def target(self) -> str:
+        return self.active_pairs[0].target
+
+    @property
+    def current_build(self) -> "Build | None":
+        return self.active_pairs[0].current_build
+
+    @property
+    def current_build_id(self) -> int | None:
+        return self.active_pairs[0].current_build_id
+
     def language(self, side: Side) -> Language:
-        return get_language(self.source if side == "source" else self.target)
+        return self.active_pairs[0].language(side)
 
     def pair_key(self, source: str, target: str) -> tuple[str, str]:
-        return self.language("source").key(source), self.language("target").key(target)
+        return self.active_pairs[0].pair_key(source, target)
 
     def role_of(self, user: User) -> Role | None:
         if user.is_superuser:
             return Role.ADMIN
-        role = fetch_one(
-            lambda project, user: Membership.objects.filter(project=project, user=user).values_list("role", flat=True),
-            self.pk,
-            user.pk,
-        )
+        role = self.memberships.filter(user=user).values_list("role", flat=True).first()
         return Role(role) if role else None
+
+
+class LanguagePair(models.Model):
+    """The source language with one target. Mining is bilingual, so builds, sets and classifiers belong to a pair."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="pairs", db_index=False)
+    target = models.CharField("target language", max_length=35)
+    current_build = models.ForeignKey("Build", models.SET_NULL, null=True, blank=True, related_name="+")
+    retired_at = models.DateTimeField(null=True, blank=True, help_text="Its records stay, but nobody is asked.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "target"], name="a_target_stands_once")]
+
+    def __str__(self) -> str:
+        return f"{self.project} ({self.target})" if len(self.project.targets) > 1 else str(self.project)
+
+    @property
+    def source(self) -> str:
+        return self.project.source
+
+    def code(self, side: Side) -> str:
+        return self.source if side == "source" else self.target
+
+    def language(self, side: Side) -> Language:
+        return get_language(self.code(side))
+
+    def pair_key(self, source: str, target: str) -> tuple[str, str]:
+        return self.language("source").key(source), self.language("target").key(target)
 
 
 class Membership(models.Model):

@@ -4,7 +4,7 @@ from pathlib import Path
 from django.db import models
 
 from lexicon.models.jobs import Job
-from lexicon.models.projects import Project, User
+from lexicon.models.projects import LanguagePair, Project, User
 
 
 class ResourceQuerySet(models.QuerySet["Resource"]):
@@ -70,9 +70,9 @@ class Resource(models.Model):
 
 
 class Build(models.Model):
-    """One immutable result of processing a project's resources."""
+    """One immutable result of processing a project's resources in one language pair."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="builds")
+    pair = models.ForeignKey(LanguagePair, models.CASCADE, related_name="builds")
     uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     inputs = models.JSONField(help_text="The resources and settings that it was made from.")
     summary = models.JSONField(default=dict, blank=True)
@@ -84,4 +84,4 @@ class Build(models.Model):
 
     @property
     def folder(self) -> Path:
-        return self.project.folder / "builds" / self.uid.hex
+        return self.pair.project.folder / "builds" / self.uid.hex

@@ -10,12 +10,13 @@ class Term(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="terms", db_index=False)
     side = models.CharField(max_length=6, choices=[("source", "source"), ("target", "target")])
+    language = models.CharField(max_length=35)
     text = models.CharField(max_length=MAX_TERM_LENGTH)
     key = models.TextField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "side", "text"], name="one_row_for_a_spelling")]
-        indexes = [models.Index(fields=["project", "side", "key"])]
+        constraints = [models.UniqueConstraint(fields=["project", "language", "text"], name="one_row_for_a_spelling")]
+        indexes = [models.Index(fields=["project", "language", "key"])]
 
     def __str__(self) -> str:
         return self.text

@@ -56,7 +56,6 @@ def create_project(
         slug=slug,
         name=name or slug,
         source=source,
-        target=target,
         build_settings=_checked_settings(preset, build_settings or {}),
     )
     try:
@@ -66,6 +65,7 @@ def create_project(
     try:
         with transaction.atomic():
             project.save()
+            project.pairs.create(target=target)
             if admin:
                 Membership.objects.create(project=project, user=admin, role=Role.ADMIN)
     except IntegrityError:
@@ -78,7 +78,7 @@ def project_named(name: str, source: str, target: str, admin: User) -> tuple[Pro
     # Chosen first, so that a twin which the next query misses takes the same slug, and one of the two fails.
     slug = free_slug(name, f"{source}-{target}")
     source, target = checked_languages(source, target)
-    same = Project.objects.filter(name=name, source=source, target=target)
+    same = Project.objects.filter(name=name, source=source, pairs__target=target)
     if not same.exists():
         try:
             return create_project(slug, source, target, name=name, admin=admin), True

@@ -30,7 +30,8 @@ def delete_project(project: Project, typed_name: str, *, seconds: float | None =
     now = timezone.now()
     with transaction.atomic():
         # The slug is free at once, for a project that takes this one's place.
-        Project.objects.filter(pk=project.pk).update(deleted_at=now, slug=project.uid.hex, current_build=None)
+        Project.objects.filter(pk=project.pk).update(deleted_at=now, slug=project.uid.hex)
+        project.pairs.update(current_build=None)
         project.jobs.unfinished().update(state=Job.State.CANCELLED, finished_at=now)
         was_busy = project.jobs.filter(state=Job.State.CANCELLED, heartbeat_at__gt=now - JOBS_STOP_WITHIN).exists()
         project.memberships.all().delete()
@@ -40,7 +41,8 @@ def delete_project(project: Project, typed_name: str, *, seconds: float | None =
 
 def _clear(project: Project, *, forget: bool, seconds: float | None = None) -> bool:
     """The project's own row is the reminder to try again, so it goes last. Windows keeps a file that is open."""
-    close_build(project)
+    for pair in project.all_pairs():
+        close_build(pair)
     shutil.rmtree(project.folder, ignore_errors=True)
     started = time.monotonic()
     with taking_turns():

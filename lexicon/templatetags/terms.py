@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from functools import cache
 from html import escape
 from typing import Any
+from urllib.parse import urlencode
 
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from lexicon.models import Term
 from lexicon.views.reading_form import naming_fields
-from mlcore.records import Side, Span
+from mlcore.languages import get_language
+from mlcore.records import Span
 
 register = template.Library()
 register.filter(naming_fields)
@@ -20,20 +23,20 @@ CONTEXT_CHARACTERS = 160
 
 
 @cache
-def _language_attributes(tag: str, direction: str) -> SafeString:
-    return format_html('lang="{}" dir="{}"', tag, direction)
+def _language_attributes(tag: str) -> SafeString:
+    return format_html('lang="{}" dir="{}"', tag, get_language(tag).direction)
 
 
 @register.simple_tag(takes_context=True)
-def language(context: template.Context, side: Side) -> SafeString:
-    """The lang and dir attributes for an element that holds one side's text."""
-    project = context["project"]
-    return _language_attributes(getattr(project, side), project.language(side).direction)
+def language(context: template.Context, which: str) -> SafeString:
+    """The lang and dir attributes for text in a language, or on the "source" or "target" side of the page's pair."""
+    return _language_attributes(context["language_pair"].code(which) if which in ("source", "target") else which)
 
 
 @register.simple_tag(takes_context=True)
-def term(context: template.Context, text: object, side: Side) -> SafeString:
-    return format_html('<bdi class="term" {}>{}</bdi>', language(context, side), str(text))
+def term(context: template.Context, text: object, which: str) -> SafeString:
+    code = text.language if isinstance(text, Term) else which
+    return format_html('<bdi class="term" {}>{}</bdi>', language(context, code), str(text))
 
 
 @register.simple_tag(takes_context=True)
@@ -64,6 +67,14 @@ def marked(text: str, spans: Sequence[Span]) -> SafeString:
 def link(context: template.Context, name: str, *arguments: object) -> str:
     """The address of a page of the current project."""
     return reverse(name, args=[context["project"].slug, *arguments])
+
+
+@register.simple_tag(takes_context=True)
+def pair_link(context: template.Context, name: str, **query: object) -> str:
+    """As `link`, for a page about one language. It names this page's, since another tab may choose another."""
+    if len(context["project"].targets) > 1:
+        query["language"] = context["language_pair"].target
+    return link(context, name) + (f"?{urlencode(query)}" if query else "")
 
 
 @register.simple_tag(takes_context=True)

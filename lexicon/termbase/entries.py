@@ -109,8 +109,12 @@ class Entry:
 def stored_terms(project: Project, side: Side, texts: Iterable[str]) -> dict[str, Term]:
     """The row of each spelling, created if it is new."""
     key = project.language(side).key
-    ids = term_ids(project, side, texts)
-    return {text: Term(pk=pk, project_id=project.pk, side=side, text=text, key=key(text)) for text, pk in ids.items()}
+    code = getattr(project, side)
+    ids = term_ids(project, code, texts)
+    return {
+        text: Term(pk=pk, project_id=project.pk, side=side, language=code, text=text, key=key(text))
+        for text, pk in ids.items()
+    }
 
 
 def _concepts(project_id: int, ids: list[int]) -> QuerySet[Concept]:

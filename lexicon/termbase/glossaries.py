@@ -131,4 +131,4 @@ def import_glossary(resource: Resource, table: Path, report: Report, progress: P
         summary.append(f"Other languages, kept on the concepts and exported in TBX and JSON: {', '.join(others[:50])}.")
     report.notes[:0] = summary
     if project.current_build_id:
-        enqueue(project, "propose-synonyms", user=resource.created_by)
+        enqueue(project.pair(), "propose-synonyms", user=resource.created_by)

@@ -12,7 +12,7 @@ Status = ConceptTerm.Status
 
 def manual_pair(project: Project, *terms: Term) -> ConceptPair:
     source, target = sorted(terms, key=lambda term: term.side)
-    build = open_build(project)
+    build = open_build(project.pair())
     found = build.graph.pair(source.text, target.text) if build else None
     frequency = (found.frequency or None) if found else None
     return ConceptPair(source=source, target=target, origin=Origin.MANUAL, frequency=frequency, edited=True)

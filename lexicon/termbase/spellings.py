@@ -6,7 +6,7 @@ from lexicon.database.batches import batches
 from lexicon.models import Project, Term
 from lexicon.models.terms import MAX_TERM_LENGTH
 from mlcore.errors import InputError
-from mlcore.records import Side
+from mlcore.languages import get_language
 
 
 def checked_term(text: str) -> str:
@@ -19,16 +19,17 @@ def checked_term(text: str) -> str:
     return text
 
 
-def term_ids(project: Project, side: Side, texts: Iterable[str]) -> dict[str, int]:
+def term_ids(project: Project, code: str, texts: Iterable[str]) -> dict[str, int]:
     """The row of each spelling, created if it is new."""
-    language, found = project.language(side), dict[str, int]()
-    rows = project.terms.filter(side=side).values_list("text", "pk")
+    language, found = get_language(code), dict[str, int]()
+    side = "source" if code == project.source else "target"
+    rows = project.terms.filter(language=code).values_list("text", "pk")
     # Sorted, so that two writers take their locks in the same order.
     for batch in batches(sorted(set(texts))):
         found.update(rows.filter(text__in=batch))
         if new := [text for text in batch if text not in found]:
             Term.objects.bulk_create(
-                [Term(project=project, side=side, text=text, key=language.key(text)) for text in new],
+                [Term(project=project, side=side, language=code, text=text, key=language.key(text)) for text in new],
                 ignore_conflicts=True,
             )
             found.update(rows.filter(text__in=new))
@@ -37,9 +38,6 @@ def term_ids(project: Project, side: Side, texts: Iterable[str]) -> dict[str, in
 
 def recompute_keys(project: Project) -> None:
     """Bring stored keys up to date with the language modules."""
-    sides: tuple[Side, Side] = ("source", "target")
-    for side in sides:
-        language = project.language(side)
-        rows = project.terms.filter(side=side).values_list("pk", "text", "key")
-        stale = [Term(pk=pk, key=key) for pk, text, old in rows.iterator() if (key := language.key(text)) != old]
-        Term.objects.bulk_update(stale, ["key"], batch_size=500)
+    rows = project.terms.values_list("pk", "language", "text", "key").iterator()
+    stale = [Term(pk=pk, key=key) for pk, code, text, old in rows if (key := get_language(code).key(text)) != old]
+    Term.objects.bulk_update(stale, ["key"], batch_size=500)

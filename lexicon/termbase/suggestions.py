@@ -99,7 +99,7 @@ def _full_forms(entry: Entry, corpus: terms.TermCandidates, source: str) -> tupl
 
 def suggestions_for(entry: Entry) -> Iterator[Suggestion]:
     project, concept, record = entry.project, entry.concept, entry.record()
-    corpus, leaders = open_candidates(project), [entry.leading(side) for side in SIDES]
+    corpus, leaders = open_candidates(project.pair()), [entry.leading(side) for side in SIDES]
     source, target = (row.term.text if row else "" for row in leaders)
     about, emptied = (source, target), {*concept.edited_fields, *(n for r in leaders if r for n in r.edited_fields)}
     is_awaiting = bool(source) != bool(target) and not any(row and row.do_not_translate for row in leaders)
@@ -117,7 +117,7 @@ def suggestions_for(entry: Entry) -> Iterator[Suggestion]:
     if lacks_one and (name := _part_of_speech(project, source, target)):
         yield Suggestion(concept.pk, "part_of_speech", about, (name, ""))
     if source and target and not record.example and "example" not in emptied:
-        for line in lines_for(project, source, target, 1):
+        for line in lines_for(project.pair(), source, target, 1):
             if max(len(line.source), len(line.target)) <= MAX_FIELD_LENGTH:
                 yield Suggestion(concept.pk, "example", (source, target), (line.source, line.target), line.file)
 

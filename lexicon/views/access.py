@@ -12,8 +12,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.middleware import HtmxDetails
 
-from lexicon.models import Project, Role, User
-from lexicon.prepared import fetch_one
+from lexicon.models import LanguagePair, Project, Role, User
 from mlcore.errors import InputError
 
 View = Callable[..., HttpResponseBase]
@@ -23,6 +22,8 @@ LARGEST_ID = 2**63 - 1
 class ProjectRequest(HttpRequest):
     user: User
     project: Project
+    pair: LanguagePair
+    """The language that the page is about. A view of one set or item replaces it with that one's."""
     role: Role
     htmx: HtmxDetails
 
@@ -65,6 +66,17 @@ def _refuse_null_characters(request: ProjectRequest) -> None:
         raise InputError("The text holds a null character. Remove it and try again.")
 
 
+def _choose_pair(request: ProjectRequest) -> None:
+    """The one in `?language=`, or else the one that the person chose last."""
+    project, memory = request.project, f"language:{request.project.pk}"
+    if asked := request.GET.get("language"):
+        request.pair = project.pair(asked)
+        if request.method == "GET" and request.session.get(memory) != request.pair.target:
+            request.session[memory] = request.pair.target
+    elif (last := request.session.get(memory)) in project.targets:
+        request.pair = project.pair(last)
+
+
 def project_view(role: Role | None, *methods: str) -> Callable[[View], View]:
     """A view of the project named in the URL, for members with at least `role`, or for any with None.
 
@@ -79,16 +91,18 @@ def project_view(role: Role | None, *methods: str) -> Callable[[View], View]:
                 if request.htmx:
                     return HttpResponse("You are signed out. Reload the page to sign in.", "text/plain", 401)
                 return redirect_to_login(request.get_full_path())
-            project = fetch_one(lambda slug: Project.objects.filter(slug=slug).select_related("current_build"), slug)
+            project = Project.objects.filter(slug=slug).first()
             if not project or not (own_role := project.role_of(request.user)):
                 raise Http404
             request.project, request.role = project, own_role
+            request.pair = project.active_pairs[0]
             if role:
                 require(request, role)
             if request.method not in allowed:
                 return HttpResponseNotAllowed(allowed)
             try:
                 _refuse_null_characters(request)
+                _choose_pair(request)
                 return view(request, **arguments)
             except InputError as error:
                 return _refusal(request, str(error))

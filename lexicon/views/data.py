@@ -30,8 +30,8 @@ def data(request: ProjectRequest) -> HttpResponse:
         "running": running,
         "finished": jobs.exclude(pk__in=[job.pk for job in running])[:RECENT_JOBS],
         "is_building": any(job.kind == "build" for job in running),
-        "can_build": can_build(project),
-        "build_is_due": build_is_due(project),
+        "can_build": can_build(project.pair()),
+        "build_is_due": build_is_due(project.pair()),
         "status": data_status(project),
         "is_incomplete": build_is_incomplete(project),
         "kinds": Resource.Kind.choices,
@@ -69,9 +69,9 @@ def remove(request: ProjectRequest, resource_id: int) -> HttpResponse:
 
 @project_view(Role.ADMIN, "POST")
 def build(request: ProjectRequest) -> HttpResponse:
-    if not can_build(request.project):
+    if not can_build(request.pair):
         raise InputError("There is nothing to build from yet. Add parallel text, documents or a phrase table.")
-    enqueue(request.project, "build", user=request.user)
+    enqueue(request.pair, "build", user=request.user)
     return go_back(request)
 
 

@@ -23,7 +23,7 @@ from django.db.migrations.loader import MigrationLoader
 from lexicon.database.inserts import insert_rows
 from lexicon.formats.limits import in_words
 from lexicon.jobs.queue import create_job
-from lexicon.models import Build, Job, Project, User
+from lexicon.models import Build, Job, LanguagePair, Project, User
 from mlcore import build as core
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent
@@ -162,13 +162,15 @@ def _resume_work() -> list[Job]:
     """Queue again what was running, and every build whose files are absent or of another format."""
     Job.objects.exclude(parent=None).delete()
     Job.objects.unfinished().update(state=Job.State.QUEUED, sent_at=None)
-    for build in Build.objects.filter(pk__in=Project.objects.values("current_build")):
+    for build in Build.objects.filter(
+        pk__in=LanguagePair.objects.filter(project__deleted_at=None).values("current_build")
+    ):
         try:
             core.Build(build.folder)
         except InputError:
             shutil.rmtree(build.folder, ignore_errors=True)
-            create_job(build.project, "rebuild", {"build": build.pk})
-            Project.objects.filter(pk=build.project_id).update(current_build=None)
+            create_job(build.pair, "rebuild", {"build": build.pk})
+            LanguagePair.objects.filter(pk=build.pair_id).update(current_build=None)
     return list(Job.objects.unfinished().filter(kind="rebuild").order_by("pk"))
 
 

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from lexicon.data.builds import can_be_made_again
 from lexicon.database.moments import one_moment
-from lexicon.models import Build, Project
+from lexicon.models import Build, LanguagePair
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent
 from termloom.backup import tables
@@ -54,7 +54,7 @@ def _pin(paths: Iterable[Path], pins: Path) -> dict[str, Path]:
 
 
 def _build_files(*, every_project: bool) -> Iterator[Path]:
-    for build in Build.objects.filter(pk__in=Project._base_manager.values("current_build")):
+    for build in Build.objects.filter(pk__in=LanguagePair.objects.values("current_build")):
         if every_project or not can_be_made_again(build):
             yield from _files_under(build.folder)
 

@@ -15,7 +15,7 @@ from lexicon.projects.configuration import find_project
 from mlcore.consistency.checking import MISALIGNED
 from mlcore.errors import InputError
 from termloom.cli import read_options as read
-from termloom.cli.jobs import find_built_project
+from termloom.cli.jobs import find_built_pair
 from termloom.cli.terminal import AsJson, Slug, print_csv, print_json, progress_bar, say
 
 app = typer.Typer()
@@ -61,7 +61,7 @@ def check(
     language_check: read.LanguageCheck = True,
 ) -> None:
     """Check a translation, or the corpus, against the lexicon. Prints CSV, and exits with 3 if there are findings."""
-    project = find_project(slug) if file else find_built_project(slug)
+    project = find_project(slug) if file else find_built_pair(slug, "").project
     if only and only not in ALL_KINDS:
         raise InputError(f"--only takes {' or '.join(ALL_KINDS)}.")
     if output and output.suffix.lower() != ".xlsx":

@@ -9,7 +9,7 @@ from lexicon.models import Resource
 from lexicon.projects.configuration import find_project
 from termloom.cli import read_options as read
 from termloom.cli.jobs import run
-from termloom.cli.terminal import Slug, progress_bar, say
+from termloom.cli.terminal import Slug, Target, progress_bar, say
 
 app = typer.Typer()
 group = typer.Typer(no_args_is_help=True)
@@ -111,16 +111,16 @@ def documents(
 
 
 @group.command()
-def judgments(slug: Slug, file: read.File) -> None:
+def judgments(slug: Slug, file: read.File, target: Target = "") -> None:
     """A CSV of seed_source, seed_target, source, target, synonym and, optionally, annotator."""
     # Imported here because it loads the classifier, which would slow the start of every other import.
     from curation.exchange.judgment_tables import import_judgments
     from lexicon.formats.tables.judgments import read_judgments
 
-    project = find_project(slug)
-    table = read_judgments(file, options=ReadOptions(project.source, project.target))
+    pair = find_project(slug).pair(target)
+    table = read_judgments(file, options=ReadOptions(pair.source, pair.target))
     with progress_bar() as progress:
-        imported = import_judgments(project, table.rows, progress)
+        imported = import_judgments(pair, table.rows, progress)
     say(f"Imported {imported.judgments:,} judgments in {imported.sets:,} sets.")
     if imported.unchanged:
         say(f"  {imported.unchanged:,} rows were already on record, or are superseded by a later row.")

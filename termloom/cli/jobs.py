@@ -8,7 +8,7 @@ from lexicon.data.builds import renew_build
 from lexicon.jobs.liveness import worker_is_alive_or_starting
 from lexicon.jobs.queue import dispatch
 from lexicon.jobs.running import follow_job
-from lexicon.models import Job, Project
+from lexicon.models import Job, LanguagePair
 from lexicon.projects.configuration import find_project
 from mlcore.errors import InputError
 from termloom.cli.terminal import progress_bar, say
@@ -25,12 +25,12 @@ def run(job: Job, *, queue: bool = False) -> dict[str, Any]:
         return follow_job(job, progress, run_here=not queue).result
 
 
-def find_built_project(slug: str) -> Project:
+def find_built_pair(slug: str, target: str) -> LanguagePair:
     """For a command that reads the build: one that another version of Termloom made is first made again."""
-    if job := renew_build(find_project(slug), even_if_cancelled=True):
+    if job := renew_build(find_project(slug).pair(target), even_if_cancelled=True):
         say("The build was made by another version of Termloom, so it is made again. No judgment or set changes.")
         try:
             run(job)
         except InputError as error:
             say(f"That failed, so the old build stays in use. {error}")
-    return find_project(slug)
+    return find_project(slug).pair(target)

@@ -13,8 +13,8 @@ from lexicon.formats.tables.judgments import JudgmentTable, read_judgments
 from lexicon.jobs.queue import create_job
 from lexicon.projects.configuration import find_project
 from mlcore.synonyms.walk import walk
-from termloom.cli.jobs import Queue, find_built_project, run
-from termloom.cli.terminal import AsJson, Slug, print_csv, print_json, progress_bar, say
+from termloom.cli.jobs import Queue, find_built_pair, run
+from termloom.cli.terminal import AsJson, Slug, Target, print_csv, print_json, progress_bar, say
 
 app = typer.Typer()
 
@@ -24,7 +24,7 @@ JudgmentsFile = Annotated[Path, typer.Argument(help="A CSV of seed_source, seed_
 @app.command()
 def build(slug: Slug, queue: Queue = False) -> None:
     """Align if need be, build the term graph, rank the terms and propose candidate sets."""
-    result = run(create_job(find_project(slug), "build"), queue=queue)
+    result = run(create_job(find_project(slug).pair(), "build"), queue=queue)
     say(
         f"Built {result['term_pairs']:,} term pairs from {result['segments']:,} segments, "
         f"and proposed {result['proposals']:,} sets."
@@ -34,9 +34,11 @@ def build(slug: Slug, queue: Queue = False) -> None:
 
 
 @app.command()
-def candidates(slug: Slug, terms: Annotated[list[str], typer.Argument(help="Source terms to start from.")]) -> None:
+def candidates(
+    slug: Slug, terms: Annotated[list[str], typer.Argument(help="Source terms to start from.")], target: Target = ""
+) -> None:
     """Walk the term graph from each term, and print the pairs reached."""
-    current, rows = require_build(find_built_project(slug)), []
+    current, rows = require_build(find_built_pair(slug, target)), []
     for term in terms:
         members = walk(current, term)
         if not members:
@@ -51,17 +53,18 @@ def train(
     from_scratch: Annotated[
         bool, typer.Option("--from-scratch", help="Use nothing of the starter model, and always adopt the result.")
     ] = False,
+    target: Target = "",
 ) -> None:
     """Fit the classifier to the project's verdicts, and adopt it if it does better."""
-    result = run(create_job(find_built_project(slug), "train", {"from_scratch": from_scratch}))
+    result = run(create_job(find_built_pair(slug, target), "train", {"from_scratch": from_scratch}))
     outcome = f"Model v{result['version']} is now in use." if result["adopted"] else "The current model stays."
     say(f"{outcome} {result['reason']}")
 
 
 @app.command()
-def evaluate(slug: Slug, as_json: AsJson = False) -> None:
+def evaluate(slug: Slug, as_json: AsJson = False, target: Target = "") -> None:
     """Run the paper's ten-fold protocol on the fully judged sets."""
-    result = run(create_job(find_built_project(slug), "evaluate"))
+    result = run(create_job(find_built_pair(slug, target), "evaluate"))
     if as_json:
         print_json(result)
         return
@@ -90,12 +93,12 @@ def _print_with(table: JudgmentTable, added: Sequence[str], values: Sequence[Seq
 
 
 @app.command()
-def score(slug: Slug, file: JudgmentsFile) -> None:
+def score(slug: Slug, file: JudgmentsFile, target: Target = "") -> None:
     """Add to each row the probability that its pair is a synonym of its seed."""
-    project = find_built_project(slug)
-    table = read_judgments(file, need_answers=False, options=ReadOptions(project.source, project.target))
+    pair = find_built_pair(slug, target)
+    table = read_judgments(file, need_answers=False, options=ReadOptions(pair.source, pair.target))
     with progress_bar() as progress:
-        probabilities = score_rows(project, table.rows, progress)
+        probabilities = score_rows(pair, table.rows, progress)
     _print_with(table, ["probability"], [[f"{probability:.6g}"] for probability in probabilities])
 
 
@@ -104,12 +107,13 @@ def simulate(
     slug: Slug,
     file: JudgmentsFile,
     shown: Annotated[bool, typer.Option("--shown", help="Add a column for the pairs that questions show.")] = False,
+    target: Target = "",
 ) -> None:
     """Replay guided review with the file's answers, storing nothing."""
-    project = find_built_project(slug)
-    table = read_judgments(file, options=ReadOptions(project.source, project.target))
+    pair = find_built_pair(slug, target)
+    table = read_judgments(file, options=ReadOptions(pair.source, pair.target))
     with progress_bar() as progress:
-        outcomes = replay_rows(project, table.rows, progress)
+        outcomes = replay_rows(pair, table.rows, progress)
     columns = ["asked", "accepted", *(["shown"] if shown else [])]
     _print_with(table, columns, [[int(getattr(row, name)) for name in columns] for row in outcomes])
     questions, pairs = sum(row.asked for row in outcomes), sum(row.shown for row in outcomes)

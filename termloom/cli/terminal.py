@@ -17,6 +17,7 @@ from mlcore.progress import Progress
 Slug = Annotated[str, typer.Argument(help="The project's short name.", show_default=False)]
 SourceLanguage = Annotated[str, typer.Option("--source", help="The source language, such as ja.", show_default=False)]
 TargetLanguage = Annotated[str, typer.Option("--target", help="The target language, such as en.", show_default=False)]
+Target = Annotated[str, typer.Option("--target", help="The target language, in a project that has several.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

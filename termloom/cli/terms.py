@@ -8,7 +8,7 @@ from curation.terms.listing import Filters, Listing
 from lexicon.formats.records import ReadOptions
 from lexicon.formats.tables.term_decisions import read_term_decisions
 from mlcore.terms import Decision, Entry, TermCandidates
-from termloom.cli.jobs import find_built_project
+from termloom.cli.jobs import find_built_pair
 from termloom.cli.terminal import Slug, print_csv, say
 
 app = typer.Typer()
@@ -40,7 +40,7 @@ def terms(
     ] = None,
 ) -> None:
     """Print the undecided terms as the Terms screen lists them. The rows of one rank are a term's translations."""
-    project = find_built_project(slug)
+    project = find_built_pair(slug, "").project
     rows = read_term_decisions(decided, ReadOptions(project.source, project.target)) if decided else []
     listing = Listing(project, [Decision(row.candidate or row.source, row.keep, row.target) for row in rows])
     candidates, ranking = listing.candidates, listing.ranking

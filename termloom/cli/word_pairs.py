@@ -9,7 +9,7 @@ from lexicon.projects.configuration import find_project
 from mlcore.bitext import WordPair
 from mlcore.errors import InputError
 from termloom.cli.jobs import Queue, run
-from termloom.cli.terminal import Slug, print_csv, say
+from termloom.cli.terminal import Slug, Target, print_csv, say
 
 app = typer.Typer()
 
@@ -25,17 +25,18 @@ def induce(
     by_specificity: Annotated[bool, typer.Option("--by-specificity", help="Put the domain's terms first.")] = False,
     reuse: Annotated[bool, typer.Option("--reuse", help="Do not induce again if the data is unchanged.")] = False,
     queue: Queue = False,
+    target: Target = "",
 ) -> None:
     """Induce word pairs from the documents and corpora, and print them as CSV, likeliest first."""
     if plateau is not None and recall is not None:
         raise InputError("Give --plateau or --recall, not both.")
     check_cut_off(plateau or 0, recall)
     check_filter_names(filters or [])
-    project = find_project(slug)
-    stored = open_selection(project) if reuse else None
+    pair = find_project(slug).pair(target)
+    stored = open_selection(pair) if reuse else None
     if stored is None or is_out_of_date(stored.settings):
-        run(create_job(project, "induce"), queue=queue)
-    ranked = require_selection(project).ranked
+        run(create_job(pair, "induce"), queue=queue)
+    ranked = require_selection(pair).ranked
     lexicon, cut_off = ranked.lexicon, ranked.cut_off(plateau or 0, recall)
     numbers = ranked.select(cut_off, filters or []).tolist()
     specificity = ranked.specificity.round(3).tolist()

@@ -20,7 +20,7 @@ from django.urls import get_resolver, reverse
 
 from lexicon.data.builds import open_build
 from lexicon.data.candidates import require_candidates
-from lexicon.models import Job, Project, SignInLink
+from lexicon.models import Job, LanguagePair, Project, SignInLink
 from lexicon.projects.links import issue_link, needs_first_admin
 from lexicon.views.slow_lane import slow_lane
 from mlcore.errors import InputError
@@ -84,7 +84,7 @@ def usual_processes() -> int:
 def _load_lemmas() -> None:
     """A language's dictionary takes up to a second to load, which the first people to say yes would all wait for."""
     with suppress(DatabaseError), closing(connection):
-        for code in {code for pair in Project.objects.values_list("source", "target") for code in pair}:
+        for code in {code for pair in Project.objects.values_list("source", "pairs__target") for code in pair}:
             if isinstance(language := get_language(code), InflectedLanguage):
                 language.entry_key("terms")
 
@@ -92,7 +92,7 @@ def _load_lemmas() -> None:
 def _load_usage() -> None:
     """Dictionary forms need tables that take seconds to make, and a question may be the first to ask for one."""
     with suppress(DatabaseError, InputError), closing(connection):
-        latest = Project.objects.exclude(current_build=None).order_by("current_build__finished_at").last()
+        latest = LanguagePair.objects.exclude(current_build=None).order_by("current_build__finished_at").last()
         if latest and (build := open_build(latest)) and has_candidates(build):
             candidates = require_candidates(latest)
             candidates.entries(range(min(FIRST_ENTRIES, len(candidates))))

@@ -78,18 +78,18 @@ def test_files_that_are_open_and_rows_that_take_long_are_cleared_later(project, 
     assert list(Project.objects.all()) == [successor]
     clear_deleted_projects()
     assert not project.folder.exists()
-    assert not any(counts().values())
+    assert {table: count for table, count in counts().items() if count} == {"lexicon.LanguagePair": 1}
 
 
 def test_what_a_job_writes_after_the_deletion_is_cleared_too(project, monkeypatch):
     def deleted_meanwhile(job, progress):
         delete_project(project, "Sample")
         (project.folder / "builds").mkdir(parents=True)
-        job.project.builds.get()
+        job.language_pair.builds.get()
 
     monkeypatch.setattr("curation.synonyms.building.run_build", deleted_meanwhile)
     with pytest.raises(InputError, match="project was deleted"):
-        follow_job(create_job(project, "build"))
+        follow_job(create_job(project.pair(), "build"))
     Project.with_deleted.update(deleted_at=timezone.now() - timedelta(minutes=6))
     clear_deleted_projects()
     assert not project.folder.exists()
@@ -107,7 +107,7 @@ def test_swapped_languages_are_read_and_built_again(project, tmp_path):
     connection.check_constraints()
     assert project.jobs.unfinished().get().kind == "build"
     build(project)
-    assert require_build(project).graph.translations("folder")[0].target == "dossier"
+    assert require_build(project.pair()).graph.translations("folder")[0].target == "dossier"
     assert project.concepts.get().pairs.get().source.text == "mouse"
     assert not project.terms.filter(side="source", text="dossier").exists()
 

@@ -17,7 +17,7 @@ from tests.fixtures.projects import build, client_of, judge
 
 
 def add_build(project, *, finished):
-    build = Build.objects.create(project=project, inputs={}, finished_at=timezone.now() if finished else None)
+    build = Build.objects.create(pair=project.pair(), inputs={}, finished_at=timezone.now() if finished else None)
     build.folder.mkdir()
     return build
 
@@ -27,18 +27,18 @@ def test_other_builds_are_cleared_once_the_current_one_has_served_a_while(projec
     superseded, resumable = add_build(project, finished=True), add_build(project, finished=False)
     clear_old_builds()
     assert superseded.folder.exists()
-    project.builds.filter(pk=project.current_build_id).update(finished_at=timezone.now() - 2 * RETIREMENT_DELAY)
-    building = create_job(project, "build")
+    project.pair().builds.filter(pk=project.current_build_id).update(finished_at=timezone.now() - 2 * RETIREMENT_DELAY)
+    building = create_job(project.pair(), "build")
     clear_old_builds()
     assert superseded.folder.exists()
     building.delete()
     with monkeypatch.context() as as_on_windows:
         as_on_windows.setattr("shutil.rmtree", lambda *_, **__: None)  # while another process has the files mapped
         clear_old_builds()
-    assert superseded in project.builds.all()
+    assert superseded in project.pair().builds.all()
     clear_old_builds()
-    assert set(project.builds.all()) == {project.current_build, resumable}
-    assert not superseded.folder.exists() and open_build(project).graph.pair("dossier", "folder")
+    assert set(project.pair().builds.all()) == {project.current_build, resumable}
+    assert not superseded.folder.exists() and open_build(project.pair()).graph.pair("dossier", "folder")
 
 
 def set_format(path, number):
@@ -48,7 +48,7 @@ def set_format(path, number):
 
 
 def outdate(project, number=1):
-    close_build(project)
+    close_build(project.pair())
     set_format(project.current_build.folder / "graph" / "build.json", number)
     return project.current_build
 
@@ -74,11 +74,11 @@ def test_a_page_has_an_outdated_build_made_again_and_nobody_loses_work(project, 
         assert "folder" in client_of(admin).get("/p/sample/terms/").text
     follow_job(project.jobs.get(kind="rebuild"))
     project.refresh_from_db()
-    assert project.current_build != old and not open_build(project).is_outdated
+    assert project.current_build != old and not open_build(project.pair()).is_outdated
     assert peoples_work() == before
     assert project.terms.get(text="dossier").key == "dossier"
     assert data_status(project) is None
-    project.builds.update(finished_at=timezone.now() - 2 * RETIREMENT_DELAY)
+    project.pair().builds.update(finished_at=timezone.now() - 2 * RETIREMENT_DELAY)
     clear_old_builds()
     assert old.folder.exists(), "requests may still be reading it"
 
@@ -87,9 +87,9 @@ def test_a_page_has_an_outdated_build_made_again_and_nobody_loses_work(project, 
 def test_a_command_waits_for_the_new_build_even_if_a_page_gave_it_up(project, capsys, number):
     old = outdate(project, number)
     if number == 1:
-        open_build(project)
+        open_build(project.pair())
         cancel_job(project.jobs.get(kind="rebuild"))
-        open_build(project)
+        open_build(project.pair())
         assert not project.jobs.unfinished()
     assert "dossier,folder" in candidates(capsys).out
     project.refresh_from_db()
@@ -104,12 +104,12 @@ def test_an_outdated_build_that_cannot_be_made_again_goes_on_serving(project, ca
     assert not candidates(capsys).err
     project.jobs.all().delete()
     remove_resource(project.resources.get())
-    assert open_build(project).is_outdated and not project.jobs.filter(kind="rebuild")
+    assert open_build(project.pair()).is_outdated and not project.jobs.filter(kind="rebuild")
 
 
 def test_a_build_that_another_version_began_starts_afresh_and_outranks_a_renewal(project):
-    begun = Build.objects.create(project=project, inputs=outdate(project).inputs)
-    open_build(project)
+    begun = Build.objects.create(pair=project.pair(), inputs=outdate(project).inputs)
+    open_build(project.pair())
     core.prepare_build(
         begun.folder, core.BuildPlan("fr", "en", corpora=[core.CorpusInput(1, project.resources.get().table)])
     )
@@ -119,4 +119,4 @@ def test_a_build_that_another_version_began_starts_afresh_and_outranks_a_renewal
     build(project)
     follow_job(project.jobs.get(kind="rebuild"))
     project.refresh_from_db()
-    assert project.current_build == begun == project.builds.latest("pk")
+    assert project.current_build == begun == project.pair().builds.latest("pk")

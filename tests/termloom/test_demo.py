@@ -17,11 +17,11 @@ def test_the_demo_opens_on_terms_and_has_synonyms_to_review_and_word_pairs_to_va
     japanese, french = (Project.objects.get(slug=slug) for slug in (demo.SYNONYM_PROJECT, demo.WORD_PAIR_PROJECT))
     home = client_of(visitor).get(address(japanese, "home"))
     assert home.context["step"].page == "terms" and "are translated in more than one way" in home.text
-    assert next_turn(japanese, visitor).question
-    first = japanese.sets.active().seeded_by(japanese, *demo.SEEDS[0]).get()
+    assert next_turn(japanese.pair(), visitor).question
+    first = japanese.sets.active().seeded_by(japanese.pair(), *demo.SEEDS[0]).get()
     assert first.members.filter(source__text="アクション").exists()
-    assert ("noyau", "kernel") in [entry[:2] for entry in require_selection(french).entries(0, 30)]
-    assert next_word_pair(french, visitor)
+    assert ("noyau", "kernel") in [entry[:2] for entry in require_selection(french.pair()).entries(0, 30)]
+    assert next_word_pair(french.pair(), visitor)
 
     jobs = Job.objects.count()
     assert demo.prepare(silent, said.append) == visitor

@@ -18,13 +18,13 @@ from tests.fixtures.worked_project import add_work
 
 def grow(project, admin, annotator, concept, path):
     """More of all that pages list: a set with a concept, a person, answers in conflict, a resource, a job, a link."""
-    candidate_set = start_set_from_pair(project, admin, *concept[0])
+    candidate_set = start_set_from_pair(project.pair(), admin, *concept[0])
     colleague = add_person(project, f"colleague-{candidate_set.pk}")
     for number, item in enumerate(candidate_set.members.filter(seeded=None)[:3]):
         for user, answer in ((admin, "yes"), (annotator, "yes"), (colleague, "no" if number else "yes")):
             answer_question(project, assignment_for(candidate_set, user), Reply([item.pk], answer, comment="Hm."))
     stage_resource(project, "corpus", {"main": path})
-    create_job(project, "rescore", {"sets": [candidate_set.pk]}, user=admin)
+    create_job(project.pair(), "rescore", {"sets": [candidate_set.pk]}, user=admin)
     create_project(f"other-{candidate_set.pk}", "de", "en", admin=admin)
     issue_link("invitation", project=project, role="annotator")
     issue_token(admin, f"script {candidate_set.pk}")

@@ -49,10 +49,10 @@ def test_a_doubtful_decision_is_refused_with_its_line(printed, tmp_path):
 
 
 def test_a_general_corpus_calls_for_a_build_that_ranks_its_words_lower(project, tmp_path):
-    before = require_candidates(project).entry(0)
+    before = require_candidates(project.pair()).entry(0)
     lines = [f"Voici le {before.term} {n}.\tHere is the {before.target} {n}.\n" for n in range(30)]
     (tmp_path / "everyday.tsv").write_text("".join(lines), "utf-8")
     import_file(project, "general-corpus", tmp_path / "everyday.tsv")
-    assert build_is_due(project)
+    assert build_is_due(project.pair())
     build(project)
-    assert require_candidates(project).find(before.term) > 0
+    assert require_candidates(project.pair()).find(before.term) > 0

@@ -42,7 +42,7 @@ def test_a_worker_with_a_node_that_never_listens_is_never_alive(workers):
 def test_a_worker_is_alive_while_each_node_listens_or_holds_a_job(workers, empty_project):
     assert state_after(workers, 1, beating=workers.pulses) == "alive"
     assert workers.alive_file.exists()
-    job = Job.objects.filter(pk=create_job(empty_project, "build").pk)
+    job = Job.objects.filter(pk=create_job(empty_project.pair(), "build").pk)
     job.update(state="running", process=process_name(workers.nodes.processes[1].pid))
     assert state_after(workers, LOOKS_TO_FALL_SILENT, beating=workers.pulses[:1]) == "alive"
     job.update(process=process_name())

@@ -16,11 +16,11 @@ FILTERS = {"": "All", Answer.YES: "Yes", Answer.NO: "No", Answer.UNSURE: "Unsure
 @project_view(Role.ANNOTATOR)
 def answers(request: ProjectRequest) -> HttpResponse:
     wanted, text = request.GET.get("answer", ""), request.GET.get("q", "").strip()
-    rows = request.user.answers.filter(item__candidate_set__in=request.project.sets.active())
+    rows = request.user.answers.filter(item__candidate_set__in=request.pair.sets.active())
     if wanted:
         rows = rows.filter(answer=wanted)
     if text:
-        source, target = request.project.pair_key(text, text)
+        source, target = request.pair.pair_key(text, text)
         rows = rows.filter(Q(item__source__key__contains=source) | Q(item__target__key__contains=target))
     related = ["judgment", "item__source", "item__target"]
     rows = rows.select_related(*related, "item__candidate_set__seed__source", "item__candidate_set__seed__target")
@@ -28,6 +28,6 @@ def answers(request: ProjectRequest) -> HttpResponse:
         "page": page_of(request, rows.order_by("-judgment", "item")),
         "filters": FILTERS,
         "wanted": wanted,
-        "first_unsure": next_unsure(request.project, request.user),
+        "first_unsure": next_unsure(request.pair, request.user),
     }
     return render(request, "review/answers.html", context)

@@ -13,6 +13,7 @@ def set_of(request: ProjectRequest, set_id: int) -> CandidateSet:
     if not found or found.project_id != request.project.pk:
         raise Http404
     found.project = request.project
+    found.pair = request.pair = request.project.pair_of(found)
     return found
 
 

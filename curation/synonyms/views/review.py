@@ -46,8 +46,8 @@ def _question_context(request: ProjectRequest, turn: Turn, question: Question) -
         "earlier_answer": standing.answers.get(first.pk),
         "answered": len(standing.answers) - 1,
         "unasked": standing.review.unasked,
-        "lines": lines_for(project, first.source.text, first.target.text),
-        "seed_lines": lines_for(project, seed.source.text, seed.target.text),
+        "lines": lines_for(request.pair, first.source.text, first.target.text),
+        "seed_lines": lines_for(request.pair, seed.source.text, seed.target.text),
     }
     if question.why == Judgment.Why.CHOSEN:
         own = first.answers.filter(user=request.user).select_related("judgment").first()
@@ -83,15 +83,15 @@ def _screen(request: ProjectRequest, turn: Turn | None, comment: str = "") -> Ht
     project, context = request.project, dict[str, Any]()
     turns = [turn] if turn else []
     if not turn or not turn.question:
-        turns += handing_out.turns_until_a_question(project, request.user)
+        turns += handing_out.turns_until_a_question(request.pair, request.user)
     if finished := [each for each in turns if not each.question]:
         context["ended"] = _ending(request, finished[0])
         context["passed_over"] = [each.assignment.candidate_set for each in finished[1:]]
     if turns and (question := turns[-1].question):
         context |= _question_context(request, turns[-1], question)
     else:
-        context["has_proposals"] = proposals(project).exists()
-        context["has_unsure"] = request.user.answers.filter(answer=Answer.UNSURE, item__project=project).exists()
+        context["has_proposals"] = proposals(request.pair).exists()
+        context["has_unsure"] = request.user.answers.filter(answer=Answer.UNSURE, item__pair=request.pair).exists()
     context |= screens.last_answer(last_undoable(project, request.user)) | ({"comment": comment} if comment else {})
     return SCREEN.show(request, reverse("review", args=[project.slug]), context)
 
@@ -126,7 +126,7 @@ def review_set(request: ProjectRequest, set_id: int) -> HttpResponse:
 def answer(request: ProjectRequest, set_id: int) -> HttpResponse:
     assignment = assignment_of(request, set_id)
     screens.submit(screens.posted_reply(request), partial(answer_question, request.project, assignment))
-    following = handing_out.next_unsure(request.project, request.user) if request.POST.get("then") == "unsure" else None
+    following = handing_out.next_unsure(request.pair, request.user) if request.POST.get("then") == "unsure" else None
     if following and following.pk not in posted_items(request):
         onward = reverse("review-set", args=[request.project.slug, following.candidate_set_id])
         return redirect(f"{onward}?item={following.pk}&then=unsure")

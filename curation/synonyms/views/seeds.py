@@ -39,14 +39,14 @@ def _proposal_context(request: ProjectRequest, proposal: CandidateSet) -> dict[s
         "shown": shown,
         "choices": [proposal.seed_item, *others[: CHOICES - 1]],
         "size": members.count(),
-        "lines": lines_for(request.project, shown.source.text, shown.target.text),
+        "lines": lines_for(request.pair, shown.source.text, shown.target.text),
     }
 
 
 def _screen(request: ProjectRequest, start: CandidateSet | None = None, notice: str = "") -> HttpResponse:
     """The proposals from `start` on, or from the top when none is left after it."""
     project = request.project
-    waiting, upcoming = proposals(project), []
+    waiting, upcoming = proposals(request.pair), []
     if start:
         onward = Q(usefulness__lt=start.usefulness) | Q(usefulness=start.usefulness, pk__gte=start.pk)
         upcoming = list(waiting.filter(onward)[:UPCOMING])
@@ -55,8 +55,8 @@ def _screen(request: ProjectRequest, start: CandidateSet | None = None, notice: 
         "notice": notice,
         "upcoming": upcoming,
         "waiting": waiting.count(),
-        "kept": project.sets.active().count(),
-        "last": last_decision(project, request.user),
+        "kept": request.pair.sets.active().count(),
+        "last": last_decision(request.pair, request.user),
         **(_proposal_context(request, upcoming[0]) if upcoming else {}),
     }
     address = reverse("seeds", args=[project.slug]) + (f"?set={upcoming[0].pk}" if upcoming and request.htmx else "")
@@ -65,7 +65,8 @@ def _screen(request: ProjectRequest, start: CandidateSet | None = None, notice: 
 
 @project_view(Role.ANNOTATOR)
 def seeds(request: ProjectRequest) -> HttpResponse:
-    return _screen(request, request.project.sets.filter(pk=whole_number(request.GET.get("set"))).first())
+    start = request.project.sets.filter(pk=whole_number(request.GET.get("set"))).first()
+    return _screen(request, start and set_of(request, start.pk))
 
 
 @project_view(Role.ANNOTATOR, "POST")
@@ -86,19 +87,19 @@ def undo(request: ProjectRequest, decision_id: int) -> HttpResponse:
     own = SeedDecision.objects.filter(candidate_set__project=request.project, user=request.user)
     decision = get_object_or_404(own.filter(previous_state=CandidateSet.State.PROPOSED), pk=decision_id)
     undo_decision(request.project, decision)
-    return _screen(request, decision.candidate_set)
+    return _screen(request, set_of(request, decision.candidate_set_id))
 
 
 @project_view(Role.ANNOTATOR, "POST")
 def start(request: ProjectRequest) -> HttpResponse:
-    candidate_set = start_set(request.project, request.user, request.POST.get("term", ""))
+    candidate_set = start_set(request.pair, request.user, request.POST.get("term", ""))
     onward = reverse("review-set", args=[request.project.slug, candidate_set.pk])
     return HttpResponseClientRedirect(onward) if request.htmx else redirect(onward)
 
 
 @project_view(Role.ANNOTATOR)
 def suggestions(request: ProjectRequest) -> HttpResponse:
-    build, prefix = open_build(request.project), request.GET.get("term", "").strip()
+    build, prefix = open_build(request.pair), request.GET.get("term", "").strip()
     terms = []
     if build and prefix:
         terms = [

@@ -30,7 +30,7 @@ LISTS = {State.ACTIVE: "Kept", State.PROPOSED: "Proposed", State.DISCARDED: "Dis
 @project_view(Role.ANNOTATOR)
 def set_list(request: ProjectRequest) -> HttpResponse:
     state, sees_verdicts = request.GET.get("state") or State.ACTIVE, request.role.includes(Role.REVIEWER)
-    sets = find_sets(request.project, state, request.GET.get("q", "").strip())
+    sets = find_sets(request.pair, state, request.GET.get("q", "").strip())
     finished = Assignment.objects.filter(candidate_set=OuterRef("pk"), finished_at__isnull=False)
     page = page_of(
         request, sets.annotate(done=Exists(finished if sees_verdicts else finished.filter(user=request.user)))

@@ -63,7 +63,7 @@ def _screen(request: ProjectRequest, *, start: int = 0, item: Item | None = None
         "upcoming": upcoming,
     }
     if item := item or next(iter(upcoming), None):
-        context |= question_context(project, item, with_context=True)
+        context |= question_context(request, item, with_context=True)
         context |= {"group": queue.asked_together(item), "answers": answers_on(project, [item])[item.pk]}
         own = [each.judgment for each in context["answers"] if each.user == request.user and each.judgment.is_ruling]
         context["comment"] = comment or (own[0].comment if own else "")

@@ -7,19 +7,20 @@ from curation.judgments.replies import WORD_PAIR_REPLIES
 from curation.models import Item
 from curation.word_pairs.evidence import evidence_for
 from lexicon.data.concordances import lines_for
-from lexicon.models import Project
+from lexicon.views.access import ProjectRequest
 
 
-def question_context(project: Project, item: Item, *, with_context: bool) -> dict[str, Any]:
+def question_context(request: ProjectRequest, item: Item, *, with_context: bool) -> dict[str, Any]:
     """For teams/asked.html and teams/lines.html."""
+    pair = request.pair = request.project.pair_of(item)
     if not item.candidate_set:
         # Longer expressions from the corpus are context too.
-        return evidence_for(project, item) | ({} if with_context else {"lines": [], "completions": []})
-    seed = project.items.with_terms().get(pk=item.candidate_set.seed_id or 0)
+        return evidence_for(pair, item) | ({} if with_context else {"lines": [], "completions": []})
+    seed = pair.items.with_terms().get(pk=item.candidate_set.seed_id or 0)
     context: dict[str, Any] = {"item": item, "seed": seed}
     if with_context:
-        context["lines"] = lines_for(project, item.source.text, item.target.text)
-        context["seed_lines"] = lines_for(project, seed.source.text, seed.target.text)
+        context["lines"] = lines_for(pair, item.source.text, item.target.text)
+        context["seed_lines"] = lines_for(pair, seed.source.text, seed.target.text)
     return context
 
 

@@ -53,7 +53,7 @@ def synonyms(request: ProjectRequest) -> HttpResponse:
     context = {
         "variation": variation(project),
         "job": job if job and job.state != Job.State.DONE else None,
-        "has_work": has_work(project, request.user),
+        "has_work": has_work(request.pair, request.user),
         "finished": set(finished.values_list("candidate_set", flat=True)),
         "page": page,
         "rows": list(zip(page, _variants(project, list(page)), strict=True)),

@@ -40,16 +40,16 @@ def _listed(request: ProjectRequest, selection: Selection, shown: str) -> list[i
         numbers = reached[~np.isin(reached, numbers)]
     if not (text := request.GET.get("q", "").strip()):
         return numbers.tolist()
-    (source, target), entries = request.project.pair_key(text, text), ranked.lexicon.entries
+    (source, target), entries = request.pair.pair_key(text, text), ranked.lexicon.entries
     return [
         number for number in numbers.tolist() if source in entries[number].source or target in entries[number].target
     ]
 
 
 def _rows(request: ProjectRequest, selection: Selection, numbers: Sequence[int]) -> list[Row]:
-    project, ranked = request.project, selection.ranked
+    _project, ranked = request.project, selection.ranked
     entries = [ranked.lexicon.entries[number] for number in numbers]
-    items = {item.pair_key: item for item in items_among(project, entries).with_terms()}
+    items = {item.pair_key: item for item in items_among(request.pair, entries).with_terms()}
     own = request.user.answers.filter(item__in=items.values()).select_related("judgment")
     judgments = {answer.item_id: answer.judgment for answer in own}
     rows = []
@@ -57,8 +57,8 @@ def _rows(request: ProjectRequest, selection: Selection, numbers: Sequence[int])
         item = items.get(entry[:2])
         rows.append(
             Row(
-                source=item.source.text if item else spelling(project, "source", entry.source),
-                target=item.target.text if item else spelling(project, "target", entry.target),
+                source=item.source.text if item else spelling(request.pair, "source", entry.source),
+                target=item.target.text if item else spelling(request.pair, "target", entry.target),
                 entry=entry,
                 item=item,
                 own=judgments.get(item.pk) if item else None,
@@ -72,7 +72,7 @@ def _list_context(request: ProjectRequest, selection: Selection) -> dict[str, An
     project, is_reviewer = request.project, request.role.includes(Role.REVIEWER)
     shown = request.GET.get("show", "") if is_reviewer else ""
     page = page_of(request, _listed(request, selection, shown))
-    word_pairs = Item.objects.filter(project=project, candidate_set=None)
+    word_pairs = request.pair.items.filter(candidate_set=None)
     context = {
         "settings": selection.settings,
         "page": page,
@@ -90,14 +90,14 @@ def _list_context(request: ProjectRequest, selection: Selection) -> dict[str, An
 
 @project_view(Role.ANNOTATOR)
 def word_pairs(request: ProjectRequest) -> HttpResponse:
-    project, selection = request.project, open_selection(request.project)
-    latest = project.jobs.filter(kind="induce").order_by("-pk").first()
-    awaited = ["import", "induce"] if project.current_build else ["import", "induce", "build"]
+    project, selection = request.project, open_selection(request.pair)
+    latest = request.pair.jobs.filter(kind="induce").order_by("-pk").first()
+    awaited = ["import", "induce"] if request.pair.current_build else ["import", "induce", "build"]
     running = list(project.jobs.unfinished().filter(kind__in=awaited).order_by("pk"))
     context = {
         "running": running,
         "failed": latest if latest and latest.state == Job.State.FAILED else None,
-        "can_induce": can_induce(project),
+        "can_induce": can_induce(request.pair),
         "kept": 0 if selection is None else len(selection),
     }
     if selection is not None and not running:
@@ -107,7 +107,7 @@ def word_pairs(request: ProjectRequest) -> HttpResponse:
 
 @project_view(Role.ADMIN, "POST")
 def induce(request: ProjectRequest) -> HttpResponse:
-    start_induction(request.project, request.user)
+    start_induction(request.pair, request.user)
     return redirect("word-pairs", request.project.slug)
 
 
@@ -116,10 +116,10 @@ def choose(request: ProjectRequest) -> HttpResponse:
     form = ChoiceForm(request.POST)
     if not form.is_valid():
         raise InputError("Choose a plateau, or give the recall as a number from 1 to 100.")
-    chosen, plateau, recall = form.cleaned_data, require_selection(request.project).settings.plateau, None
+    chosen, plateau, recall = form.cleaned_data, require_selection(request.pair).settings.plateau, None
     if chosen["cut_off"] == BY_RECALL:
         recall = (chosen["recall"] or 0) / 100
     else:
         plateau = int(chosen["cut_off"])
-    choose_word_pairs(request.project, plateau=plateau, recall=recall, filter_names=chosen["filters"])
+    choose_word_pairs(request.pair, plateau=plateau, recall=recall, filter_names=chosen["filters"])
     return go_back(request)

@@ -28,33 +28,34 @@ ANSWER_FILTERS = {"": "All", Answer.YES: "Valid", Answer.NO: "Invalid", Answer.U
 
 
 def _word_pair(request: ProjectRequest, item_id: int) -> Item:
-    return get_object_or_404(request.project.items.filter(candidate_set=None).with_terms(), pk=item_id)
+    item = get_object_or_404(request.project.items.filter(candidate_set=None).with_terms(), pk=item_id)
+    request.pair = request.project.pair_of(item)
+    return item
 
 
 def _screen(request: ProjectRequest, item: Item | None = None, withdrawn: Judgment | None = None) -> HttpResponse:
     """Ask about `item` or, if none is given, about the next pair. What the person had typed for it is filled in."""
     project, user, is_chosen = request.project, request.user, item is not None
     context: dict[str, Any] = {}
-    if item := item or next_word_pair(project, user):
-        context |= evidence_for(project, item)
+    if item := item or next_word_pair(request.pair, user):
+        context |= evidence_for(project.pair_of(item), item)
         context["earlier"] = earlier = item.answers.filter(user=user).select_related("judgment").first()
         if typed := withdrawn or (earlier and earlier.judgment):
             context |= {"comment": typed.comment, "typed": typed}
         if is_chosen and request.role.includes(Role.REVIEWER):
             context["ruling"] = ruling_among(answers_on(project, [item])[item.pk])
     else:
-        context["is_induced"] = open_selection(project) is not None
+        context["is_induced"] = open_selection(request.pair) is not None
     context |= screens.last_answer(last_undoable(project, user, word_pairs=True))
     return SCREEN.show(request, reverse("validate", args=[project.slug]), context)
 
 
 def _chosen(request: ProjectRequest, source: str, target: str) -> Item:
-    project = request.project
-    if item := Item.objects.filter(candidate_set=None).matching(project, source, target).with_terms().first():
+    if item := Item.objects.filter(candidate_set=None).matching(request.pair, source, target).with_terms().first():
         return item
-    if project.pair_key(source, target) not in require_selection(project).ranked.numbers:
+    if request.pair.pair_key(source, target) not in require_selection(request.pair).ranked.numbers:
         raise InputError("That pair is not among the induced word pairs. Choose one from the list.")
-    return item_for(project, source, target)
+    return item_for(request.pair, source, target)
 
 
 @project_view(Role.ANNOTATOR)
@@ -87,12 +88,12 @@ def find_synonyms(request: ProjectRequest, item_id: int) -> HttpResponse:
 
 @project_view(Role.ANNOTATOR)
 def answers(request: ProjectRequest) -> HttpResponse:
-    project, wanted, text = request.project, request.GET.get("answer", ""), request.GET.get("q", "").strip()
-    rows = CurrentAnswer.objects.filter(user=request.user, item__in=project.items.filter(candidate_set=None))
+    _project, wanted, text = request.project, request.GET.get("answer", ""), request.GET.get("q", "").strip()
+    rows = CurrentAnswer.objects.filter(user=request.user, item__in=request.pair.items.filter(candidate_set=None))
     if wanted:
         rows = rows.filter(answer=wanted)
     if text:
-        source, target = project.pair_key(text, text)
+        source, target = request.pair.pair_key(text, text)
         rows = rows.filter(Q(item__source__key__contains=source) | Q(item__target__key__contains=target))
     rows = rows.select_related("judgment", "item__source", "item__target").order_by("-judgment")
     context = {"page": page_of(request, rows), "filters": ANSWER_FILTERS, "wanted": wanted}

@@ -49,7 +49,7 @@ def folder(empty_project, admin, annotator, reviewer):
     validate(project, careless := add_person(project, "careless"), "passe", "password", "no")
     set_aside(project, careless)
     Assignment.objects.filter(user=annotator).update(finished_at=timezone.now())
-    study = draw_study(project, admin, Design("Missed", [{"kind": "unasked"}], size=3, seed=1, context="twice"))
+    study = draw_study(project.pair(), admin, Design("Missed", [{"kind": "unasked"}], size=3, seed=1, context="twice"))
     for _ in range(3):
         answer_step(study, next_step(study, admin)[0], Judgment(project=project, user=admin, answer="no"))
     return folder

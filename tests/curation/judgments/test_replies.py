@@ -84,6 +84,6 @@ def test_one_key_sent_to_several_sets_at_once_counts_once(empty_project, admin):
 @pytest.mark.django_db(transaction=True)
 def test_one_pair_started_four_times_at_once_makes_one_set(empty_project, admin):
     make_set(empty_project, admin)
-    started = at_once(lambda _: start_set_from_pair(empty_project, admin, "clé", "key").pk, range(4))
+    started = at_once(lambda _: start_set_from_pair(empty_project.pair(), admin, "clé", "key").pk, range(4))
     assert set(started) == {CandidateSet.objects.get(seed__source__text="clé").pk}
     assert empty_project.concepts.count() == 2

@@ -59,7 +59,7 @@ def prepare(name, project, admin, tmp_path):
     if name == "seeds":
         for place, pair in enumerate(PAIRS[:8]):
             members = [Candidate(*pair, 1, 5), Candidate(pair[0], "other", 1, 2)]
-            create_set(project, members[0], members, origin="proposed", usefulness=-place)
+            create_set(project.pair(), members[0], members, origin="proposed", usefulness=-place)
         return Screen(address(project, "seeds"))
     change_review_policy(project, procedure="all", audit_share=0)
     folder = make_set(project, admin, size=9)

@@ -108,11 +108,11 @@ def test_setting_aside_and_bringing_back_leaves_finished_sets_finished(empty_pro
 
 
 def test_an_undo_by_the_api_hands_the_work_back(induced, admin, annotator):
-    item, api = next_word_pair(induced, annotator), Api(annotator, induced)
+    item, api = next_word_pair(induced.pair(), annotator), Api(annotator, induced)
     answer = documents.validate(induced, annotator, *item.pair_key, "invalid")
-    assert next_word_pair(induced, annotator) != item
+    assert next_word_pair(induced.pair(), annotator) != item
     api.post(f"judgments/{answer.pk}/undo/")
-    assert (next_word_pair(induced, admin) != item, next_word_pair(induced, annotator)) == (True, item)
+    assert (next_word_pair(induced.pair(), admin) != item, next_word_pair(induced.pair(), annotator)) == (True, item)
 
     folder = make_set(induced, admin, size=4)
     answer = judge(folder, annotator, *FOLDER, "no")
@@ -122,19 +122,19 @@ def test_an_undo_by_the_api_hands_the_work_back(induced, admin, annotator):
 
 
 def test_only_a_reviewer_brings_back_what_someone_else_discarded(empty_project, annotator, reviewer):
-    kept = start_set_from_pair(empty_project, annotator, *SEED)
-    keep = last_decision(empty_project, annotator)
+    kept = start_set_from_pair(empty_project.pair(), annotator, *SEED)
+    keep = last_decision(empty_project.pair(), annotator)
     discard_set(empty_project, kept, reviewer)
     with pytest.raises(InputError, match="Only a reviewer"):
-        start_set_from_pair(empty_project, annotator, *SEED)
+        start_set_from_pair(empty_project.pair(), annotator, *SEED)
     with pytest.raises(InputError, match="decided on again"):
         undo_decision(empty_project, keep)
-    assert (exported(empty_project), last_decision(empty_project, annotator)) == (set(), None)
-    assert start_set_from_pair(empty_project, reviewer, *SEED).state == "active"
+    assert (exported(empty_project), last_decision(empty_project.pair(), annotator)) == (set(), None)
+    assert start_set_from_pair(empty_project.pair(), reviewer, *SEED).state == "active"
 
 
 def test_a_second_decision_on_a_seed_replaces_ones_own_but_not_a_colleagues(empty_project, annotator, reviewer):
-    proposal = create_set(empty_project, Candidate(*SEED), [], origin="proposed")
+    proposal = create_set(empty_project.pair(), Candidate(*SEED), [], origin="proposed")
     for decision in ("keep", "discard"):
         Form(annotator, empty_project, "decide-seed", proposal.pk, decision=decision).send()
     late = Form(reviewer, empty_project, "decide-seed", proposal.pk, decision="keep").send(htmx=True)

@@ -242,10 +242,10 @@ class Judging(RuleBasedStateMachine):
 def test_verdicts_and_the_export_follow_what_should_stand(empty_project):
     roles = {"ann": Role.ANNOTATOR, "rex": Role.REVIEWER, "rita": Role.REVIEWER}
     people = {name: add_person(empty_project, name, role) for name, role in roles.items()}
-    items = {("word pairs", WORDS): item_for(empty_project, *WORDS)}
+    items = {("word pairs", WORDS): item_for(empty_project.pair(), *WORDS)}
     for home, pair in SEEDS.items():
         members = [Candidate(*each, 1, 5) for each in (pair, *MEMBERS[home])]
-        candidate_set = create_set(empty_project, members[0], members, origin="imported")
+        candidate_set = create_set(empty_project.pair(), members[0], members, origin="imported")
         keep_set(empty_project, candidate_set, people["rita"])
         scores_for(empty_project, candidate_set)
         items |= {(home, each): candidate_set.members.get(source__text=each[0]) for each in MEMBERS[home]}

@@ -38,7 +38,7 @@ def figures(study):
 
 def test_a_study_answer_trains_the_model_as_itself_alone(empty_project, study, annotator):
     answer_in(study, annotator, "yes")
-    [judged] = judged_sets(empty_project)
+    [judged] = judged_sets(empty_project.pair())
     assert (list(judged.labels.values()), judged.audits) == ([True], {})
 
 

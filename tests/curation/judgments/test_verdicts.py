@@ -75,7 +75,7 @@ def state(candidate_set):
 
 def test_the_lexicon_the_expansion_and_training_follow_the_verdict(empty_project, folder, admin, annotator, reviewer):
     def learnt():
-        return [list(judged.labels.values()) for judged in judged_sets(empty_project)]
+        return [list(judged.labels.values()) for judged in judged_sets(empty_project.pair())]
 
     item = member(folder, *PAIR)
     change_team_policy(empty_project, judges_required=2)
@@ -169,5 +169,5 @@ def test_people_who_press_start_together_get_different_sets(empty_project, admin
     sets = [make_set(empty_project, admin, concept).pk for concept in range(4)]
     change_team_policy(empty_project, blind=True)
     people = [add_person(empty_project, f"judge{number}") for number in range(4)]
-    handed = at_once(lambda person: next_turn(empty_project, person).assignment.candidate_set_id, people)
+    handed = at_once(lambda person: next_turn(empty_project.pair(), person).assignment.candidate_set_id, people)
     assert sorted(handed) == sets

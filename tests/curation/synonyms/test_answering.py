@@ -58,7 +58,7 @@ def test_undo_lets_the_earlier_answer_stand_again(project, candidate_set, admin)
 
 
 def test_a_rejection_beats_an_inference(project, admin):
-    candidate_set = start_set_from_pair(project, admin, "courriel", "email")
+    candidate_set = start_set_from_pair(project.pair(), admin, "courriel", "email")
     change_review_policy(project, inferred_precision=0.8)
     variant = member(candidate_set, "courriel", "e-mail")
     assert verdict_standing(project, candidate_set).inferred()[variant.pk] == candidate_set.seed_id
@@ -102,9 +102,9 @@ def test_a_mistranslation_deprecates_only_its_own_term(candidate_set, admin):
 def test_another_concept_heads_the_proposals_until_it_is_undone(project, candidate_set, admin):
     project.sets.filter(state=CandidateSet.State.PROPOSED, seed__source__text="annuaire").delete()
     judgment = judge(candidate_set, admin, "annuaire", "directory", "other-concept")
-    assert str(proposals(project).first()) == "annuaire / directory"
+    assert str(proposals(project.pair()).first()) == "annuaire / directory"
     undo_answer(project, judgment)
-    assert str(proposals(project).first()) != "annuaire / directory"
+    assert str(proposals(project.pair()).first()) != "annuaire / directory"
 
 
 def test_the_seed_cannot_be_rejected(candidate_set, admin):

@@ -9,7 +9,7 @@ from tests.fixtures.projects import build
 
 def test_a_rebuild_ranks_the_sets_that_people_kept_or_opened_and_no_others(project, admin, monkeypatch):
     monkeypatch.setattr("curation.synonyms.building.SETS_PER_PART", 2)
-    first, second, opened, *others = proposals(project)
+    first, second, opened, *others = proposals(project.pair())
     assert others and not StoredScores.objects.exists()
     keep_set(project, first, admin)
     keep_set(project, second, admin)

@@ -19,12 +19,12 @@ def run_queued(project):
 
 @pytest.fixture
 def judged(empty_project, tmp_path):
-    import_judgments(empty_project, read_judgments(write_judgments(tmp_path / "judged.csv")).rows)
+    import_judgments(empty_project.pair(), read_judgments(write_judgments(tmp_path / "judged.csv")).rows)
     return empty_project
 
 
 def test_importing_the_same_judgments_again_adds_nothing(judged, tmp_path):
-    assert import_judgments(judged, read_judgments(tmp_path / "judged.csv").rows).judgments == 0
+    assert import_judgments(judged.pair(), read_judgments(tmp_path / "judged.csv").rows).judgments == 0
 
 
 def test_training_is_queued_once_as_judgments_arrive(judged):
@@ -35,13 +35,13 @@ def test_training_is_queued_once_as_judgments_arrive(judged):
 
 
 def test_a_model_is_versioned_and_can_be_rolled_back(judged, admin):
-    follow_job(create_job(judged, "train", {"from_scratch": True}))
+    follow_job(create_job(judged.pair(), "train", {"from_scratch": True}))
     run_queued(judged)
     assert set(StoredScores.objects.values_list("model", flat=True)) == {"v1"}
     client_of(admin).post(reverse("choose-model", args=["sample"]), {"version": 0})
     run_queued(judged)
     judged.refresh_from_db()
-    assert set(StoredScores.objects.values_list("model", flat=True)) == {current_model(judged)[0]} != {"v1"}
+    assert set(StoredScores.objects.values_list("model", flat=True)) == {current_model(judged.pair())[0]} != {"v1"}
 
 
 def test_quality_draws_both_curves_for_both_feature_sets(judged, reviewer):

@@ -10,7 +10,7 @@ from tests.fixtures.projects import judge, member
 
 @pytest.fixture
 def other(project, candidate_set, admin):
-    other = start_set_from_pair(project, admin, "répertoire", "directory")
+    other = start_set_from_pair(project.pair(), admin, "répertoire", "directory")
     for each in (candidate_set, other):
         judge(each, admin, "répertoire", "folder", "yes")
     return other

@@ -49,7 +49,7 @@ def test_an_answer_is_recorded_as_guided_and_undo_asks_again(screen):
 
 
 def test_a_finished_set_is_reported_and_the_next_one_follows(screen, project, candidate_set, admin):
-    following = start_set_from_pair(project, admin, "imprimante", "printer")
+    following = start_set_from_pair(project.pair(), admin, "imprimante", "printer")
     while screen["set"] == candidate_set:
         screen.answer("no")
     assert (screen["ended"]["set"], screen["set"]) == (candidate_set, following)
@@ -62,7 +62,7 @@ def test_a_finished_set_is_reported_and_the_next_one_follows(screen, project, ca
 
 def test_a_finished_sets_inferred_members_are_confirmed_with_one_key(project, admin):
     change_review_policy(project, audit_share=0, inferred_precision=0.8)
-    started = start_set_from_pair(project, admin, "courriel", "email")
+    started = start_set_from_pair(project.pair(), admin, "courriel", "email")
     judge(started, admin, "message électronique", "email", "yes")
     screen = Screen(project, admin)
     while screen["question"]:
@@ -76,7 +76,7 @@ def test_a_finished_sets_inferred_members_are_confirmed_with_one_key(project, ad
 
 def test_a_set_that_has_only_inferred_members_asks_to_confirm_them(project, admin):
     change_review_policy(project, audit_share=0, inferred_precision=0.5)
-    started = start_set_from_pair(project, admin, "courriel", "email")
+    started = start_set_from_pair(project.pair(), admin, "courriel", "email")
     standing = verdict_standing(project, started)
     assert standing.inferred() and not standing.review.next_question()
     assert Screen(project, admin)["question"].items == list(standing.inferred())
@@ -84,9 +84,9 @@ def test_a_set_that_has_only_inferred_members_asks_to_confirm_them(project, admi
 
 def test_sets_with_nothing_to_ask_are_named_as_they_are_passed(project, admin):
     change_review_policy(project, audit_share=0)
-    quiet = start_set_from_pair(project, admin, "agrafeuse", "stapler")
+    quiet = start_set_from_pair(project.pair(), admin, "agrafeuse", "stapler")
     project.sets.filter(pk=quiet.pk).update(usefulness=-1)
-    asked = start_set_from_pair(project, admin, "imprimante", "printer")
+    asked = start_set_from_pair(project.pair(), admin, "imprimante", "printer")
     screen = Screen(project, admin)
     while screen["question"]:
         screen.answer("no")
@@ -96,7 +96,7 @@ def test_sets_with_nothing_to_ask_are_named_as_they_are_passed(project, admin):
 
 def test_inferring_less_reopens_finished_sets(project, admin):
     change_review_policy(project, audit_share=0, inferred_precision=0.5)
-    started = start_set_from_pair(project, admin, "courriel", "email")
+    started = start_set_from_pair(project.pair(), admin, "courriel", "email")
     judge(started, admin, "message électronique", "email", "yes")
     inferred = [item.pk for item in Screen(project, admin)["ended"]["inferred"]]
     change_review_policy(project, inferred_precision=1)
@@ -112,7 +112,7 @@ def test_judging_every_member_leaves_none_unasked(screen, project, candidate_set
 
 def test_a_group_is_split_into_single_questions(project, admin):
     change_review_policy(project, audit_share=0, inferred_precision=1)
-    started = start_set_from_pair(project, admin, "message électronique", "email")
+    started = start_set_from_pair(project.pair(), admin, "message électronique", "email")
     add_member(project, started, "courriels", "emails")
     screen = Screen(project, admin)
     while len(screen["group"]) == 1:

@@ -32,19 +32,19 @@ def bob(empty_project):
 
 def test_without_overlap_each_set_goes_to_one_person(empty_project, folder, admin, ann, bob):
     other = make_set(empty_project, admin, 2)
-    handed = [next_turn(empty_project, person).assignment.candidate_set for person in (ann, bob, ann)]
+    handed = [next_turn(empty_project.pair(), person).assignment.candidate_set for person in (ann, bob, ann)]
     assert handed == [folder, other, folder]
-    assert next_turn(empty_project, admin) is None
+    assert next_turn(empty_project.pair(), admin) is None
 
 
 def test_abandoned_work_returns_to_the_pool_without_what_was_answered(empty_project, folder, ann, bob):
     change_review_policy(empty_project, procedure="all")
     begun = work_through(empty_project, ann, most=3)
-    assert not has_work(empty_project, bob)
+    assert not has_work(empty_project.pair(), bob)
     Assignment.objects.update(touched_at=timezone.now() - ABANDONED_AFTER)
     rest = work_through(empty_project, bob)
     assert sorted(begun + rest) == sorted(folder.members.filter(seeded=None).values_list("pk", flat=True))
-    assert not has_work(empty_project, ann)
+    assert not has_work(empty_project.pair(), ann)
 
 
 def test_the_work_of_someone_removed_or_set_aside_returns_at_once(empty_project, folder, admin, ann, bob):
@@ -52,7 +52,7 @@ def test_the_work_of_someone_removed_or_set_aside_returns_at_once(empty_project,
     work_through(empty_project, ann, most=1)
     remove_member(ann.memberships.get(), admin)
     assert work_through(empty_project, bob)
-    assert not has_work(empty_project, admin)
+    assert not has_work(empty_project.pair(), admin)
     set_aside(empty_project, bob)
     assert work_through(empty_project, admin)
 
@@ -63,7 +63,7 @@ def test_a_second_judge_gets_what_the_first_was_asked_shuffled(empty_project, fo
     second = work_through(empty_project, bob, lambda item: "no")
     assert len(first) > 4 and sorted(second) == sorted(first) and second != first
     assert not Item.objects.filter(pk__in=first, verdict="pending")
-    assert not any(has_work(empty_project, person) for person in (ann, bob, admin))
+    assert not any(has_work(empty_project.pair(), person) for person in (ann, bob, admin))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -71,7 +71,7 @@ def test_however_three_judges_take_turns_every_answered_member_gets_a_verdict(em
     rng = random.Random(seed)
     change_team_policy(empty_project, judges_required=3, rule="majority")
     people = [add_person(empty_project, name) for name in "abcd"]
-    while working := [person for person in people if has_work(empty_project, person)]:
+    while working := [person for person in people if has_work(empty_project.pair(), person)]:
         work_through(empty_project, rng.choice(working), lambda item: rng.choice([truthful(item), "no"]), most=2)
     answered = folder.members.filter(answers__isnull=False).distinct()
     assert answered and {item.answers.count() for item in answered} == {3}
@@ -90,7 +90,7 @@ def test_a_judge_who_had_finished_is_recalled_for_what_a_colleague_adds(empty_pr
 def test_requiring_more_judges_hands_out_finished_sets_and_their_bulk_decisions(empty_project, folder, ann, bob):
     ids = list(folder.members.filter(seeded=None).values_list("pk", flat=True))
     answer_in_bulk(empty_project, assignment_for(folder, ann), Reply(ids, "no"))
-    assert next_turn(empty_project, ann) is None and not has_work(empty_project, bob)
+    assert next_turn(empty_project.pair(), ann) is None and not has_work(empty_project.pair(), bob)
     change_team_policy(empty_project, judges_required=2)
     assert sorted(work_through(empty_project, bob, lambda item: "no")) == sorted(ids)
     assert not Referral.objects.exists()
@@ -103,8 +103,8 @@ def test_a_second_judge_can_split_a_group_and_a_reload_shows_the_same_question(e
         add_synonym(empty_project, assignment_for(mail, ann), "traceurs", each) for each in ("plotter", "plotters")
     ]
     ids = sorted(judgment.rows.get().item_id for judgment in variants)
-    turn = next_turn(empty_project, bob)
-    assert sorted(turn.question.items) == ids and next_turn(empty_project, bob).question == turn.question
+    turn = next_turn(empty_project.pair(), bob)
+    assert sorted(turn.question.items) == ids and next_turn(empty_project.pair(), bob).question == turn.question
     split_group(turn.assignment, ids)
     [first] = take_turn(empty_project, turn.assignment).question.items
     answer_question(empty_project, turn.assignment, Reply([first], "no"))
@@ -119,7 +119,7 @@ def test_someone_who_opens_a_finished_set_reviews_it_as_if_alone(empty_project, 
 @pytest.mark.parametrize("share", [0, 0.1, 0.25, 1])
 def test_the_share_judged_twice_is_met_even_by_few_sets(empty_project, share):
     policy = ReviewPolicy(overlap_share=share)
-    CandidateSet.objects.bulk_create(CandidateSet(project=empty_project) for _ in range(40))
+    CandidateSet.objects.bulk_create(CandidateSet(project=empty_project, pair=empty_project.pair()) for _ in range(40))
     wanted = dict(CandidateSet.objects.values_list("pk", judges_wanted_in_query(policy)))
     assert wanted == {pk: judges_wanted(policy, pk) for pk in wanted}
     assert abs(list(wanted.values()).count(2) - 40 * share) <= 2

@@ -49,9 +49,9 @@ def drawn(study):
 def test_a_seed_fixes_the_sample_and_answered_members_are_not_in_it(empty_project, folder, admin):
     answered = judge(folder, admin, "dossiers", "folders", "unsure").rows.get().item_id
     designs = [UNASKED, replace(UNASKED, name="Same"), replace(UNASKED, name="Other", seed=2)]
-    first, same, other = (drawn(draw_study(empty_project, admin, design)) for design in designs)
+    first, same, other = (drawn(draw_study(empty_project.pair(), admin, design)) for design in designs)
     assert len(first) == 8 and first == same != other
-    everything = draw_study(empty_project, admin, replace(UNASKED, name="All", size=100))
+    everything = draw_study(empty_project.pair(), admin, replace(UNASKED, name="All", size=100))
     assert len(drawn(everything)) == 23 and not {answered, folder.seed_id} & set(drawn(everything))
 
 
@@ -67,7 +67,7 @@ def test_a_seed_fixes_the_sample_and_answered_members_are_not_in_it(empty_projec
 )
 def test_a_design_that_cannot_be_drawn_says_why(empty_project, folder, admin, changes, message):
     with pytest.raises(InputError, match=message):
-        draw_study(empty_project, admin, replace(UNASKED, **changes))
+        draw_study(empty_project.pair(), admin, replace(UNASKED, **changes))
     assert not Study.objects.exists()
 
 
@@ -78,7 +78,7 @@ def test_the_report_follows_majority_and_rulings_and_leaves_out_those_set_aside(
         [population] = study_report(study)["populations"]
         return population["decided"], population["correct"], population["undecided"]
 
-    study = draw_study(empty_project, admin, UNASKED)
+    study = draw_study(empty_project.pair(), admin, UNASKED)
     assert study_report(study)["populations"][0]["precision"] is None
     steps = take_part(study, admin, lambda step: {"answer": "yes" if step.draw.position < 3 else "no"})
     take_part(study, annotator, lambda step: {"answer": "no"})
@@ -96,7 +96,7 @@ def test_the_report_follows_majority_and_rulings_and_leaves_out_those_set_aside(
 
 
 def test_judges_share_a_list_out_and_a_closed_study_asks_nobody(empty_project, folder, admin, annotator, reviewer):
-    study = draw_study(empty_project, admin, replace(UNASKED, judges=1))
+    study = draw_study(empty_project.pair(), admin, replace(UNASKED, judges=1))
     steps = take_part(study, admin, most=3) + take_part(study, annotator, most=4)
     assert len({step.draw for step in steps}) == 7 and next_step(study, reviewer)[1] == 1
     close_study(study)
@@ -105,7 +105,7 @@ def test_judges_share_a_list_out_and_a_closed_study_asks_nobody(empty_project, f
 
 @pytest.mark.parametrize(("mode", "questions"), [("twice", 16), ("half", 8)])
 def test_the_effect_of_context_is_measured(empty_project, folder, admin, mode, questions):
-    study = draw_study(empty_project, admin, replace(UNASKED, context=mode, judges=1))
+    study = draw_study(empty_project.pair(), admin, replace(UNASKED, context=mode, judges=1))
     steps = take_part(study, admin, lambda step: {"answer": "yes" if step.with_context else "no"})
     assert (len(steps), sum(step.with_context for step in steps)) == (questions, questions / 2)
     effect = study_report(study)["context"]
@@ -122,7 +122,7 @@ def test_the_lexicon_states_what_a_study_found(empty_project, folder, admin):
     change_review_policy(empty_project, inferred_precision=0.5)
     inferred = verdict_standing(empty_project, folder).inferred()
     design = replace(UNASKED, populations=[{"kind": "inferred"}, {"kind": "unasked"}], size=100)
-    study = draw_study(empty_project, admin, design)
+    study = draw_study(empty_project.pair(), admin, design)
     assert inferred and "Not measured yet" in estimates()
     take_part(study, admin)
     right = [is_synonym(item) for item in folder.members.filter(pk__in=inferred)]
@@ -131,13 +131,16 @@ def test_the_lexicon_states_what_a_study_found(empty_project, folder, admin):
 
 
 def test_lexicon_variants_are_interleaved_judged_blind_and_reported(project, admin, annotator):
-    follow_job(create_job(project, "induce"))
+    follow_job(create_job(project.pair(), "induce"))
     client, judge_client = client_of(admin), client_of(annotator)
     form = {"name": "=Pilot", "size": 6, "seed": 5, "context": "without", "plateau_1": 1, "plateau_2": 3}
     assert "Give a plateau" in client.post(address(project, "new-study"), form | {"filters_3": "identical"}).text
     client.post(address(project, "new-study"), form | {"filters_2": ["identical", "function-words"]})
     study = Study.objects.get()
-    sizes = [len(lexicon_variant(project, 1)), len(lexicon_variant(project, 3, ["identical", "function-words"]))]
+    sizes = [
+        len(lexicon_variant(project.pair(), 1)),
+        len(lexicon_variant(project.pair(), 3, ["identical", "function-words"])),
+    ]
     order = list(study.draws.order_by("position").values_list("populations", flat=True))
     assert len(order) == 12 and order not in (sorted(order), sorted(order, reverse=True))
 

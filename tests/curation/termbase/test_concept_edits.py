@@ -110,7 +110,7 @@ def test_undoing_a_merge_gives_each_concept_its_own_back(project, concept, revie
 
 
 def test_merging_sets_carries_what_reviewers_wrote(project, candidate_set, admin):
-    absorbed = start_set_from_pair(project, admin, "annuaire", "directory")
+    absorbed = start_set_from_pair(project.pair(), admin, "annuaire", "directory")
     editing.describe(project, absorbed.concept, admin, {"definition": "A list"})
     merge_sets(project, absorbed, candidate_set, admin)
     assert [record.definition for record in concept_records(project)] == ["A list"]
@@ -143,7 +143,7 @@ def test_a_glossarys_missing_synonyms_are_proposed_and_published_into_it(project
         build(project)
     else:
         follow_job(project.jobs.get(kind="propose-synonyms"))
-    proposal = proposals(project).first()
+    proposal = proposals(project.pair()).first()
     assert list(project.sets.filter(origin=CandidateSet.Origin.GLOSSARY)) == [proposal]
     keep_set(project, proposal, admin)
     judge(proposal, admin, "dossier", "folder", "yes")

@@ -40,7 +40,7 @@ def test_filters_and_direction(lexicon):
 
 
 def test_inferred_members_come_only_when_asked_for_and_never_against_an_edit(project, admin):
-    concept = start_set_from_pair(project, admin, "courriel", "email").concept
+    concept = start_set_from_pair(project.pair(), admin, "courriel", "email").concept
     assert pairs(project) == ["courriel/email"]
     assert "courriel/e-mail" in pairs(project, inferred=True)
     assert "courriel/email" not in pairs(project, origins=["inferred"])

@@ -10,10 +10,10 @@ def propose(project, user, source, target, **more):
 
 
 def test_a_pair_goes_to_the_head_of_the_seeds_whether_or_not_it_was_proposed_before(project, annotator):
-    last = proposals(project).last()
+    last = proposals(project.pair()).last()
     for pair in ((last.seed.source.text, last.seed.target.text), ("traceur", "tracer")):
         page = propose(project, annotator, *pair)
-        first = proposals(project).first()
+        first = proposals(project.pair()).first()
         assert first.seed.pair_key == project.pair_key(*pair) and f"?set={first.pk}" in page
 
 

@@ -115,7 +115,7 @@ def test_the_concordance_finds_either_language_a_translation_and_part_of_a_word(
     assert (counts(q="Annuaire"), counts(q="phone book")) == ((16, 0), (0, 8))
     assert (counts(q="annuaire", translation="directory"), counts(q="NNUAIR")) == ((8, 0), (16, 0))
     client.post(address("propose-pair"), {"source": "annuaire", "target": "phone book"})
-    assert str(proposals(project).first()) == "annuaire / phone book"
+    assert str(proposals(project.pair()).first()) == "annuaire / phone book"
 
 
 def test_a_report_with_nothing_in_it_opens_and_downloads(empty_project, reviewer):

@@ -119,17 +119,17 @@ def test_after_new_data_only_new_terms_are_offered_and_old_decisions_stay_in_vie
 def test_a_kept_term_goes_to_review_only_if_there_is_something_to_ask(project, admin):
     decision = decide(project, admin, "keep", "dossier").decision
     decide(project, admin, "keep", "fusée", target="rocket")
-    assert variation(project) == (2, 0, 2) and not has_work(project, admin)
-    assert not proposals(project).filter(seed__source__text="dossier").exists()
+    assert variation(project) == (2, 0, 2) and not has_work(project.pair(), admin)
+    assert not proposals(project.pair()).filter(seed__source__text="dossier").exists()
     look_for_synonyms(project)
     candidate_set = project.sets.active().get()
-    assert variation(project) == (2, 1, 0) and has_work(project, admin)
+    assert variation(project) == (2, 1, 0) and has_work(project.pair(), admin)
     ((_, variants),) = client_of(admin).get(address(project, "synonyms")).context["rows"]
     assert variants == [("source", "répertoire", 8)]
     assert candidate_set.concept == project.term_items.get(text="dossier").concept
 
     undo_term_decision(decision)
-    assert term_base(project) == {("fusée", "rocket")} and not has_work(project, admin)
+    assert term_base(project) == {("fusée", "rocket")} and not has_work(project.pair(), admin)
     decide(project, admin, "keep", "dossier")
     look_for_synonyms(project)
     assert project.sets.active().get() == candidate_set
@@ -139,8 +139,8 @@ def test_the_list_of_varied_terms_leaves_out_unlikely_members(project, admin):
     decide(project, admin, "keep", "dossier")
     look_for_synonyms(project)
     slip = Candidate("dossier", "tomorrow", frequency=1, step=1)
-    add_members(project, project.sets.active().get(), [*walk_from(project, "dossier"), slip], walked=True)
-    rescore(project, silent)
+    add_members(project, project.sets.active().get(), [*walk_from(project.pair(), "dossier"), slip], walked=True)
+    rescore(project.pair(), silent)
     ((_, variants),) = client_of(admin).get(address(project, "synonyms")).context["rows"]
     assert [text for _, text, _ in variants] == ["répertoire"]
 

@@ -47,7 +47,7 @@ def test_settings_are_saved_and_a_contradiction_is_refused(project, admin):
     client.post(address, values)
     project.refresh_from_db()
     assert project.build_settings["max_steps"] == 3
-    assert build_is_due(project)
+    assert build_is_due(project.pair())
 
 
 def test_a_preset_replaces_build_settings_that_are_not_valid(empty_project, admin):

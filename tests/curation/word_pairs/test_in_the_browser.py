@@ -45,4 +45,4 @@ def test_from_two_dropped_documents_to_validated_terms_by_keyboard(empty_project
     assert not accessibility_violations(page)
     with page.expect_navigation():
         page.click('.plot a[href="#plateau-5"]')
-    assert require_selection(empty_project).settings.plateau == 5
+    assert require_selection(empty_project.pair()).settings.plateau == 5

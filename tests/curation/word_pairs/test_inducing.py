@@ -53,27 +53,27 @@ def test_each_general_resource_hides_its_own_pairs(induced, tmp_path):
     (tmp_path / "everyday.tsv").write_text("".join(everyday))
     import_file(induced, "dictionary", tmp_path / "words.tsv")
     import_file(induced, "general-corpus", tmp_path / "everyday.tsv")
-    assert is_out_of_date(require_selection(induced).settings)
+    assert is_out_of_date(require_selection(induced.pair()).settings)
     induce(induced)
-    whole = keys(lexicon_variant(induced, 2))
-    assert whole - keys(lexicon_variant(induced, 2, ["dictionary"])) == {
+    whole = keys(lexicon_variant(induced.pair(), 2))
+    assert whole - keys(lexicon_variant(induced.pair(), 2, ["dictionary"])) == {
         ("imprimante", "printer"),
         ("imprimantes", "printers"),
     }
-    assert whole - keys(lexicon_variant(induced, 2, ["general-corpus"])) == {("clavier", "keyboard")}
+    assert whole - keys(lexicon_variant(induced.pair(), 2, ["general-corpus"])) == {("clavier", "keyboard")}
     assert ("chien", "dog") not in whole
 
 
 def test_the_cut_off_and_the_filters_can_be_taken_back(induced, admin):
     client, address = client_of(admin), reverse("choose-word-pairs", args=["sample"])
-    before = require_selection(induced).entries()
+    before = require_selection(induced.pair()).entries()
     assert min(entry.plateau for entry in before) >= 3
     client.post(address, {"cut_off": "recall", "recall": "30"})
-    narrow = require_selection(induced)
+    narrow = require_selection(induced.pair())
     assert 0.3 <= narrow.ranked.lexicon.recall_at(narrow.cut_off) < 0.6
     assert ("votre", "your") in keys(narrow.entries()) - keys(before)
     client.post(address, {"cut_off": "3", "recall": "30", "filters": ["identical", "function-words"]})
-    assert require_selection(induced).entries() == before
+    assert require_selection(induced.pair()).entries() == before
 
 
 @pytest.mark.parametrize(
@@ -81,32 +81,32 @@ def test_the_cut_off_and_the_filters_can_be_taken_back(induced, admin):
 )
 def test_a_malformed_choice_changes_nothing(induced, admin, posted):
     response = client_of(admin).post(reverse("choose-word-pairs", args=["sample"]), posted, HTTP_HX_REQUEST="true")
-    settings = require_selection(induced).settings
+    settings = require_selection(induced.pair()).settings
     assert (response.status_code, settings.plateau, settings.recall) == (422, 3, None)
 
 
 def test_only_pairs_that_are_asked_become_rows_spelt_as_in_the_corpus(built_and_induced):
     assert not Item.objects.filter(candidate_set=None).exists()
-    item = item_for(built_and_induced, "ouvrez", "open")
+    item = item_for(built_and_induced.pair(), "ouvrez", "open")
     assert (item.source.text, item.candidate_set) == ("Ouvrez", None)
     assert item.frequency > 10
-    assert item_for(built_and_induced, "OUVREZ", "Open") == item
+    assert item_for(built_and_induced.pair(), "OUVREZ", "Open") == item
 
 
 def test_judgments_and_choices_survive_inducing_again(induced, admin):
-    choose_word_pairs(induced, plateau=2, recall=None, filter_names=[])
+    choose_word_pairs(induced.pair(), plateau=2, recall=None, filter_names=[])
     validate(induced, admin, "clavier", "keyboard", "specific", label="V")
     for _ in range(2):
         induce(induced)
-    settings = require_selection(induced).settings
+    settings = require_selection(induced.pair()).settings
     assert (settings.plateau, settings.filters) == (2, [])
-    assert item_for(induced, "clavier", "keyboard").verdict == "yes"
+    assert item_for(induced.pair(), "clavier", "keyboard").verdict == "yes"
     assert len(list(settings.folder.parent.iterdir())) == 2
 
 
 def test_a_list_whose_files_are_gone_is_offered_for_inducing(induced, admin):
-    shutil.rmtree(require_selection(induced).settings.folder)
-    assert open_selection(induced) is None
+    shutil.rmtree(require_selection(induced.pair()).settings.folder)
+    assert open_selection(induced.pair()) is None
     assert "Induce word pairs" in client_of(admin).get(reverse("word-pairs", args=["sample"])).text
 
 
@@ -115,6 +115,6 @@ def test_a_word_too_long_to_be_a_term_is_left_out(induced, tmp_path):
     (tmp_path / "addresses.tsv").write_text("".join(rows))
     import_file(induced, "corpus", tmp_path / "addresses.tsv")
     induce(induced)
-    sources = {entry.source for entry in lexicon_variant(induced, 0)}
+    sources = {entry.source for entry in lexicon_variant(induced.pair(), 0)}
     assert "voir" in sources
     assert not any(source.startswith("https") for source in sources)

@@ -47,7 +47,7 @@ def test_valid_pairs_reach_the_csv_with_their_labels_until_undone(induced, annot
 
 
 def test_a_term_that_is_longer_on_one_side_only_is_offered(built_and_induced):
-    offered = completions(built_and_induced, item_for(built_and_induced, "passe", "password"))
+    offered = completions(built_and_induced.pair(), item_for(built_and_induced.pair(), "passe", "password"))
     assert offered[0][:2] == ("mot de passe", "password")
 
 
@@ -70,7 +70,7 @@ def test_pairs_completed_to_one_term_share_a_concept_until_they_differ(induced, 
 
 
 def test_a_double_submit_counts_once(built_and_induced, annotator):
-    item = item_for(built_and_induced, "clavier", "keyboard")
+    item = item_for(built_and_induced.pair(), "clavier", "keyboard")
     pages = [post_answer(annotator, item, reply="specific", label="V", key="once") for _ in range(2)]
     assert pages[0].context["item"] == pages[1].context["item"] != item
     assert Judgment.objects.get().with_context
@@ -86,13 +86,13 @@ def test_a_double_submit_counts_once(built_and_induced, annotator):
     ],
 )
 def test_an_incomplete_or_malformed_answer_is_refused(induced, annotator, fields):
-    assert post_answer(annotator, item_for(induced, "clavier", "keyboard"), **fields).status_code == 422
+    assert post_answer(annotator, item_for(induced.pair(), "clavier", "keyboard"), **fields).status_code == 422
     assert not Judgment.objects.exists()
 
 
 def test_a_valid_pair_starts_a_set_in_its_own_concept(built_and_induced, annotator, admin):
     validate(built_and_induced, admin, "passe", "password", "specific", label="I", completion=PASSWORD)
-    item = item_for(built_and_induced, "passe", "password")
+    item = item_for(built_and_induced.pair(), "passe", "password")
     with pytest.raises(InputError, match="judged valid"):
         start_set_from_word_pair(built_and_induced, annotator, item)
     started = start_set_from_word_pair(built_and_induced, admin, item)
@@ -128,7 +128,7 @@ def test_only_an_induced_pair_can_be_opened(induced, annotator):
 
 @pytest.mark.parametrize("page", ["word-pairs", "word-pair-answers"])
 def test_queries_do_not_grow_with_the_answers(induced, admin, page):
-    client, counts, entries = client_of(admin), [], require_selection(induced).entries()
+    client, counts, entries = client_of(admin), [], require_selection(induced.pair()).entries()
     for some in (entries[:1], entries[1:9]):
         for entry in some:
             validate(induced, admin, *entry[:2], "specific", label="V")

@@ -160,7 +160,7 @@ def test_a_build_that_was_cancelled_late_says_so(client, project, monkeypatch):
     assert data_status(project) is None
     with monkeypatch.context() as late:
         late.setattr("curation.synonyms.building.run_build", cancelled_once_in_use)
-        run_job(create_job(project, "build").pk)
+        run_job(create_job(project.pair(), "build").pk)
     assert "incomplete" in client.get(reverse("data", args=["sample"])).text
     build(project)
     assert data_status(project) is None
@@ -181,7 +181,7 @@ def test_an_attached_file_is_named(client):
 
 
 def test_a_press_outlasts_the_refreshes_and_a_double_click_sends_once(transactional_db, empty_project, admin, page_of):
-    job = create_job(empty_project, "build")
+    job = create_job(empty_project.pair(), "build")
     page = page_of(admin, reverse("data", args=["sample"]))
     page.hover(f"#cancel-{job.pk}")
     page.mouse.down()

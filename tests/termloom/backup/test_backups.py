@@ -82,7 +82,7 @@ def backup(tmp_path):
 
 def test_a_restore_brings_back_every_row_and_file_and_makes_the_build_again(project, candidate_set, annotator, backup):
     add_work(project)
-    running = create_job(project, "rescore")
+    running = create_job(project.pair(), "rescore")
     Job.objects.filter(pk=running.pk).update(state="running", process=process_name())
     rows, uploads = every_row(), files_of(project)
     write_backup(backup)
@@ -197,18 +197,21 @@ def schema():
     return found
 
 
-def test_a_backup_made_before_later_migrations_is_migrated_to_the_tables_of_a_new_database(backup):
+def test_a_backup_made_before_later_migrations_is_migrated_to_the_tables_of_a_new_database(backup, monkeypatch):
+    monkeypatch.setattr("termloom.backup.writing._build_files", lambda every_project: [])  # it reads today's tables
     new, earliest = schema(), [("curation", "0002_initial"), ("lexicon", "0001_initial")]
     with connection.schema_editor() as editor:
         for table in new:
             editor.execute(editor.sql_delete_table % {"table": table})
     create_tables(loader := MigrationLoader(None), earliest)
     state = loader.project_state(earliest)
-    project = state.apps.get_model("lexicon.Project").objects.create(slug="old", source="fr", target="en")
+    project = state.apps.get_model("lexicon.Project").objects.create(slug="old", source="tr", target="en")
+    state.apps.get_model("lexicon.Term").objects.create(project=project, side="source", text="IŞIK", key="işik")
     state.apps.get_model("lexicon.Concept").objects.create(project=project, definition="Kept.")
     write_backup(backup)
     restore_backup(backup, overwrite=True)
     assert Project.objects.get().concepts.get().definition == "Kept."
+    assert list(Project.objects.get().terms.values_list("language", "key")) == [("tr", "ışık")]
     assert schema() == new
     call_command("makemigrations", "--check", "--dry-run")
 
@@ -229,7 +232,7 @@ def test_the_backup_of_every_release_restores(released, capsys):
     client = client_of(User.objects.get(username="scripted-admin"))
     statuses = {route: client.get(address).status_code for route, address in page_addresses(project, "e").items()}
     assert max(statuses.values()) < 500 and statuses["p/<slug:slug>/word-pairs/"] == 200
-    assert open_build(project).concordance.lines("dossier", "folder")
+    assert open_build(project.pair()).concordance.lines("dossier", "folder")
 
 
 def test_the_commands_replace_a_damaged_database(empty_project, admin, backup, tmp_path):

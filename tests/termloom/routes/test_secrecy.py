@@ -42,7 +42,7 @@ def answer_everything(world, answer):
 
 def test_no_page_shows_or_depends_on_what_a_colleague_answered(project):
     world, seen = World(project), {}
-    follow_job(create_job(project, "induce"))
+    follow_job(create_job(project.pair(), "induce"))
     change_team_policy(project, overlap_share=1)
     assignment_for(world.set, world.colleague)
     pages_for_an_annotator(world)  # hands the annotator the same set, and makes the items that pages need

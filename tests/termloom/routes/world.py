@@ -45,16 +45,16 @@ class World:
         self.tokens = {name: issue_token(user, "test") for name, user in self.people.items()}
         self.patterns, self.browser = dict(routes()), Client()
         self.resource = project.resources.get()
-        self.set = start_set_from_pair(project, self.admin, "dossier", "folder")
-        self.other_set = start_set_from_pair(project, self.admin, "imprimante", "printer")
+        self.set = start_set_from_pair(project.pair(), self.admin, "dossier", "folder")
+        self.other_set = start_set_from_pair(project.pair(), self.admin, "imprimante", "printer")
         self.member = member(self.set, "répertoire", "directory")
-        self.proposal = proposals(project).first()
-        self.word_pair = item_for(project, "serveur", "server")
+        self.proposal = proposals(project.pair()).first()
+        self.word_pair = item_for(project.pair(), "serveur", "server")
         self.concept = self.set.concept
         assignment = assignment_for(self.other_set, self.admin)
         take_turn(project, assignment)
         update_assignment(assignment, finished_at=assignment.touched_at)
-        self.study = draw_study(project, self.admin, Design("Study", [{"kind": "unasked"}], size=5, seed=1))
+        self.study = draw_study(project.pair(), self.admin, Design("Study", [{"kind": "unasked"}], size=5, seed=1))
         self.draw = self.study.draws.earliest("position")
 
     def _judgment(self, answer="yes", **values):
@@ -83,7 +83,7 @@ class World:
 
     @property
     def job(self):
-        return create_job(self.project, "evaluate", user=self.user)
+        return create_job(self.project.pair(), "evaluate", user=self.user)
 
     @property
     def invitation(self):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path, PurePath
 from zipfile import ZipFile
 
-from lexicon.formats.corpus import CORPUS_SUFFIXES
+from lexicon.formats.corpus_archive import CORPUS_SUFFIXES
 from lexicon.formats.documents.file_names import without_language
 from lexicon.formats.documents.running_text import DOCUMENT_SUFFIXES
 from lexicon.formats.files import InputFile

@@ -1,32 +1,42 @@
 """Look at a file without storing anything."""
 
-from collections.abc import Iterator
-from itertools import islice
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count, islice
 from pathlib import Path
 from statistics import mean
 
 from lexicon.formats.archives import members, open_archive
-from lexicon.formats.corpus import CorpusFiles, read_corpus
+from lexicon.formats.corpus import CorpusFiles, read_by_language, read_corpus
+from lexicon.formats.corpus_file import CATALOGUES
 from lexicon.formats.detection import KINDS, XML_SUFFIXES, detect_format
 from lexicon.formats.documents.pairs import read_documents
 from lexicon.formats.documents.running_text import DOCUMENT_SUFFIXES
 from lexicon.formats.files import InputFile, quoted, whole_characters
 from lexicon.formats.glossaries.reader import read_dictionary, read_glossary, read_glossary_rows
+from lexicon.formats.language_codes import closeness
 from lexicon.formats.memories.moses import read_phrase_table
-from lexicon.formats.records import NoRowsError, ReadOptions, Report
+from lexicon.formats.records import SAMPLE_ROWS, NoRowsError, ReadOptions, Report
 from lexicon.formats.tables.bilingual import open_table
 from lexicon.formats.tables.judgments import read_judgments
+from lexicon.formats.targets import Reports, languages_in_name, standard_tags, targets_among, unnamed_target
 from lexicon.formats.text import likeliest_encoding
 from mlcore.errors import InputError
 from mlcore.progress import Progress
 
-PREVIEW_KINDS = ("corpus", "general-corpus", "phrase-table", "dictionary", "glossary")
+CORPORA = ("corpus", "general-corpus")
+PREVIEW_KINDS = (*CORPORA, "phrase-table", "dictionary", "glossary")
 BILINGUAL_SUFFIXES = (*XML_SUFFIXES, ".po", ".mo", ".csv", ".tsv", ".xlsx", ".sdltm")
 LONGEST_MEAN_TERM_BYTES = 22
 MOST_MEAN_TERM_WORDS = 3
 SENTENCE_ENDS = (".", "?", "!", "。", "？", "！", "؟", "।")
-LARGEST_BARE_GLOSSARY_BYTES = 2**20
-"""Tens of thousands of pairs with no header are a general dictionary, not somebody's terms."""
+MOST_BARE_GLOSSARY_ROWS = 5000
+"""More pairs than this, with nothing said about any, are a general dictionary and not somebody's terms."""
+ROWS_GLANCED_AT = 500
+NO_LANGUAGE = "zxx"
+DECLARED_SOURCE = re.compile(rb"""\s(?:srclang|srcLang|source-language)\s*=\s*["']([\w-]+)""")
 
 
 class _SeenEnough(Exception):
@@ -38,16 +48,7 @@ def preview(
 ) -> Report:
     """Read as an import would, up to `limit` rows. After an InputError, `report` keeps what was found before it."""
     report = Report() if report is None else report
-    steps = 0
-
-    def stop_if_fruitless(stage: str, done: float) -> None:
-        """A step is some thousands of rows, so this ends the search in a huge file whose rows are all skipped."""
-        nonlocal steps
-        steps += 1
-        if limit is not None and steps > 10 + limit / 500:
-            raise _SeenEnough
-
-    rows = _rows(kind, files, options, report, stop_if_fruitless, whole=limit is None)
+    rows = _rows(kind, files, options, report, _giving_up(limit), whole=limit is None)
     try:
         for _ in rows:
             if limit is not None and report.rows > limit:
@@ -56,6 +57,75 @@ def preview(
     except _SeenEnough:
         report.partial = True
     return report
+
+
+def preview_by_language(kind: str, files: CorpusFiles, options: ReadOptions, reports: Reports, limit: int) -> None:
+    """Fill in the reports from the start of the file, with `limit` rows shared among the languages."""
+    if kind not in CORPORA:
+        for target in targets_in(kind, files, options, reports):
+            preview(kind, files, replace(options, target=target), limit=limit, report=reports[target])
+        return
+    each = max(limit // len(reports), SAMPLE_ROWS)
+    try:
+        for target, _ in read_by_language(files, options, reports, _giving_up(limit)):
+            if (report := reports[target]).rows > each:
+                report.rows, report.partial = each, True
+                if all(other.partial for other in reports.values()):
+                    return
+    except _SeenEnough:
+        for report in reports.values():
+            report.partial = True
+
+
+def targets_in(kind: str, files: CorpusFiles, options: ReadOptions, targets: Collection[str]) -> list[str]:
+    """The languages to read it for, one at a time, where its kind has no reader of several."""
+    if list(targets) == [options.target]:
+        return [options.target]
+    if kind in ("dictionary", "glossary") and (named := targets_among(_named(kind, files, options), options, targets)):
+        return named
+    return [unnamed_target([path.name for path in (files.main, files.target) if path], options, targets)]
+
+
+def languages_in(kind: str, files: CorpusFiles) -> list[str]:
+    """The standard tags of the languages that the files name. The one that they were translated from is first."""
+    codes = _named(kind, files, ReadOptions("en", "")) if not files.target else []
+    if kind in CORPORA and (source := _declared_source(InputFile.at(files.main))):
+        codes = sorted(codes, key=lambda code: -closeness(code, source))
+        codes = codes if codes and closeness(codes[0], source) else [source, *codes]
+    codes = codes or [code for path in (files.main, files.target) if path for code in languages_in_name(path.name)]
+    return standard_tags(codes)
+
+
+def _named(kind: str, files: CorpusFiles, options: ReadOptions) -> list[str]:
+    report = Report()
+    with suppress(InputError):
+        if kind in CORPORA:
+            preview_by_language(kind, files, options, {NO_LANGUAGE: report}, ROWS_GLANCED_AT)
+        else:
+            preview(kind, files, replace(options, target=options.source), limit=ROWS_GLANCED_AT, report=report)
+    return report.languages
+
+
+def _declared_source(file: InputFile) -> str:
+    """Catalogues and keyed files do not say, and are nearly always translated from English."""
+    found = detect_format(file, ReadOptions("en", "en"))
+    if found == "zip":
+        with open_archive(file) as archive:
+            inner = (each for each in members(file, archive, ["cp1252"]).values() if each.suffix in XML_SUFFIXES)
+            return _declared_source(first) if (first := next(inner, None)) else "en"
+    declared = DECLARED_SOURCE.search(file.head[:4000].replace(b"\0", b""))
+    return declared[1].decode() if declared else "en" if found in CATALOGUES else ""
+
+
+def _giving_up(limit: int | None) -> Progress:
+    """A step is some thousands of rows, so this ends the search in a huge file whose rows are all skipped."""
+    steps = count(1)
+
+    def step(stage: str, done: float) -> None:
+        if limit is not None and next(steps) > 10 + limit / 500:
+            raise _SeenEnough
+
+    return step
 
 
 def guess_kind(path: Path) -> str:
@@ -86,7 +156,7 @@ def _rows(
         if not files.target:
             raise InputError("Documents come with their translations. Give two files, folders or zip archives.")
         return read_documents(files.main, files.target, options, report)
-    if kind in ("corpus", "general-corpus"):
+    if kind in CORPORA:
         return read_corpus(files, options, report, progress)
     if files.target or files.alignments or files.original:
         raise InputError(f"A {kind.replace('-', ' ')} is a single file. Give only that.")
@@ -136,4 +206,6 @@ def _table_kind(file: InputFile, is_workbook: bool, options: ReadOptions) -> str
     is_spaced = all(any(" " in text for text in side) for side in zip(*pairs, strict=True))
     if size > LONGEST_MEAN_TERM_BYTES and not (is_spaced and words <= MOST_MEAN_TERM_WORDS):
         return "corpus"
-    return "glossary" if layout.header or file.size <= LARGEST_BARE_GLOSSARY_BYTES else "dictionary"
+    is_bare = not layout.header or len(layout.header) == 2
+    is_long = is_bare and next(islice(table.rows, MOST_BARE_GLOSSARY_ROWS - len(rows), None), None)
+    return "dictionary" if is_long else "glossary"

@@ -1,8 +1,8 @@
 """Bilingual tables, whether CSV, TSV, XLSX or DOCX."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, tee
 
 from lexicon.formats import limits
 from lexicon.formats.archives import ZIP_MAGIC
@@ -16,6 +16,7 @@ from lexicon.formats.records import NoRowsError, ReadOptions, Report
 from lexicon.formats.tables.columns import Layout, find_layout, used_width
 from lexicon.formats.tables.delimited import Row, delimited_rows
 from lexicon.formats.tables.workbooks import sheets
+from lexicon.formats.targets import Reports, Translations, first_of, languages_in_name, targets_among
 from mlcore.records import Segment
 
 SAMPLE_ROWS = 200
@@ -83,6 +84,46 @@ def read_table_corpus(file: InputFile, is_workbook: bool, options: ReadOptions, 
     table = open_table(file, is_workbook, options, report)
     segments = _segments(file, table, report)
     return segments if table.layout.named_languages else check_languages(segments, file.name, options)
+
+
+def read_table_languages(file: InputFile, is_workbook: bool, options: ReadOptions, reports: Reports) -> Translations:
+    """Every wanted language that has a column, a sheet or rows named for it. Nothing if the table names none."""
+    whole, waiting = first_of(reports), list(reports)
+    grids: Iterable[tuple[str, Iterator[Row]]]
+    if file.head.startswith(ZIP_MAGIC) and binary_format(file) == "docx":
+        grids = [("", word_rows(file, whole))]
+    else:
+        grids = sheets(file, options, whole) if is_workbook else [("", delimited_rows(file, options, whole))]
+    for sheet, grid in grids:
+        try:
+            sample, rows = first_rows(file, grid, keep_blanks=options.tokenized)
+        except NoRowsError:
+            continue
+        named = [target for target in waiting if _names(file.name, sheet, sample, target, options, reports)]
+        readers = []
+        for target, own_rows in zip(named, tee(rows, len(named)), strict=True):
+            own, report = replace(options, target=target), reports[target]
+            table, report.format = _table(file, own_rows, own, report), whole.format
+            if table.layout.code_columns:
+                table = Table(table.layout, _by_their_codes(file, table, own, report))
+            readers.append(_segments(file, table, report))
+            waiting.remove(target)
+        # In step, so that no language makes the rows wait in memory.
+        for segments in zip(*readers, strict=True):
+            yield from zip(named, segments, strict=True)
+
+
+def _names(name: str, sheet: str, sample: list[Row], target: str, options: ReadOptions, reports: Reports) -> bool:
+    found = Report()
+    try:
+        layout = find_layout(name, sample, replace(options, target=target), found)
+    except NoRowsError:
+        return False
+    finally:
+        codes = found.languages or languages_in_name(sheet, (options.source, *reports))
+        for code in codes:
+            first_of(reports).name_language(code)
+    return bool(layout.code_columns) or target in targets_among(codes, options, reports)
 
 
 def _segments(file: InputFile, table: Table, report: Report) -> Iterator[Segment]:
@@ -155,6 +196,7 @@ def _by_their_codes(file: InputFile, table: Table, options: ReadOptions, report:
         if len(cells) > max(layout.source, layout.target) and len(codes) == 2 and all(codes):
             sides = choose_sides(codes, options)
             if sides == (1, 0):
+                cells = list(cells)  # other languages read the same row
                 cells[layout.source], cells[layout.target] = cells[layout.target], cells[layout.source]
             elif sides != (0, 1) and options.check_languages:
                 report.skip("in other languages", file.where(line))

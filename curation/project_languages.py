@@ -11,6 +11,7 @@ from lexicon.data.resources import read_again
 from lexicon.models import Concept, ConceptChange, Job, Membership, Project, Resource, SignInLink, Term, User
 from lexicon.projects.configuration import checked_languages
 from lexicon.projects.dependents import delete_rows, rows_of, with_dependents
+from lexicon.projects.guard import begin_epoch, hold_alone
 from mlcore.errors import InputError
 
 # Any other table that names a person holds their work.
@@ -32,8 +33,7 @@ def change_languages(project: Project, source: str, target: str, user: User | No
     """Drop what was made in the old languages. Returns the jobs that import the files again, to dispatch or run."""
     source, target = checked_languages(source, target)
     with transaction.atomic():
-        project.refresh_from_db(from_queryset=Project.objects.select_for_update())
-        project.refresh_from_db()
+        hold_alone(project)
         if (source, target) == (project.source, project.target):
             return []
         if holds_work(project):
@@ -53,6 +53,7 @@ def change_languages(project: Project, source: str, target: str, user: User | No
         project.save(update_fields=["source"])
         pair.save(update_fields=["target", "current_build"])
         jobs = [read_again(resource, swapped=are_swapped, user=user) for resource in wanted]
+        begin_epoch(project)
     close_build(project.pair())
     for name in FOLDERS_MADE_FROM_THE_DATA:
         shutil.rmtree(project.folder / name, ignore_errors=True)

@@ -1,11 +1,12 @@
 """What the endpoints under a project share: who may call them, and how input is checked."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import cached_property
 from typing import Any, cast
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.exceptions import ParseError, PermissionDenied
 from rest_framework.generics import GenericAPIView
@@ -14,6 +15,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer, Serializer
 
 from lexicon.models import LanguagePair, Project, Role, User
+from lexicon.projects.guard import explained, guarding
 from mlcore.errors import InputError
 
 TARGET = OpenApiParameter("target", description="The target language, in a project that has several.")
@@ -51,9 +53,19 @@ class ProjectEndpoint(Endpoint):
     project: Project
     role: Role
 
+    def dispatch(self, request: HttpRequest, *arguments: Any, **options: Any) -> HttpResponseBase:
+        with ExitStack() as self._scope:
+            return super().dispatch(request, *arguments, **options)
+
+    def handle_exception(self, error: Exception) -> Response:
+        return super().handle_exception(explained(self.project, error) if hasattr(self, "project") else error)
+
     def initial(self, request: Request, *arguments: Any, **options: Any) -> None:
         super().initial(request, *arguments, **options)
-        self.project = get_object_or_404(Project.objects.visible_to(self.user), slug=options["slug"])
+        if not (project := Project.objects.opened_by(self.user, options["slug"])):
+            raise Http404("No Project matches the given query.")
+        self.project = project
+        self._scope.enter_context(guarding(project))
         self.role = self.project.role_of(self.user) or Role.READER
         if self.needs:
             self.require(self.needs)

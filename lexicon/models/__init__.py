@@ -2,7 +2,7 @@ from lexicon.models.concepts import Concept, ConceptChange, ConceptPair, Concept
 from lexicon.models.dismissals import Dismissal
 from lexicon.models.jobs import Job, WorkerHeartbeat
 from lexicon.models.projects import LanguagePair, Membership, Project, Role, SignInLink, User
-from lexicon.models.resources import Build, Resource
+from lexicon.models.resources import Build, Reading, Resource
 from lexicon.models.terms import Term
 from lexicon.models.tokens import ApiToken
 
@@ -19,6 +19,7 @@ __all__ = [
     "Membership",
     "Origin",
     "Project",
+    "Reading",
     "Resource",
     "Role",
     "SignInLink",

@@ -1,6 +1,6 @@
 import uuid
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
@@ -48,6 +48,23 @@ class ProjectManager(models.Manager["Project"]):
     def visible_to(self, user: User) -> ProjectQuerySet:
         return self.get_queryset().visible_to(user)
 
+    def opened_by(self, user: User, slug: str) -> "Project | None":
+        """For a request: the project, its pairs and the person's membership in one query. None to an outsider."""
+        own = models.FilteredRelation("project__memberships", condition=models.Q(project__memberships__user=user))
+        rows = LanguagePair.objects.filter(project__slug=slug, project__deleted_at=None).annotate(own=own)
+        rows = rows.annotate(role=models.F("own__role"), languages=models.F("own__languages"))
+        pairs: list[Any] = list(rows.select_related("project", "current_build").order_by("pk"))
+        if not pairs or not (pairs[0].role or user.is_superuser):
+            return None
+        project = pairs[0].project
+        for pair in pairs:
+            pair.project = project
+        fetched = project.pairs.all()
+        fetched._result_cache, fetched._prefetch_done = pairs, True
+        project._prefetched_objects_cache = {"pairs": fetched}
+        project._visitor = user.pk, pairs[0].role, pairs[0].languages
+        return project
+
 
 class InPair(Protocol):
     @property
@@ -62,6 +79,9 @@ class Project(models.Model):
     build_settings = models.JSONField(default=dict, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     deleted_at = models.DateTimeField(null=True, blank=True, help_text="Set while its rows and files are cleared away.")
+    epoch = models.PositiveIntegerField(default=0, help_text="Rises when work in flight must not be stored.")
+
+    _visitor: tuple[int, str | None, list[str] | None] | None = None
 
     objects = ProjectManager()
     with_deleted = ProjectQuerySet.as_manager()
@@ -122,8 +142,18 @@ class Project(models.Model):
     def role_of(self, user: User) -> Role | None:
         if user.is_superuser:
             return Role.ADMIN
-        role = self.memberships.filter(user=user).values_list("role", flat=True).first()
+        role = self._membership(user)[0]
         return Role(role) if role else None
+
+    def languages_of(self, user: User) -> list[str]:
+        """The targets that the person works in, in the project's order."""
+        given = self._membership(user)[1]
+        return [target for target in self.targets if not given or target in given]
+
+    def _membership(self, user: User) -> tuple[str | None, list[str] | None]:
+        if self._visitor and self._visitor[0] == user.pk:
+            return self._visitor[1:]
+        return self.memberships.filter(user=user).values_list("role", "languages").first() or (None, None)
 
 
 class LanguagePair(models.Model):
@@ -158,6 +188,7 @@ class Membership(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
+    languages = models.JSONField(default=list, blank=True, help_text="The targets that they work in. Empty means all.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_in_a_project")]

@@ -13,7 +13,7 @@ class ResourceQuerySet(models.QuerySet["Resource"]):
 
 
 class Resource(models.Model):
-    """Files as they were received, and the table that was read from them."""
+    """Files as they were received."""
 
     class Kind(models.TextChoices):
         CORPUS = "corpus", "Parallel text"
@@ -53,6 +53,7 @@ class Resource(models.Model):
 
     @property
     def table(self) -> Path:
+        """Of a glossary, which is read once for all languages. Other kinds have a `Reading` for each."""
         return self.folder / "table.parquet"
 
     @property
@@ -67,6 +68,36 @@ class Resource(models.Model):
 
     def path(self, part: str) -> Path:
         return self.folder / self.files[part]
+
+
+class ReadingQuerySet(models.QuerySet["Reading"]):
+    def ready(self, *kinds: str) -> "ReadingQuerySet":
+        ready = self.filter(resource__state=Resource.State.READY, resource__kind__in=kinds)
+        return ready.select_related("resource__project").order_by("resource")
+
+
+class Reading(models.Model):
+    """What was read from a resource for one language pair."""
+
+    resource = models.ForeignKey(Resource, models.CASCADE, related_name="readings", db_index=False)
+    pair = models.ForeignKey(LanguagePair, models.CASCADE, related_name="readings")
+    place = models.CharField(max_length=60, blank=True, help_text="Its folder, within the resource's.")
+
+    objects = ReadingQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["resource", "pair"], name="one_reading_for_a_language")]
+
+    def __str__(self) -> str:
+        return str(self.resource)
+
+    @property
+    def folder(self) -> Path:
+        return self.resource.folder / self.place
+
+    @property
+    def table(self) -> Path:
+        return self.folder / "table.parquet"
 
 
 class Build(models.Model):

@@ -11,6 +11,7 @@ from lexicon.data.builds import close_build
 from lexicon.jobs.turns import taking_turns
 from lexicon.models import Job, Project
 from lexicon.projects.dependents import delete_rows, rows_of, thin_out
+from lexicon.projects.guard import begin_epoch, hold_alone
 from mlcore.errors import InputError
 from mlcore.languages.keys import caseless_key
 
@@ -29,17 +30,24 @@ def delete_project(project: Project, typed_name: str, *, seconds: float | None =
         raise InputError(f"Nothing was deleted. To delete the project, give its name, “{project}”.")
     now = timezone.now()
     with transaction.atomic():
-        # The slug is free at once, for a project that takes this one's place.
-        Project.objects.filter(pk=project.pk).update(deleted_at=now, slug=project.uid.hex)
-        project.pairs.update(current_build=None)
-        project.jobs.unfinished().update(state=Job.State.CANCELLED, finished_at=now)
+        hold_alone(project)
+        hide(project)
         was_busy = project.jobs.filter(state=Job.State.CANCELLED, heartbeat_at__gt=now - JOBS_STOP_WITHIN).exists()
-        project.memberships.all().delete()
-        project.links.all().delete()
-    return _clear(project, forget=not was_busy, seconds=seconds)
+    return clear(project, forget=not was_busy, seconds=seconds)
 
 
-def _clear(project: Project, *, forget: bool, seconds: float | None = None) -> bool:
+def hide(project: Project) -> None:
+    """Under `hold_alone`. The slug is free at once, for a project that takes this one's place."""
+    now = timezone.now()
+    Project.objects.filter(pk=project.pk).update(deleted_at=now, slug=project.uid.hex)
+    project.pairs.update(current_build=None)
+    project.jobs.unfinished().update(state=Job.State.CANCELLED, finished_at=now)
+    project.memberships.all().delete()
+    project.links.all().delete()
+    begin_epoch(project)
+
+
+def clear(project: Project, *, forget: bool, seconds: float | None = None) -> bool:
     """The project's own row is the reminder to try again, so it goes last. Windows keeps a file that is open."""
     for pair in project.all_pairs():
         close_build(pair)
@@ -60,4 +68,4 @@ def _clear(project: Project, *, forget: bool, seconds: float | None = None) -> b
 
 def clear_deleted_projects() -> None:
     for project in Project.with_deleted.exclude(deleted_at=None):
-        _clear(project, forget=bool(project.deleted_at and project.deleted_at < timezone.now() - JOBS_STOP_WITHIN))
+        clear(project, forget=bool(project.deleted_at and project.deleted_at < timezone.now() - JOBS_STOP_WITHIN))

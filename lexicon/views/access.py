@@ -13,6 +13,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.middleware import HtmxDetails
 
 from lexicon.models import LanguagePair, Project, Role, User
+from lexicon.projects.guard import guarding
 from mlcore.errors import InputError
 
 View = Callable[..., HttpResponseBase]
@@ -25,6 +26,8 @@ class ProjectRequest(HttpRequest):
     pair: LanguagePair
     """The language that the page is about. A view of one set or item replaces it with that one's."""
     role: Role
+    languages: list[str]
+    """The targets that the person works in."""
     htmx: HtmxDetails
 
 
@@ -91,11 +94,12 @@ def project_view(role: Role | None, *methods: str) -> Callable[[View], View]:
                 if request.htmx:
                     return HttpResponse("You are signed out. Reload the page to sign in.", "text/plain", 401)
                 return redirect_to_login(request.get_full_path())
-            project = Project.objects.filter(slug=slug).first()
+            project = Project.objects.opened_by(request.user, slug)
             if not project or not (own_role := project.role_of(request.user)):
                 raise Http404
             request.project, request.role = project, own_role
-            request.pair = project.active_pairs[0]
+            request.languages = project.languages_of(request.user)
+            request.pair = project.pair((request.languages or project.targets)[0])
             if role:
                 require(request, role)
             if request.method not in allowed:
@@ -103,7 +107,8 @@ def project_view(role: Role | None, *methods: str) -> Callable[[View], View]:
             try:
                 _refuse_null_characters(request)
                 _choose_pair(request)
-                return view(request, **arguments)
+                with guarding(project):
+                    return view(request, **arguments)
             except InputError as error:
                 return _refusal(request, str(error))
 

@@ -1,15 +1,17 @@
 """Zip archives, read in place and within limits. Nothing is unpacked to disk."""
 
 import io
+import os
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import IO
 
 from lexicon.formats import limits
 from lexicon.formats.files import UNPACKING_ERRORS, InputFile
-from lexicon.formats.text import likeliest_encoding
+from lexicon.formats.text import detect_encoding
 from mlcore.errors import InputError
 
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
@@ -61,11 +63,11 @@ def _too_many_files(file: InputFile) -> InputError:
     return InputError(f"{file.name} holds more than the limit of {limits.ARCHIVE_MEMBERS:,} files. Split it.")
 
 
-def members(file: InputFile, archive: zipfile.ZipFile, legacy: list[str]) -> dict[str, InputFile]:
+def members(file: InputFile, archive: zipfile.ZipFile) -> dict[str, InputFile]:
     """The user's files by their path in the archive, in order of name. Windows writes names in a legacy encoding."""
     entries = archive.infolist()
     raw = {entry: entry.filename.encode("cp437") for entry in entries if not entry.flag_bits & UTF8_NAME_FLAG}
-    encoding = likeliest_encoding(b"\n".join(raw.values()), legacy) or "cp437"
+    encoding = detect_encoding(b"\n".join(raw.values()))
     found = {}
     for entry in entries:
         path = (raw[entry].decode(encoding, "replace") if entry in raw else entry.filename).replace("\\", "/")
@@ -80,10 +82,26 @@ def member(file: InputFile, archive: zipfile.ZipFile, entry: zipfile.ZipInfo, pa
     return InputFile(f"{file.name}/{path or entry.filename}", entry.file_size, partial(archive.open, entry))
 
 
+def folder_files(folder: Path, wanted: Callable[[str], bool] = lambda name: True) -> dict[str, InputFile]:
+    """As `members`, for a folder. `wanted` is asked about each file's name."""
+    files = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not is_clutter(name)]
+        for path in (Path(parent, name) for name in names if wanted(name) and not is_clutter(name)):
+            if path.is_file():
+                name = os.fsencode(path.relative_to(folder).as_posix()).decode(errors="backslashreplace")
+                files[name] = InputFile.at(path, f"{folder.name}/{name}".lstrip("/"))
+        if len(files) > limits.ARCHIVE_MEMBERS:
+            raise InputError(
+                f"{folder.name} holds more than the limit of {limits.ARCHIVE_MEMBERS:,} files. Give it in parts."
+            )
+    return dict(sorted(files.items()))
+
+
 def is_clutter(path: str) -> bool:
-    """What operating systems and editors leave beside the user's files."""
+    """What operating systems, editors and package managers leave beside the user's files."""
     return any(
         (part.startswith((".", "~$")) and part not in (".", ".."))
-        or part.lower() in ("__macosx", "thumbs.db", "desktop.ini")
+        or part.lower() in ("__macosx", "thumbs.db", "desktop.ini", "node_modules")
         for part in path.split("/")
     )

@@ -82,7 +82,7 @@ def _read_lines(main: InputFile, files: CorpusFiles, options: ReadOptions, repor
         segments = read_two(main, InputFile.at(files.target), options, report)
     elif (found := detect_format(main, options)) != "zip":
         segments = read_pair(main, found, options, report)
-    if report.format not in FORMATS_WITH_LINES:
+    if (files.alignments or files.original) and report.format not in FORMATS_WITH_LINES:
         raise InputError(
             f"{main.name} has no lines for alignments or an original to follow. Give them with two line-parallel "
             "files, a TSV file or fast_align text."

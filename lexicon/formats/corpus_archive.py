@@ -12,6 +12,7 @@ from lexicon.formats.detection import XML_SUFFIXES, detect_format
 from lexicon.formats.documents.file_names import without_extension, without_language
 from lexicon.formats.files import InputFile
 from lexicon.formats.language_codes import base_language, closeness
+from lexicon.formats.localisation.keyed import keyed_segments, strings_among
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
 from lexicon.formats.targets import (
     Reports,
@@ -45,7 +46,14 @@ def read_archive(file: InputFile, options: ReadOptions, reports: Reports) -> Tra
     whole, done, causes = first_of(reports), 0, []
     whole.format = "zip"
     with open_archive(file) as archive:
-        chosen = _choose_members(members(file, archive, ["cp1252"]), options, reports)
+        files = members(file, archive)
+        keyed = strings_among(files, options)
+        try:
+            yield from keyed_segments(keyed, options, reports) if keyed else ()
+        except NoRowsError as error:
+            causes.append(str(error))
+            whole.note(f"Left out: {error}")
+        chosen = _choose_members({path: each for path, each in files.items() if path not in keyed}, options, reports)
         total = max(1, sum(member.file.size for member in chosen))
         originals: dict[InputFile, dict[str, str]] = {}
         for member in chosen:

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from lexicon.formats.detection import DESCRIPTIONS, detect_format, wrong_kind
+from lexicon.formats.detection import DESCRIPTIONS, detect_format, keyed_format, wrong_kind
 from lexicon.formats.files import InputFile
 from lexicon.formats.language_codes import closeness, language_name
-from lexicon.formats.localisation.gettext import read_mo, read_po
+from lexicon.formats.localisation.gettext import read_po
+from lexicon.formats.localisation.keyed import keyed_pair, keyed_segments
 from lexicon.formats.markup import plain_text
 from lexicon.formats.memories.line_pairs import read_fast_align, read_parallel_files
 from lexicon.formats.memories.sdltm import read_sdltm
@@ -31,7 +32,7 @@ READERS: dict[str, Callable[[InputFile, ReadOptions, Report], Iterator[Segment]]
     "xliff": read_xliff,
     "sdltm": read_sdltm,
     "po": read_po,
-    "mo": read_mo,
+    "mo": read_po,
     "fast_align": read_fast_align,
 }
 TABLES = ("text", "xlsx", "docx")
@@ -53,6 +54,8 @@ def read_pair(file: InputFile, found: str, options: ReadOptions, report: Report)
 
 
 def read_two(first: InputFile, second: InputFile, options: ReadOptions, report: Report) -> Iterator[Segment]:
+    if keyed_format(first, options) and keyed_format(second, options):
+        return keyed_pair(first, second, options, report)
     for file in (first, second):
         if (found := detect_format(file, options)) != "text":
             raise InputError(
@@ -66,6 +69,9 @@ def read_file(file: InputFile, found: str, options: ReadOptions, reports: Report
     """Every wanted language that the file holds."""
     if found == "tmx":
         yield from read_tmx(file, options, reports)
+        return
+    if found == "keyed":
+        yield from keyed_segments({file.name: file}, options, reports)
         return
     if list(reports) == [options.target]:
         yield from ((options.target, segment) for segment in read_pair(file, found, options, first_of(reports)))

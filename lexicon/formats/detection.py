@@ -3,7 +3,6 @@
 import re
 
 from lexicon.formats.archives import ZIP_MAGIC, member, open_archive
-from lexicon.formats.documents.subtitles import are_subtitles
 from lexicon.formats.files import InputFile
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
 from lexicon.formats.text import choose_encoding, head_text
@@ -29,6 +28,13 @@ HTML_START = re.compile(r"<(?:!doctype\s+html|html[\s>])", re.IGNORECASE)
 XML_SUFFIXES = (".tmx", ".tbx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")
 PO_ENTRY = re.compile(r'^[ \t]*(?:#~ )?msgid[ \t]*"', re.MULTILINE)
 JSON_START = re.compile(r'\{\s*"[^"\n]*"\s*:|\[\s*\{\s*"')
+OWN_JSON = re.compile(r'"format"\s*:\s*"termloom-')
+KEYED_BY_SUFFIX = {".arb": "json", ".xcstrings": "xcstrings", ".properties": "properties", ".ftl": "fluent"}
+KEYED_ROOTS = {"resources": "android", "TS": "qt"}
+KEYED_SUFFIXES = (*KEYED_BY_SUFFIX, ".json", ".xml", ".ts", ".resx", ".resw")
+CUE_TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,:]\d{1,3})?"
+CUE_TIMING = re.compile(rf"[ \t]*{CUE_TIME}[ \t]*-->[ \t]*{CUE_TIME}", re.ASCII)
+DECLARED_SOURCE = re.compile(rb"""[\s"](?:srclang|source-?language)"?\s*[=:]\s*["']([\w-]+)""", re.IGNORECASE)
 LINK_LINE = re.compile(r"(?:\d+[-p?]\d+(?:\s+|$))+")
 DESCRIPTIONS = {
     "tmx": "a TMX translation memory", "xliff": "an XLIFF file", "tbx": "a TBX glossary", "html": "a web page",
@@ -37,11 +43,13 @@ DESCRIPTIONS = {
     "moses": "a Moses phrase table", "fast_align": "fast_align text", "pharaoh": "a file of word alignments",
     "text": "plain text", "pdf": "a PDF", "pptx": "a presentation", "odt": "an OpenDocument file",
     "subtitles": "a file of subtitles", "sdltm": "a database, such as a Trados memory",
+    "keyed": "a file of software strings",
 }  # fmt: skip
 KINDS = {
     "tmx": "corpus", "xliff": "corpus", "po": "corpus", "mo": "corpus", "fast_align": "corpus", "tbx": "glossary",
     "json": "glossary", "moses": "phrase-table", "pharaoh": "alignments", "html": "documents", "docx": "documents",
     "pdf": "documents", "pptx": "documents", "odt": "documents", "subtitles": "documents", "sdltm": "corpus",
+    "keyed": "corpus",
 }  # fmt: skip
 
 
@@ -52,6 +60,8 @@ def detect_format(file: InputFile, options: ReadOptions) -> str:
     text = head_text(file, choose_encoding(file, options, Report())).lstrip()
     if not text:
         return "text"
+    if _keyed_format(file, text):
+        return "keyed"
     if are_subtitles(text):
         return "subtitles"
     if HTML_START.match(text):
@@ -67,6 +77,32 @@ def detect_format(file: InputFile, options: ReadOptions) -> str:
     if file.suffix == ".json" or (JSON_START.match(text) and file.suffix not in (".tsv", ".csv")):
         return "json"
     return _line_format([line for line in text[:100_000].splitlines()[:200] if line.strip()])
+
+
+def keyed_format(file: InputFile, options: ReadOptions) -> str:
+    """Which kind of keyed file it is; empty for any other."""
+    if file.suffix not in KEYED_SUFFIXES or not file.head or file.head.startswith(ZIP_MAGIC):
+        return ""
+    return _keyed_format(file, head_text(file, choose_encoding(file, options, Report())).lstrip())
+
+
+def _keyed_format(file: InputFile, text: str) -> str:
+    if file.suffix == ".json":
+        return "" if OWN_JSON.search(text) else "json"
+    if file.suffix in (".xml", ".ts", ".resx", ".resw") and text.startswith("<"):
+        root = root_name(file, text)
+        return "resx" if root == "root" and file.suffix.startswith(".res") else KEYED_ROOTS.get(root, "")
+    return KEYED_BY_SUFFIX.get(file.suffix, "")
+
+
+def declared_source(file: InputFile) -> str:
+    """The language that the start of a file says it was translated from."""
+    declared = DECLARED_SOURCE.search(file.head[:4000].replace(b"\0", b""))
+    return declared[1].decode() if declared else ""
+
+
+def are_subtitles(head: str) -> bool:
+    return head.startswith("WEBVTT") or any(map(CUE_TIMING.match, head[:2000].splitlines()[:6]))
 
 
 def binary_format(file: InputFile) -> str:

@@ -127,11 +127,3 @@ def quoted(text: str) -> str:
     text = text.strip()
     shown = "".join(character if character.isprintable() else " " for character in text[:60])
     return f"“{shown}{'…' if len(text) > 60 else ''}”"
-
-
-def whole_characters(head: bytes) -> bytes:
-    """A long file's head, cut before a byte that starts a character in every encoding."""
-    if len(head) < CHUNK_BYTES:
-        return head
-    places = range(len(head) - 4, 0, -4)
-    return head[: next((at for at in places if head[at] < 0x30 and not 0xDC <= head[at + 1] <= 0xDF), len(head))]

@@ -33,6 +33,11 @@ def normalize_tag(text: str) -> str:
     )
 
 
+def file_tag(code: str) -> str:
+    """The tag of a code in a path or a key, as in `pt_BR`; empty for a name, or for anything else."""
+    return _tag_of(code) if TAG.fullmatch(code.replace("_", "-")) else ""
+
+
 def language_name(tag: str) -> str:
     """The English name, or the tag itself when it names no language."""
     if not (known := _tag_of(tag)):

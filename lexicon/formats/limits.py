@@ -31,6 +31,13 @@ WORKBOOK_BYTES = 512 * MB
 WORKBOOK_CELLS = 20_000_000
 JSON_BYTES = 128 * MB
 JSON_VALUES = 10_000_000
+KEYED_BYTES = 64 * MB
+KEYED_VALUES = 2_000_000
+FLUENT_BYTES = 2 * MB
+"""Its parser is slow, and Firefox's largest file has 0.1 MB."""
+KEY_DEPTH = 20
+KEY_CHARACTERS = 1_000
+"""Of the keys that lead to a nested JSON object."""
 GATHERED_ROWS = 1_000_000
 """Of a judgments file, or of a glossary whose rows are gathered into concepts."""
 RECORD_ENTRIES = 10_000_000

@@ -1,6 +1,5 @@
 """Look at a file without storing anything."""
 
-import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,10 +10,10 @@ from statistics import mean
 from lexicon.formats.archives import members, open_archive
 from lexicon.formats.corpus import CorpusFiles, read_by_language, read_corpus
 from lexicon.formats.corpus_file import CATALOGUES
-from lexicon.formats.detection import KINDS, XML_SUFFIXES, detect_format
+from lexicon.formats.detection import KEYED_SUFFIXES, KINDS, XML_SUFFIXES, declared_source, detect_format
 from lexicon.formats.documents.pairs import read_documents
 from lexicon.formats.documents.running_text import DOCUMENT_SUFFIXES
-from lexicon.formats.files import InputFile, quoted, whole_characters
+from lexicon.formats.files import InputFile, quoted
 from lexicon.formats.glossaries.reader import read_dictionary, read_glossary, read_glossary_rows
 from lexicon.formats.language_codes import closeness
 from lexicon.formats.memories.moses import read_phrase_table
@@ -22,13 +21,12 @@ from lexicon.formats.records import SAMPLE_ROWS, NoRowsError, ReadOptions, Repor
 from lexicon.formats.tables.bilingual import open_table
 from lexicon.formats.tables.judgments import read_judgments
 from lexicon.formats.targets import Reports, languages_in_name, standard_tags, targets_among, unnamed_target
-from lexicon.formats.text import likeliest_encoding
 from mlcore.errors import InputError
 from mlcore.progress import Progress
 
 CORPORA = ("corpus", "general-corpus")
 PREVIEW_KINDS = (*CORPORA, "phrase-table", "dictionary", "glossary")
-BILINGUAL_SUFFIXES = (*XML_SUFFIXES, ".po", ".mo", ".csv", ".tsv", ".xlsx", ".sdltm")
+BILINGUAL_SUFFIXES = (*XML_SUFFIXES, ".po", ".mo", ".csv", ".tsv", ".xlsx", ".sdltm", *KEYED_SUFFIXES)
 LONGEST_MEAN_TERM_BYTES = 22
 MOST_MEAN_TERM_WORDS = 3
 SENTENCE_ENDS = (".", "?", "!", "。", "？", "！", "؟", "।")
@@ -36,7 +34,6 @@ MOST_BARE_GLOSSARY_ROWS = 5000
 """More pairs than this, with nothing said about any, are a general dictionary and not somebody's terms."""
 ROWS_GLANCED_AT = 500
 NO_LANGUAGE = "zxx"
-DECLARED_SOURCE = re.compile(rb"""\s(?:srclang|srcLang|source-language)\s*=\s*["']([\w-]+)""")
 
 
 class _SeenEnough(Exception):
@@ -111,10 +108,9 @@ def _declared_source(file: InputFile) -> str:
     found = detect_format(file, ReadOptions("en", "en"))
     if found == "zip":
         with open_archive(file) as archive:
-            inner = (each for each in members(file, archive, ["cp1252"]).values() if each.suffix in XML_SUFFIXES)
+            inner = (each for each in members(file, archive).values() if each.suffix in XML_SUFFIXES)
             return _declared_source(first) if (first := next(inner, None)) else "en"
-    declared = DECLARED_SOURCE.search(file.head[:4000].replace(b"\0", b""))
-    return declared[1].decode() if declared else "en" if found in CATALOGUES else ""
+    return declared_source(file) or ("en" if found in (*CATALOGUES, "keyed") else "")
 
 
 def _giving_up(limit: int | None) -> Progress:
@@ -132,9 +128,7 @@ def guess_kind(path: Path) -> str:
     """One of PREVIEW_KINDS, `documents` or `alignments`. An unreadable file is a corpus, whose preview says why."""
     try:
         file = InputFile.at(path)
-        # Only the layout matters here, so Latin-1 can stand in for any legacy encoding.
-        encoding = likeliest_encoding(whole_characters(file.head), ["latin_1"])
-        options = ReadOptions("en", "en", encoding=encoding, check_languages=False)
+        options = ReadOptions("en", "en", check_languages=False)
         found = detect_format(file, options)
         if found == "zip":
             return _archive_kind(file)
@@ -171,7 +165,7 @@ def _rows(
 
 def _archive_kind(file: InputFile) -> str:
     with open_archive(file) as archive:
-        suffixes = [inner.suffix for inner in members(file, archive, ["cp1252"]).values()]
+        suffixes = [inner.suffix for inner in members(file, archive).values()]
     documents = sum(suffix in DOCUMENT_SUFFIXES for suffix in suffixes)
     return "documents" if documents > 2 * sum(suffix in BILINGUAL_SUFFIXES for suffix in suffixes) else "corpus"
 

@@ -1,6 +1,7 @@
 """What readers are told, what they report, and the concepts that glossaries and exports carry."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from mlcore.errors import InputError
 from mlcore.records import Segment
@@ -10,6 +11,9 @@ LANGUAGES_KEPT = 200
 SAMPLE_ROWS = 10
 SKIPPED = Segment("", "")
 """Stands for a unit that a reader passed over, so that progress is still reported."""
+NOT_TO_TRANSLATE = "marked as not to be translated"
+OBSOLETE = "obsolete entry"
+UNTRANSLATED = "untranslated entry"
 ORIGINS = ("seed", "confirmed", "inferred", "validated", "manual", "imported")
 STATUSES = ("preferred", "admitted", "deprecated")
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb", "other")
@@ -19,6 +23,28 @@ GENDERS = ("masculine", "feminine", "neuter", "other")
 
 class NoRowsError(InputError):
     """The file is sound but holds nothing for this project, so an archive can pass over it."""
+
+
+class Message(NamedTuple):
+    """A source text with one form of its translation into one language, and where that stands."""
+
+    source: str
+    target: str
+    """Empty where there is no translation."""
+    source_language: str
+    """Either language is empty where nothing names it."""
+    language: str
+    file: str
+    line: int
+    """0 in a format that has no lines."""
+    unit: str
+    """Its id or key, or else its line."""
+    form: str = ""
+    """Which plural form it is: a number in gettext and Qt, and otherwise a name such as `few`."""
+    extra_form: bool = False
+    """A corpus takes one form of each entry, and leaves these out."""
+    skipped: str = ""
+    """Why it is not a confirmed translation."""
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,10 @@
 import codecs
 from collections.abc import Iterator
 
-from charset_normalizer import from_bytes
+import chardet
 
 from lexicon.formats import limits
-from lexicon.formats.code_pages import legacy_encodings
-from lexicon.formats.files import CHUNK_BYTES, InputFile, quoted, whole_characters
+from lexicon.formats.files import CHUNK_BYTES, InputFile, quoted
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
 from mlcore.errors import InputError
 
@@ -15,30 +14,29 @@ NOT_FOR_FILES = frozenset({"idna", "punycode", "unicode-escape", "raw-unicode-es
 BYTE_ORDER_MARK = "\ufeff"
 
 
-def choose_encoding(file: InputFile, options: ReadOptions, report: Report, declared: str = "") -> str:
-    """The user's encoding, else the likeliest among Unicode and the one declared or the languages' legacy ones."""
+def choose_encoding(file: InputFile, options: ReadOptions, report: Report) -> str:
+    """The user's encoding, or else the detected one."""
     if not file.head:
         raise NoRowsError(f"{file.name} is empty. Check that it was saved or copied completely.")
-    if options.encoding:
-        encoding = known_encoding(options.encoding)
-        if not encoding:
-            raise InputError(f"{quoted(options.encoding)} is not an encoding. Try utf-8, utf-16, cp1252 or cp932.")
-    else:
-        legacy = legacy_encodings(options.source, options.target, declared=known_encoding(declared))
-        encoding = likeliest_encoding(whole_characters(file.head), legacy)
-        if not encoding:
-            line = file.head.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
-            raise undecodable(file, line, " or ".join(["utf-8", *legacy]))
-    report.encoding = encoding
-    return encoding
+    report.encoding = known_encoding(options.encoding) if options.encoding else detect_encoding(file.head)
+    if not report.encoding:
+        raise InputError(f"{quoted(options.encoding)} is not an encoding. Try utf-8, utf-16, cp1252 or cp932.")
+    if not options.encoding and not report.encoding.startswith("utf"):
+        _refuse_damaged_utf8(file)
+    return report.encoding
 
 
-def likeliest_encoding(data: bytes, legacy: list[str]) -> str:
-    """Empty when the bytes are text in none of the encodings."""
-    # With no chunk to weigh, the library goes by what decodes. Judged by their looks, term lists seem to be noise.
-    candidates = ["utf_8", "utf_16", "utf_32", *legacy]
-    best = from_bytes(data, cp_isolation=candidates, steps=1, chunk_size=0, preemptive_behaviour=False).best()
-    return codecs.lookup(best.encoding).name if best else ""
+def _refuse_damaged_utf8(file: InputFile) -> None:
+    """One bad byte in UTF-8 makes it pass for a legacy encoding, in which all its other letters would be garbled."""
+    text = file.head.decode(errors="replace")
+    if len(text) - len(text.encode("ascii", "ignore")) >= 3 * text.count("\ufffd") > 0:
+        raise undecodable(file, text.partition("\ufffd")[0].count("\n") + 1, "utf-8")
+
+
+def detect_encoding(data: bytes) -> str:
+    """What starts as ASCII is read on as UTF-8, and so is binary data, which the reading then refuses by its line."""
+    found = chardet.detect(data, max_bytes=CHUNK_BYTES, compat_names=False, exclude_encodings=("utf-7", "hz"))
+    return "utf-8" if found["encoding"] in (None, "ascii", "utf-8-sig") else known_encoding(str(found["encoding"]))
 
 
 def known_encoding(name: str) -> str:
@@ -89,6 +87,10 @@ def text_chunks(file: InputFile, encoding: str, most: int | None = None) -> Iter
         if not chunk:
             return
         line, first = line + text.count("\n"), False
+
+
+def read_whole(file: InputFile, options: ReadOptions, report: Report, most: int) -> str:
+    return "".join(text_chunks(file, choose_encoding(file, options, report), most))
 
 
 def read_lines(file: InputFile, encoding: str, most: int | None = None) -> Iterator[str]:

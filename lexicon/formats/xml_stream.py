@@ -17,7 +17,6 @@ from mlcore.errors import InputError
 
 Element: TypeAlias = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-DECLARED_ENCODING = re.compile(rb"<\?xml[^>]{0,100}encoding\s*=\s*[\"']([\w.-]+)")
 # XML forbids these, yet translation tools copy them from Word documents.
 CONTROL_REFERENCE = re.compile(rb"&#(?:x0{0,4}(?:[0-8bcefBCEF]|1[0-9a-fA-F])|0{0,4}(?:[0-8]|1[124-9]|2[0-9]|3[01]));")
 CONTROLS_TO_SPACES = bytes(byte if byte >= 32 or byte in b"\t\n\r" else 32 for byte in range(256))
@@ -45,8 +44,7 @@ def root_name(file: InputFile, head: str) -> str:
 
 def read_units(file: InputFile, names: tuple[str, ...], options: ReadOptions, report: Report) -> Iterator[Element]:
     """Each element with one of these local names, with its ancestors. It is discarded when the next is asked for."""
-    declared = DECLARED_ENCODING.search(file.head[:300])
-    encoding = choose_encoding(file, options, report, declared[1].decode() if declared else "")
+    encoding = choose_encoding(file, options, report)
     tags = [f"{{*}}{name}" for name in (root_name(file, head_text(file, encoding)), *names)]
     if tags[0] == "{*}":
         raise file.error(1, "the XML is broken before its first element. Mend it, or export it again.")

@@ -1,6 +1,5 @@
 """Documents and their translations: two files, or two folders or zip archives paired by name."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -8,8 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from lexicon.formats import limits
-from lexicon.formats.archives import ZIP_MAGIC, is_clutter, members, open_archive
-from lexicon.formats.code_pages import legacy_encodings
+from lexicon.formats.archives import ZIP_MAGIC, folder_files, members, open_archive
 from lexicon.formats.detection import detect_format
 from lexicon.formats.documents.file_names import loose_name, without_extension, without_language
 from lexicon.formats.documents.running_text import DOCUMENT_FORMATS, DOCUMENT_SUFFIXES, document_text
@@ -123,27 +121,12 @@ def _open(source: Path, target: Path, options: ReadOptions, stack: ExitStack) ->
 def _files(path: Path, language: str, stack: ExitStack) -> Files | None:
     """The files of a folder or archive by their path in it; None for a single document."""
     if path.is_dir():
-        return _folder_files(path)
+        return folder_files(path)
     file = InputFile.at(path)
     if not file.head.startswith(ZIP_MAGIC) or detect_format(file, ReadOptions(language, language)) != "zip":
         return None
     archive = stack.enter_context(open_archive(file, limits.DOCUMENT_ARCHIVE_BYTES))
-    return members(file, archive, legacy_encodings(language))
-
-
-def _folder_files(folder: Path) -> Files:
-    files: Files = {}
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not is_clutter(name)]
-        for path in (Path(parent, name) for name in names if not is_clutter(name)):
-            if path.is_file():
-                name = os.fsencode(path.relative_to(folder).as_posix()).decode(errors="backslashreplace")
-                files[name] = InputFile.at(path, f"{folder.name}/{name}")
-        if len(files) > limits.ARCHIVE_MEMBERS:
-            raise InputError(
-                f"{folder.name} holds more than the limit of {limits.ARCHIVE_MEMBERS:,} files. Import it in parts."
-            )
-    return dict(sorted(files.items()))
+    return members(file, archive)
 
 
 def _documents(path: Path, files: Files, language: str, other_language: str) -> list[str]:

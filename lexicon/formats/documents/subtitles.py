@@ -4,20 +4,15 @@ import html
 import re
 from collections.abc import Iterator
 
+from lexicon.formats.detection import CUE_TIMING
 from lexicon.formats.documents.reflow import SENTENCE_END, join_lines
 
-TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,:]\d{1,3})?"
-TIMING = re.compile(rf"[ \t]*{TIME}[ \t]*-->[ \t]*{TIME}", re.ASCII)
 MARKUP = re.compile(
     r"<rt[^<>]{0,100}>[^<]{0,200}|</?[A-Za-z\d][^<>]{0,200}>|\{\\[^{}]{0,200}\}|[\u200e\u200f\u202a-\u202e]"
 )
 NEW_SPEAKER = re.compile(r"(?:[-–—]|>>)\s*(?=\D)")
 CARRIED_ON = re.compile(r"^(?:\.\.\.|…)\s*")
 PAUSE_SECONDS = 3
-
-
-def are_subtitles(head: str) -> bool:
-    return head.startswith("WEBVTT") or any(map(TIMING.match, head[:2000].splitlines()[:6]))
 
 
 def subtitle_paragraphs(text: str) -> Iterator[str]:
@@ -47,7 +42,7 @@ def _cues(text: str) -> Iterator[tuple[int, int, list[str]]]:
     is_webvtt, times, is_over = text.lstrip().startswith("WEBVTT"), None, False
     lines: list[str] = []
     for line in text.splitlines():
-        if timing := TIMING.match(line):
+        if timing := CUE_TIMING.match(line):
             if times:
                 yield *times, lines[:-1] if lines and not is_over and lines[-1].strip().isdigit() else lines
             numbers = [int(part or 0) for part in timing.groups()]

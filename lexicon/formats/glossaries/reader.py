@@ -56,6 +56,7 @@ def read_dictionary(path: Path, options: ReadOptions, report: Report, progress: 
 def _open(path: Path, options: ReadOptions) -> tuple[InputFile, str]:
     file = InputFile.at(path)
     found = detect_format(file, options)
+    found = "json" if found == "keyed" and file.suffix == ".json" else found
     if found not in ("text", "xlsx", "docx", *CONCEPT_READERS):
         raise wrong_kind(file, found, "a dictionary or glossary")
     return file, found

@@ -3,19 +3,23 @@
 import re
 import struct
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from gettext import c2py
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import polib
 
 from lexicon.formats import limits
+from lexicon.formats.detection import MO_MAGIC
 from lexicon.formats.files import InputFile
 from lexicon.formats.language_check import LanguageCheck
 from lexicon.formats.language_codes import base_language, language_name, side_closeness
+from lexicon.formats.localisation.units import FORMS_READ
 from lexicon.formats.markup import plain_text
-from lexicon.formats.records import NoRowsError, ReadOptions, Report
+from lexicon.formats.records import OBSOLETE, UNTRANSLATED, Message, NoRowsError, ReadOptions, Report
 from lexicon.formats.text import choose_encoding, known_encoding, read_lines
 from mlcore.errors import InputError
 from mlcore.records import Segment
@@ -24,50 +28,85 @@ CHARSET = re.compile(rb"Content-Type:[^\n]{0,60}?charset=([\w.-]+)", re.IGNORECA
 STRING = re.compile(r'\s*(?:(msg[a-z_]+)\s*(?:\[\s*(\d+)\s*\])?\s*)?"((?:[^"\\]|\\.)*+)"')
 ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[0-9a-fA-F]{1,2})+)|\\(.)")
 PLURAL_RULE = re.compile(r"\bplural\s*=([^;\n]{1,900})")
+NOT_IN_TEXT = re.compile("[\x80-\x9f\ufffd]")
+
+
+class _Entry(NamedTuple):
+    place: int
+    originals: list[str]
+    """The singular, and the plural if it has one."""
+    forms: dict[int, str]
+    state: str
 
 
 def read_po(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Segment]:
-    declared = CHARSET.search(file.head)
-    encoding = choose_encoding(file, options, report, declared[1].decode() if declared else "")
-    catalogue = _parse_po(file, encoding, known_encoding(declared[1].decode() if declared else "") or encoding)
-    singular = _singular_form(catalogue.metadata.get("Plural-Forms", ""))
-    messages = []
-    for entry in catalogue:
-        translation = entry.msgstr or entry.msgstr_plural.get(singular, "")
-        if entry.obsolete:
-            report.skip("obsolete entry", file.where(entry.linenum))
-        elif entry.fuzzy:
-            report.skip("fuzzy translation, which nobody has confirmed", file.where(entry.linenum))
-        elif not translation.strip():
-            report.skip("untranslated entry", file.where(entry.linenum))
-        else:
-            messages.append(
-                Segment(plain_text(entry.msgid), plain_text(translation), file.name, str(entry.linenum or 1))
-            )
-    return _oriented(file, messages, catalogue.metadata.get("Language", ""), options, report)
+    """A PO or MO file as a corpus."""
+    segments, language = [], ""
+    for message in catalogue_messages(file, options, report):
+        language = message.language
+        if message.skipped and not message.extra_form:
+            report.skip(message.skipped, file.where(message.unit))
+        elif not message.extra_form:
+            segments.append(Segment(message.source, message.target, file.name, message.unit))
+    return _oriented(file, segments, language, options, report)
 
 
-def read_mo(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Segment]:
-    entries = _parse_mo(file)
-    header = next((translation for original, translation in entries if not original), b"")
-    declared = CHARSET.search(header)
-    report.encoding = known_encoding(options.encoding or (declared[1].decode() if declared else "")) or "utf-8"
-    singular, messages = _singular_form(header.decode("latin-1")), []
-    for number, (original, translation) in enumerate(entries, 1):
-        # A context ends at byte 4, and plural forms are divided by byte 0.
-        forms = translation.split(b"\0")
-        sides = (original.split(b"\0")[0].rpartition(b"\x04")[2], forms[singular if singular < len(forms) else 0])
+def catalogue_messages(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Message]:
+    is_compiled = file.head.startswith(MO_MAGIC)
+    header, entries = (_mo_entries if is_compiled else _po_entries)(file, options, report)
+    singular, language = _singular_form(header.get("Plural-Forms", "")), header.get("Language", "").strip()
+    source = header.get("X-Source-Language", "").strip().removeprefix("C")
+    for place, originals, forms, state in entries:
+        main = singular if singular in forms else min(forms)
+        for number, text in forms.items():
+            yield Message(
+                plain_text(originals[0 if number == main else -1]), plain_text(text), source, language, file.name,
+                0 if is_compiled else place, str(place), str(number) if originals[1:] else "", number != main,
+                state or ("" if text.strip() else UNTRANSLATED),
+            )  # fmt: skip
+
+
+def _po_entries(file: InputFile, options: ReadOptions, report: Report) -> tuple[dict[str, str], Iterable[_Entry]]:
+    encoding, declared = choose_encoding(file, options, report), _charset(file.head)
+    # The header names the encoding, unless the file was since saved in another.
+    is_guess = not options.encoding and not encoding.startswith("utf")
+    if is_guess and declared and not NOT_IN_TEXT.search(file.head.decode(declared, "replace")[:-1]):
+        report.encoding = encoding = declared
+    catalogue = _parse_po(file, encoding, declared or encoding)
+    return catalogue.metadata, (
+        _Entry(
+            entry.linenum or 1,
+            [entry.msgid, entry.msgid_plural] if entry.msgid_plural else [entry.msgid],
+            dict(islice(entry.msgstr_plural.items(), FORMS_READ)) or {0: entry.msgstr},
+            OBSOLETE if entry.obsolete else "fuzzy translation, which nobody has confirmed" if entry.fuzzy else "",
+        )
+        for entry in catalogue
+    )
+
+
+def _mo_entries(file: InputFile, options: ReadOptions, report: Report) -> tuple[dict[str, str], Iterable[_Entry]]:
+    pairs, entries = _parse_mo(file), []
+    header = next((translation for original, translation in pairs if not original), b"")
+    report.encoding = known_encoding(options.encoding) or _charset(header) or "utf-8"
+    for number, pair in enumerate(pairs, 1):
         try:
-            source, target = (plain_text(side.decode(report.encoding)) for side in sides)
+            original, translation = (side.decode(report.encoding) for side in pair)
         except UnicodeError as error:
             raise InputError(
                 f"{file.name}, entry {number}: this is not valid {report.encoding} text. "
                 "Name the encoding (--encoding)."
             ) from error
         if original:
-            messages.append(Segment(source, target, file.name, str(number)))
-    language = re.search(rb"^Language: *([\w@.-]*)", header, re.MULTILINE)
-    return _oriented(file, messages, language[1].decode() if language else "", options, report)
+            # A context ends at byte 4, and plural forms are divided by byte 0.
+            forms = dict(enumerate(translation.split("\0", FORMS_READ)[:FORMS_READ]))
+            entries.append(_Entry(number, original.rpartition("\x04")[2].split("\0"), forms, ""))
+    return dict(line.partition(":")[::2] for line in header.decode("latin-1").split("\n")), entries
+
+
+def _charset(header: bytes) -> str:
+    declared = CHARSET.search(header)
+    name = known_encoding(declared[1].decode()) if declared else ""
+    return "cp1252" if name == "iso8859-1" else name  # as browsers read that label
 
 
 def _singular_form(header: str) -> int:
@@ -98,7 +137,7 @@ def _parse_po(file: InputFile, encoding: str, charset: str) -> polib.POFile:
 
 def _as_polib_reads(line: str, charset: str) -> str:
     """The line with a space after its keyword, one string, and no escape that polib does not know."""
-    if line.startswith("#,"):
+    if line.startswith(("#,", "#=")):
         return f"#, {line[2:]}"
     if line.startswith("#"):  # of the other comments, only obsolete entries matter
         return line if line.startswith("#~ ") else "#"

@@ -1,7 +1,6 @@
 """Corpora with a pair on each line: two line-parallel files, or fast_align's `source ||| target`."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain
 from typing import TypeVar
 
@@ -17,22 +16,13 @@ Second = TypeVar("Second", str, Segment)
 
 
 def read_parallel_files(first: InputFile, second: InputFile, options: ReadOptions, report: Report) -> Iterator[Segment]:
-    encodings = [
-        choose_encoding(file, own, report)
-        for file, own in zip((first, second), one_language_each(options), strict=True)
-    ]
+    encodings = [choose_encoding(file, options, report) for file in (first, second)]
     report.format, report.encoding = "line-parallel", encodings[0]
     if encodings[0] != encodings[1]:
         report.note(f"{second.name} was read as {encodings[1]}.")
     pairs = in_step(read_lines(first, encodings[0]), read_lines(second, encodings[1]), first.name, second.name)
     segments = (Segment(left, right, first.name, str(line)) for line, (left, right) in enumerate(pairs, 1))
     return _oriented(segments, f"{first.name} and {second.name}", options)
-
-
-def one_language_each(options: ReadOptions) -> list[ReadOptions]:
-    """For the first and the second of two files, which Windows saves each in its own language's code page."""
-    languages = (options.target, options.source) if options.reverse else (options.source, options.target)
-    return [replace(options, source=language, target=language) for language in languages]
 
 
 def read_fast_align(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Segment]:

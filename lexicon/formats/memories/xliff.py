@@ -12,7 +12,7 @@ from lexicon.formats.memories.cat_tools import (
     gap_for_placeholder,
     is_untranslated_copy,
 )
-from lexicon.formats.records import SKIPPED, NoRowsError, ReadOptions, Report
+from lexicon.formats.records import NOT_TO_TRANSLATE, SKIPPED, Message, NoRowsError, ReadOptions, Report
 from lexicon.formats.xml_stream import Element, attribute, child, inner_text, language_of, local_name, read_units
 from mlcore.records import Segment
 
@@ -22,45 +22,45 @@ Part = tuple[str, Element | None, Element | None]
 
 def read_xliff(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Segment]:
     check, found, foreign = LanguageCheck(file.name, options), False, False
+    for message in xliff_messages(file, options, report):
+        codes = message.source_language, message.language
+        swap = _is_swapped(codes, options)
+        foreign = foreign or swap is None
+        if reason := "in other languages" if swap is None else message.skipped:
+            report.skip(reason, f"{file.name}, unit {message.unit}")
+            yield SKIPPED
+            continue
+        source, target = (message.target, message.source) if swap else (message.source, message.target)
+        if not any(codes) and check.rows < 1000:
+            check.see(source, target)
+        found = True
+        yield Segment(source, target, file.name, message.unit)
+    check.finish()
+    if foreign and not found and (problem := missing_languages(file.name, report.languages, options)):
+        raise NoRowsError(problem)
+
+
+def xliff_messages(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Message]:
     for number, unit in enumerate(read_units(file, ("trans-unit", "unit"), options, report), 1):
-        unit_id = unit.get("id") or str(number)
-        is_version_2 = local_name(unit) == "unit"
-        codes = _languages(unit)
+        unit_id, codes, parts = unit.get("id") or str(number), _languages(unit), segment_elements(unit)
         for code in codes:
             report.name_language(code)
-        swap = _is_swapped(codes, options)
-        if swap is None:
-            foreign = True
-            report.skip("in other languages", f"{file.name}, unit {unit_id}")
-            yield SKIPPED
-            continue
-        if _inherited(unit, "translate") == "no":
-            report.skip("marked as not to be translated", f"{file.name}, unit {unit_id}")
-            yield SKIPPED
-            continue
-        parts = _segments(unit) if is_version_2 else _marked_segments(unit)
+        is_locked = _inherited(unit, "translate") == "no"
         for part_id, *elements in parts:
-            place = f"{unit_id}/{part_id}" if len(parts) > 1 else unit_id
             source, target = (plain_text(inner_text(side, _stand_in)) for side in elements)
-            if not source or not target:
-                report.skip(
-                    "untranslated: the target is empty" if source else "no source text", f"{file.name}, unit {place}"
-                )
-                yield SKIPPED
-                continue
-            if is_untranslated_copy(source, target, _states(unit, part_id, elements[1])):
-                report.skip(UNTRANSLATED_COPY, f"{file.name}, unit {place}")
-                yield SKIPPED
-                continue
-            if swap:
-                source, target = target, source
-            if not any(codes) and check.rows < 1000:
-                check.see(source, target)
-            found = True
-            yield Segment(source, target, file.name, place)
-    check.finish()
-    if foreign and not found and (message := missing_languages(file.name, report.languages, options)):
-        raise NoRowsError(message)
+            if is_locked:
+                skipped = NOT_TO_TRANSLATE
+            elif not source or not target:
+                skipped = "untranslated: the target is empty" if source else "no source text"
+            else:
+                skipped = UNTRANSLATED_COPY * is_untranslated_copy(source, target, _states(unit, part_id, elements[1]))
+            line = (unit if elements[1] is None else elements[1]).sourceline
+            place = f"{unit_id}/{part_id}" if len(parts) > 1 else unit_id
+            yield Message(source, target, *codes, file.name, line, place, skipped=skipped)
+
+
+def segment_elements(unit: Element) -> list[Part]:
+    return _segments(unit) if local_name(unit) == "unit" else _marked_segments(unit)
 
 
 def _inherited(element: Element, *attributes: str) -> str:

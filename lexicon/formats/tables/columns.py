@@ -138,7 +138,7 @@ def _find_header(wide: list[Row], options: ReadOptions) -> tuple[int, list[str],
                 # The data starts here, so the row above is its header.
                 return (*wide[at - 1], None, False) if at and len(wide[at - 1][1]) > 3 else (0, [], None, False)
             return line, cells, (source, target), True
-        first, second = _role_column(cells, SOURCE_HEADINGS), _role_column(cells, TARGET_HEADINGS)
+        first, second = role_column(cells, SOURCE_HEADINGS), role_column(cells, TARGET_HEADINGS)
         if first is not None and second is not None and first != second:
             return line, cells, (first, second), False
         if line == wide[0][0]:
@@ -150,6 +150,12 @@ def _find_header(wide: list[Row], options: ReadOptions) -> tuple[int, list[str],
     codes = [_language(cell, (options.source, options.target, *WELL_KNOWN)) for cell in cells]
     names = len(set(filter(None, codes))) + any(heading_key(cell) in OTHER_HEADINGS for cell in cells)
     return (line, cells, None, False) if options.header or names > 1 else (0, [], None, False)
+
+
+def named_languages(header: list[str], options: ReadOptions) -> dict[int, str]:
+    """The language of each column of text that this row names as a header."""
+    languages = (options.source, options.target, *WELL_KNOWN)
+    return {at: code for at, cell in enumerate(header) if (code := _language(cell, languages))}
 
 
 def _language(cell: str, languages: tuple[str, ...]) -> str:
@@ -164,7 +170,7 @@ def _language(cell: str, languages: tuple[str, ...]) -> str:
     return code_for_label("-".join(rest), languages) if 0 < len(rest) < len(words) else ""
 
 
-def _role_column(cells: list[str], headings: tuple[str, ...]) -> int | None:
+def role_column(cells: list[str], headings: tuple[str, ...]) -> int | None:
     keys = [heading_key(CAMEL_HUMP.sub(" ", cell[:100].partition("(")[0])) for cell in cells]
     keys = ["_".join(word for word in key.split("_") if word not in FILLER_WORDS) or key for key in keys]
     return next((keys.index(heading) for heading in headings if heading in keys), None)

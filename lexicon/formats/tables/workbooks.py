@@ -7,10 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
+from typing import Any
 from zipfile import ZipFile
-
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
-from xlsxwriter.utility import xl_col_to_name
 
 from lexicon.formats import limits
 from lexicon.formats.archives import member, open_archive
@@ -34,6 +32,8 @@ SPARSE_FROM, SMALL_SPAN = 10, 30_000
 
 def sheets(file: InputFile, options: ReadOptions, report: Report) -> Iterator[tuple[str, Iterator[Row]]]:
     """The name and rows of each visible sheet, or of the one asked for."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum  # Loaded only for a workbook.
+
     report.format = "xlsx"
     data, grid = _compact_copy(file)
     with _reading(file):
@@ -56,7 +56,7 @@ class _Grid:
     def close_up(self, pieces: list[bytes]) -> bytes:
         """Takes a sheet as `PLACE.split` gives it: text, letters, number, text and so on."""
         rows = {row: b'%d"' % at for at, row in enumerate(self.rows, 1)}
-        names = {column: xl_col_to_name(at).encode() for at, column in enumerate(self.columns)} | {0: b""}
+        names = {column: _column_name(at) for at, column in enumerate(self.columns)} | {0: b""}
         columns = {letters: b'r="' + names[_column_number(letters)] for letters in set(pieces[1::3])}
         pieces[1::3], pieces[2::3] = (
             map(columns.__getitem__, pieces[1::3]),
@@ -76,7 +76,7 @@ class _Grid:
             yield (last := number), cells
 
 
-def _rows(file: InputFile, workbook: CalamineWorkbook, name: str) -> Iterator[Row]:
+def _rows(file: InputFile, workbook: Any, name: str) -> Iterator[Row]:
     with _reading(file):
         sheet = workbook.get_sheet_by_name(name)
         if sheet.start is None:
@@ -195,6 +195,10 @@ def _too_many_cells(file: InputFile) -> InputError:
         f"{file.name} has a sheet that spans more than the limit of {limits.WORKBOOK_CELLS:,} cells. "
         "Delete its far-off rows and columns, or save it as CSV."
     )
+
+
+def _column_name(at: int) -> bytes:
+    return (_column_name(at // 26 - 1) if at >= 26 else b"") + bytes([ord("A") + at % 26])
 
 
 def _column_number(letters: bytes) -> int:

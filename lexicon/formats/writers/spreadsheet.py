@@ -8,10 +8,11 @@ import re
 import shutil
 import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
-import xlsxwriter
-from xlsxwriter.worksheet import Worksheet
+if TYPE_CHECKING:
+    from xlsxwriter import Workbook
+    from xlsxwriter.worksheet import Worksheet
 
 # Apostrophes already there are guarded too, so that taking one off always restores the text.
 FORMULA_START = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
@@ -53,8 +54,10 @@ def write_csv(rows: Iterable[Sequence[Any]], stream: BinaryIO) -> None:
 
 def write_xlsx(sheets: dict[str, Iterable[Sequence[Any]]], stream: BinaryIO) -> None:
     """Each sheet's first row is its header. A sheet with more rows than Excel allows continues on another."""
+    from xlsxwriter import Workbook  # Readers import this module too, for `unguard`.
+
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as file:
-        with xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as workbook:
+        with Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as workbook:
             for name, rows in sheets.items():
                 remaining = iter(rows)
                 header = next(remaining, ())
@@ -68,7 +71,7 @@ def write_xlsx(sheets: dict[str, Iterable[Sequence[Any]]], stream: BinaryIO) -> 
         shutil.copyfileobj(file, stream)
 
 
-def _add_sheet(workbook: xlsxwriter.Workbook, name: str, header: Sequence[Any]) -> Worksheet:
+def _add_sheet(workbook: "Workbook", name: str, header: Sequence[Any]) -> "Worksheet":
     name = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", name)[:SHEET_NAME_CHARACTERS].strip("' ") or "Sheet"
     taken = {sheet.name.lower() for sheet in workbook.worksheets()}
     sheet = workbook.add_worksheet(f"{name[:25]} ({len(taken) + 1})" if name.lower() in taken else name)
@@ -80,7 +83,7 @@ def _add_sheet(workbook: xlsxwriter.Workbook, name: str, header: Sequence[Any]) 
     return sheet
 
 
-def _write_row(sheet: Worksheet, at: int, row: Sequence[Any], style: Any = None) -> None:
+def _write_row(sheet: "Worksheet", at: int, row: Sequence[Any], style: Any = None) -> None:
     for column, cell in enumerate(row):
         if isinstance(cell, bool):
             sheet.write_boolean(at, column, cell, style)

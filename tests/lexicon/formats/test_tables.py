@@ -118,7 +118,7 @@ def test_skipped_rows_are_counted_with_their_lines():
         ("a.csv", "id,Japanese,definition\n1,家,a building\n", r"no text in English \(en\)"),
         ("a.csv", 'ja,en\n家,house\n犬,"dog\n猫,cat\n', "line 3: a quoted cell is not closed"),
         ("a.tsv", "家\thouse\n犬\tdog\n".encode() + b"\x81\tcat\n", "line 3: this is not valid utf-8"),
-        ("a.tsv", tsv(JAPANESE).encode("utf-16-le"), "no byte-order mark"),
+        ("a.tsv", b"a\tb\n\0\1\2\3\4c\td", "binary data"),
         ("a.tsv", tsv(pair[::-1] for pair in JAPANESE), "look swapped"),
         ("a.gz", gzip.compress(tsv(JAPANESE).encode())[:-9], "cut short"),
         ("a.xlsx", b"\xd0\xcf\x11\xe0", "old or password-protected"),

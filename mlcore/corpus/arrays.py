@@ -112,6 +112,17 @@ class Strings:
         index = bisect_left(self, text)
         return index if index < len(self) and self[index] == text else None
 
+    def holding(self, part: str) -> np.ndarray:
+        """Which strings have `part` in them. Narrowing byte by byte is many times quicker than searching each."""
+        wanted, holds = part.encode("utf-8", "replace"), np.zeros(len(self), bool)
+        places = np.flatnonzero(self.utf8[: max(0, len(self.utf8) - len(wanted) + 1)] == wanted[0])
+        for offset in range(1, len(wanted)):
+            if len(places):
+                places = places[self.utf8[places + offset] == wanted[offset]]
+        owners = self.starts.searchsorted(places, "right") - 1
+        holds[owners[places + len(wanted) <= self.starts[owners + 1]]] = True
+        return holds
+
     def with_prefix(self, prefix: str) -> range:
         start = bisect_left(self, prefix)
         return range(start, bisect_left(self, prefix + "\U0010ffff", start))

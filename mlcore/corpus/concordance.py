@@ -37,7 +37,7 @@ class Concordance:
         self.source, self.target, self.links = source, target, links
         self._graph = graph
         self._patterns = load(folder, "patterns")
-        self._awkwardness = load(folder, "awkwardness")
+        self.awkwardness = load(folder, "awkwardness")
         self._resources = load(folder, "resources")
         self._file_numbers = load(folder, "file_numbers")
         self._files = Strings(folder, "files")
@@ -153,7 +153,7 @@ class Concordance:
             return not any(start < end and begin < stop for start, stop in linked for begin, end in places)
 
         for segments in self._holding_both(sources, targets):
-            readable = segments[np.argsort(self._awkwardness[segments], kind="stable")].tolist()
+            readable = segments[np.argsort(self.awkwardness[segments], kind="stable")].tolist()
             for start in range(0, len(readable), BATCH):
                 yield from sorted(readable[start : start + BATCH], key=unlinked)
 

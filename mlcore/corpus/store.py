@@ -91,6 +91,16 @@ class Text:
             order = order[np.arange(limit) * len(order) // limit]
         return begin[order], end[order]
 
+    def positions_of(self, choices: list[list[int]]) -> np.ndarray:
+        """Where a phrase begins whose words may each be any of several numbers."""
+        postings = [[self.anchor((word,))[0] for word in words] for words in choices]
+        place = min(range(len(choices)), key=lambda n: sum(map(len, postings[n])))
+        positions = np.concatenate(postings[place]).astype(np.int64) - place
+        positions = positions[(positions >= 0) & (positions <= len(self.tokens) - len(choices))]
+        for place, words in enumerate(choices):
+            positions = positions[(self.tokens[positions + place, None] == words).any(axis=1)]
+        return positions[positions + len(choices) <= self.starts[self.segments_at(positions) + 1]]
+
     def segments_with(self, phrase: str) -> np.ndarray:
         return distinct(self.segments_at(self.occurrences(phrase)[0]))
 

@@ -1,41 +1,52 @@
 """A build's term candidates, read by memory map."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc
+import pyarrow as pa
 from rapidfuzz.distance import Prefix
 
 from mlcore.build import Build, Line
-from mlcore.corpus.arrays import Strings, distinct, load, ranges
+from mlcore.corpus.arrays import Strings, distinct, load, pair_codes, ranges
 from mlcore.languages.forms import dictionary_form, dictionary_pair
 from mlcore.languages.keys import compact_key
 from mlcore.languages.usage import Usage
 from mlcore.phrases.graph import SIDES
 from mlcore.records import Side
-from mlcore.terms.entries import Entry, File, Form, Mark, Translation
-from mlcore.terms.keys import hashes_of, look_up
+from mlcore.terms.entries import Entry, File, Mark, Suggestion
+from mlcore.terms.keys import Memory, hashes_of, keys_of, look_up
 from mlcore.terms.passages import usage_of
+from mlcore.terms.sightings import Weights, forms_of, is_sure, lines_of, translations_of
 
 NO_MARKS = Mark(0)
 REMEMBERED_TERMS = 500_000
-REMEMBERED_ENTRIES = 5000
+REMEMBERED_ENTRIES = 6000
 ALIKE_TRIED = 4
+SEARCHED_WORDS = 12
+
+
+class _Description(NamedTuple):
+    source: str
+    spellings: Weights
+    suggestion: Suggestion
+    choices: list[list[int]]
+    """The choices of the sightings that each translation stands for."""
 
 
 class TermCandidates:
     """Entries are numbered from 0, best first. The numbers hold for one build only. Threads may share the object."""
 
     def __init__(self, build: Build, folder: Path) -> None:
-        self.build, self._folder = build, folder
+        self.build = build
         self.scores = load(folder, "scores")
-        self.figures = load(folder, "figures")
         self.frequencies = load(folder, "frequencies")
         self.word_counts = load(folder, "word_counts")
         self.marks = load(folder, "marks")
+        self._figures = load(folder, "figures")
         self._full_forms = load(folder, "full_forms")
         self._commonest = load(folder, "spellings")
         self._spellings = [Strings(folder, f"{side}-spellings") for side in SIDES]
@@ -49,29 +60,62 @@ class TermCandidates:
             for kind in ("term", "entry")
         }
         self._rough_hashes, self._rough_entries = load(folder, "rough_hashes"), load(folder, "rough_entries")
-        self._found: dict[Side, dict[str, int]] = {side: {} for side in SIDES}
-        self._alphabets: dict[str, np.ndarray] = {}
-        self._entries: dict[int, tuple[Entry, list[list[int]]]] = {}
+        self._found = {side: Memory[str, int](REMEMBERED_TERMS) for side in SIDES}
+        self._descriptions = Memory[int, _Description](REMEMBERED_ENTRIES)
 
     def __len__(self) -> int:
         return len(self.scores)
+
+    @property
+    def hashes(self) -> np.ndarray:
+        """Of each entry's source key. They are the same in every build."""
+        ordered, entries = self._indexes["source", "entry"]
+        hashes = np.empty_like(ordered)
+        hashes[entries] = ordered
+        return hashes
+
+    def figures(self, numbers: np.ndarray) -> np.ndarray:
+        """What the scores of some entries are made of, a row for each."""
+        return self._figures[numbers]
 
     def spelling(self, number: int, side: Side = "source") -> str:
         """The commonest spelling of an entry's term or of its proposed translation. Far quicker than `entry`."""
         row = SIDES.index(side)
         return self._spellings[row][self._commonest.item(row, number)]
 
-    def entry(self, number: int) -> Entry:
-        return self._described(number)[0]
+    def spellings(self, numbers: np.ndarray, side: Side = "source", *, folded: bool = False) -> pa.Array:
+        """As `spelling`, for many; `folded` gives their `compact_key`."""
+        row = SIDES.index(side)
+        return (self._folded if folded else self._spellings)[row].to_arrow().take(self._commonest[row][numbers])
 
-    def _described(self, number: int) -> tuple[Entry, list[list[int]]]:
-        """An entry, and the choices of its sightings that each of its translations stands for."""
-        if len(self._entries) > REMEMBERED_ENTRIES:
-            self._entries = {}
-        return self._entries.get(number) or self._entries.setdefault(number, self._entry(int(number)))
+    def entry(self, number: int) -> Entry:
+        number = int(number)
+        source, spellings, (uses, translations, _), _ = self._described(number)
+        full_form, short = int(self._full_forms[number]), self._abbreviations.get(number)
+        return Entry(
+            number=number,
+            term=self.build.source.tidy(self.spelling(number)),
+            source=source,
+            target=translations[0].text,
+            frequency=uses,
+            score=float(self.scores[number]),
+            marks=Mark(int(self.marks[number])),
+            forms=forms_of(spellings, uses),
+            translations=translations,
+            full_form="" if full_form < 0 else self.source(full_form),
+            abbreviation="" if short is None else self.source(short),
+        )
 
     def entries(self, numbers: Iterable[int]) -> list[Entry]:
-        return [self.entry(int(number)) for number in numbers]
+        return list(map(self.entry, numbers))
+
+    def source(self, number: int) -> str:
+        """An entry's term in dictionary form."""
+        known = self._descriptions.get(number)
+        return known.source if known else self._proposal(*self._spelled(number))[0]
+
+    def suggestion(self, number: int) -> Suggestion:
+        return self._described(number).suggestion
 
     def find(self, term: str, side: Side = "source") -> int | None:
         """The entry of any inflection or spelling of a term; of a target term, the best entry that proposes it."""
@@ -80,28 +124,20 @@ class TermCandidates:
 
     def find_all(self, terms: Iterable[str], side: Side = "source") -> np.ndarray:
         """As `find`, with -1 for none."""
-        if len(self._found[side]) > REMEMBERED_TERMS:
-            self._found[side] = {}
-        terms = [term.encode("utf-8", "replace").decode() for term in terms]
-        found, language = self._found[side], self.build.language(side)
-        if new := [term for term in set(terms) if term not in found]:
-            numbers = self._indexed(side, "term", map(language.key, new))
-            missing = np.flatnonzero(numbers < 0)
-            numbers[missing] = self._indexed(side, "entry", (language.entry_key(new[n]) for n in missing))
-            if side == "source":
-                missing = np.flatnonzero(numbers < 0)
-                numbers[missing] = self._proposed_as([new[n] for n in missing])
-            found.update(zip(new, numbers.tolist(), strict=True))
-        return np.array([found[term] for term in terms], np.int64)
+        return np.array(self._found[side].recall(terms, lambda new: self._look_up(new, side).tolist()), np.int64)
 
-    def _proposed_as(self, terms: list[str]) -> list[int]:
-        """The entries that have these dictionary forms. That of an unlisted word may have another entry key."""
-        language, numbers = self.build.source, []
-        hashes = hashes_of("".join(map(language.stem, language.words(term))) for term in terms)
-        starts, stops = (self._rough_hashes.searchsorted(hashes, end).tolist() for end in ("left", "right"))
-        for key, start, stop in zip(map(language.key, terms), starts, stops, strict=True):
-            alike = self._rough_entries[start:stop][:ALIKE_TRIED].tolist()
-            numbers.append(next((n for n in alike if language.key(self._proposal(n)[0]) == key), -1))
+    def _look_up(self, terms: list[str], side: Side) -> np.ndarray:
+        keys = [keys_of(self.build.language(side), term) for term in terms]
+        numbers = self._indexed(side, "term", (each.term for each in keys))
+        missing = np.flatnonzero(numbers < 0)
+        numbers[missing] = self._indexed(side, "entry", (keys[n].entry for n in missing))
+        if side == "source":  # the dictionary form of an unlisted word may have another entry key than its uses
+            missing, key = np.flatnonzero(numbers < 0), self.build.source.key
+            hashes = hashes_of(keys[n].rough for n in missing)
+            starts, stops = (self._rough_hashes.searchsorted(hashes, end) for end in ("left", "right"))
+            for n, start, stop in np.column_stack([missing, starts, stops])[starts < stops].tolist():
+                alike = self._rough_entries[start:stop][:ALIKE_TRIED].tolist()
+                numbers[n] = next((each for each in alike if key(self.source(each)) == keys[n].term), -1)
         return numbers
 
     def _indexed(self, side: Side, kind: str, keys: Iterable[str]) -> np.ndarray:
@@ -132,50 +168,39 @@ class TermCandidates:
             if most is not None:
                 chosen &= values <= most
         if file is not None:
-            in_file = np.zeros(len(self), bool)
-            if 0 <= file < len(self._file_segments):
-                start, stop = self._file_entries.searchsorted([file << 32, (file + 1) << 32])
-                in_file[self._file_entries[start:stop] & 0xFFFFFFFF] = True
-            chosen &= in_file
-        return chosen & self._matching(text) if text.strip() else chosen
-
-    def _matching(self, text: str) -> np.ndarray:
-        """The entries in one of whose spellings each word of `text` stands, whatever its ending."""
-        matching = np.zeros(len(self), bool)
-        for row, side in enumerate(SIDES):
-            language, spellings = self.build.language(side), self._folded[row].to_arrow()
-            holds = np.ones(len(spellings), bool)
-            for word in language.key(text).split()[:12]:
-                root = word[: Prefix.similarity(word, language.entry_key(word))]
-                part = compact_key(root if len(root) >= max(4, len(word) - 3) else word) or word
-                holds &= pc.match_substring(spellings, part.encode("utf-8", "replace")).to_numpy(zero_copy_only=False)
-            rows = holds[self._sightings["spellings"][:, row]]
-            if side == "target":
-                rows &= self._sightings["choice"] >= 0
-            if len(self):
-                matching |= np.logical_or.reduceat(rows, self._sighting_starts[:-1])
-            if (number := self.find(text, side)) is not None:
-                matching[number] = True
-        return matching
+            chosen &= np.isin(np.arange(len(self)), self.in_file(self.files[file].name))
+        if text.strip():
+            chosen &= np.isin(np.arange(len(self)), np.concatenate([self.matching(text, side) for side in SIDES]))
+        return chosen
 
     def sort(self, numbers: np.ndarray, by: str, descending: bool = False) -> np.ndarray:
-        """By rank, frequency, words, source or target. Equals keep their order."""
-        if by in SIDES:
-            values = self._alphabet(by)[numbers]
-        else:
-            values = (
-                numbers if by == "rank" else {"frequency": self.frequencies, "words": self.word_counts}[by][numbers]
-            )
-        return numbers[np.argsort(values.astype(np.int64) * (-1 if descending else 1), kind="stable")]
+        from mlcore.terms.source_terms import combine
 
-    def _alphabet(self, side: Side) -> np.ndarray:
-        """Each entry's place in alphabetical order, with accents set aside."""
-        if side not in self._alphabets:
-            row = SIDES.index(side)
-            texts = pc.utf8_normalize(self._folded[row].to_arrow().take(self._commonest[row]), "NFD")
-            plain = pc.replace_substring_regex(texts, "[\u0300-\u036f]", "")
-            self._alphabets[side] = pc.rank(plain, tiebreaker="dense").to_numpy()
-        return self._alphabets[side]
+        return combine([self]).sort(numbers, by, descending)
+
+    def matching(self, text: str, side: Side) -> np.ndarray:
+        """The entries in one of whose spellings each word of `text` stands, whatever its ending. They may repeat."""
+        row, language = SIDES.index(side), self.build.language(side)
+        holds = np.ones(len(self._folded[row]), bool)
+        for word in language.key(text).split()[:SEARCHED_WORDS]:
+            root = word[: Prefix.similarity(word, keys_of(language, word).entry)]
+            holds &= self._folded[row].holding(
+                compact_key(root if len(root) >= max(4, len(word) - 3) else word) or word
+            )
+        spellings, entries = self._owners[row]
+        found = self.find_all([text], side)
+        return np.concatenate([entries[holds[spellings]], found[found >= 0]])
+
+    @cached_property
+    def _owners(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each side, its spellings beside the entries that have them."""
+        entries, spellings = (
+            np.repeat(np.arange(len(self)), np.diff(self._sighting_starts)),
+            self._sightings["spellings"],
+        )
+        translated = self._sightings["choice"] >= 0
+        codes = pair_codes(spellings[:, 0], entries), pair_codes(spellings[:, 1], entries)[translated]
+        return [((each >> 32).astype(np.int32), each.astype(np.int32)) for each in map(distinct, codes)]
 
     def contained_in(self, numbers: Sequence[int] | np.ndarray) -> np.ndarray:
         """The shorter entries that these contain."""
@@ -191,34 +216,21 @@ class TermCandidates:
         lines = (corpus.line(segment) for segment in self._file_segments.tolist())
         return [File(line.resource, line.file) for line in lines]
 
-    def files_of(self, number: int) -> list[File]:
-        codes = np.arange(len(self.files)) << 32 | number
-        return [self.files[place] for place in np.flatnonzero(look_up(self._file_entries, codes) >= 0)]
+    def in_file(self, name: str) -> np.ndarray:
+        """The entries that stand in a file of this name. They may repeat."""
+        places = np.array([place for place, file in enumerate(self.files) if file.name == name], np.int64)
+        starts, stops = (self._file_entries.searchsorted(each << 32) for each in (places, places + 1))
+        return self._file_entries[ranges(starts, stops - starts)] & 0xFFFFFFFF
 
-    def lines(self, number: int, translation: int | None = None, limit: int = 10, offset: int = 0) -> list[Line]:
+    def lines(self, number: int, translation: int | None = None, limit: int = 10) -> list[Line]:
         """The entry's uses in any inflection, the best examples first; with `translation`, a place in the entry's
         translations, only those that have it."""
         if not (corpus := self.build.concordance):
             return []
         rows = self._rows(number)
         if translation is not None:
-            rows = rows[np.isin(rows["choice"], self._described(number)[1][translation : translation + 1])]
-        lines = []
-        for segment in list(dict.fromkeys(rows["segment"].tolist()))[max(offset, 0) :][: max(limit, 0)]:
-            here = rows[rows["segment"] == segment]
-            sources, targets = _apart(here["spans"][:, 0]), _apart(here["spans"][here["choice"] >= 0, 1])
-            lines.append(corpus.line(segment)._replace(source_spans=sources, target_spans=targets))
-        return lines
-
-    def lines_of(self, source: str, target: str, limit: int = 10) -> list[Line]:
-        """The uses of a pair, given and found in any inflection."""
-        if (number := self.find(source)) is None:
-            return []
-        key, language = self.build.target.entry_key(target), self.build.target
-        for place, translation in enumerate(self.entry(number).translations):
-            if key in (language.entry_key(translation.text), language.entry_key(translation.forms[0].text)):
-                return self.lines(number, place, limit)
-        return []
+            rows = rows[np.isin(rows["choice"], self._described(number).choices[translation : translation + 1])]
+        return lines_of(corpus, rows, limit)
 
     def example(self, number: int, translation: int = 0) -> Line | None:
         return next(iter(self.lines(number, translation, 1)), None)
@@ -233,72 +245,41 @@ class TermCandidates:
             return None, None
         return usage_of(self.build.source, corpus.source.texts), usage_of(self.build.target, corpus.target.texts)
 
-    def _forms(self, rows: np.ndarray, row: int, scale: float) -> dict[str, int]:
-        """The commonest first."""
-        counts: Counter[str] = Counter()
-        tidy, weights = self.build.language(SIDES[row]).tidy, Counter[int]()
-        for spelling, weight in zip(rows["spellings"][:, row].tolist(), rows["weight"].tolist(), strict=True):
-            weights[spelling] += weight
-        for spelling, weight in weights.items():
-            counts[tidy(self._spellings[row][spelling])] += max(1, round(weight * scale))
-        return dict(counts.most_common())
+    def _spelled(self, number: int) -> tuple[Weights, dict[int, Weights]]:
+        """How an entry's term is written, and how each of its choices is."""
+        rows, weights = self._rows(number), defaultdict[tuple[int, int, int], float](float)
+        columns = *rows["spellings"].T.tolist(), rows["choice"].tolist()
+        for kind, weight in zip(zip(*columns, strict=True), rows["weight"].tolist(), strict=True):
+            weights[kind] += weight
+        sources, targets = Weights(), defaultdict[int, Weights](Counter)
+        for (source, target, choice), weight in weights.items():
+            sources[self.build.source.tidy(self._spellings[0][source])] += weight  # type: ignore[assignment]
+            if choice >= 0:
+                targets[choice][self.build.target.tidy(self._spellings[1][target])] += weight  # type: ignore[assignment]
+        return sources, targets
 
-    def _proposal(self, number: int) -> tuple[str, str]:
-        rows = self._rows(number)
-        spellings = self._forms(rows, 0, 1), self._forms(rows[rows["choice"] == 0], 1, 1)
-        return dictionary_pair((self.build.source, self.build.target), spellings, self.usage)
+    def _proposal(self, sources: Weights, targets: dict[int, Weights]) -> tuple[str, str]:
+        return dictionary_pair((self.build.source, self.build.target), (sources, targets[0]), self.usage)
 
-    def _choices(self, rows: np.ndarray, proposal: str) -> list[tuple[str, list[int]]]:
-        """Each translation's dictionary form, with the choices that come to it."""
-        language = self.build.target
-        by_key = {language.key(proposal): (proposal, [0])}
-        for choice in range(1, rows["choice"].max() + 1):
-            text = dictionary_form(language, self._forms(rows[rows["choice"] == choice], 1, 1), self.usage[1])
-            by_key.setdefault(language.key(text), (text, []))[1].append(choice)
-        return list(by_key.values())
+    def _described(self, number: int) -> _Description:
+        return self._descriptions.get(number) or self._descriptions.keep(number, self._describe(number))
 
-    def _entry(self, number: int) -> tuple[Entry, list[list[int]]]:
-        rows, frequency = self._rows(number), int(self.frequencies[number])
-        scale = frequency / float(rows["weight"].sum())
-        source, target = self._proposal(number)
-        translations, translated = [], float(rows["weight"][rows["choice"] >= 0].sum())
-        choices = self._choices(rows, target)
-        for text, group in choices:
-            chosen = rows[np.isin(rows["choice"], group)]
-            forms, weight = self._forms(chosen, 1, scale), float(chosen["weight"].sum())
-            listed = [Form(*each) for each in forms.items()]
-            translations.append(Translation(text, round(weight * scale), weight / translated, listed))
-        term, full_form = self.build.source.tidy(self.spelling(number)), int(self._full_forms[number])
-        short = self._abbreviations.get(number)
-        entry = Entry(
-            number=number,
-            key=self.build.source.entry_key(term),
-            term=term,
-            source=source,
-            target=target,
-            frequency=frequency,
-            score=float(self.scores[number]),
-            marks=Mark(int(self.marks[number])),
-            forms=[Form(*each) for each in self._forms(rows, 0, scale).items()],
-            translations=translations,
-            full_form="" if full_form < 0 else self._proposal(full_form)[0],
-            abbreviation="" if short is None else self._proposal(short)[0],
-            example=int(rows["segment"][rows["choice"] == 0][0]) if self.build.concordance else None,
-        )
-        return entry, [group for _, group in choices]
+    def _describe(self, number: int) -> _Description:
+        sources, targets = self._spelled(number)
+        (source, target), language = self._proposal(sources, targets), self.build.target
+        by_key: dict[str, tuple[str, Weights, list[int]]] = {}
+        for choice, spellings in sorted(targets.items()):
+            text = dictionary_form(language, spellings, self.usage[1]) if choice else target
+            _, joined, choices = by_key.setdefault(language.key(text), (text, Weights(), []))
+            joined.update(spellings)
+            choices.append(choice)
+        named, uses = [each[:2] for each in by_key.values()], int(self.frequencies[number])
+        counts, copied = [each.total() for _, each in named], bool(self.marks[number] & Mark.SAME.value)
+        sure = bool(uses) and is_sure(counts, sources.total(), copied)
+        suggestion = Suggestion(uses, translations_of(named, sources.total(), uses), sure)
+        return _Description(source, sources, suggestion, [each[2] for each in by_key.values()])
 
     @cached_property
     def _abbreviations(self) -> dict[int, int]:
         """The best abbreviation of each full form."""
         return {int(self._full_forms[short]): int(short) for short in np.flatnonzero(self._full_forms >= 0)[::-1]}
-
-
-def _apart(spans: np.ndarray) -> list[tuple[int, int]]:
-    """In order, with those that overlap joined."""
-    apart: list[tuple[int, int]] = []
-    for start, end in sorted(spans.tolist()):
-        if apart and start < apart[-1][1]:
-            apart[-1] = (apart[-1][0], max(end, apart[-1][1]))
-        else:
-            apart.append((start, end))
-    return apart

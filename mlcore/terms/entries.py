@@ -1,7 +1,10 @@
 """What a term candidate is, as plain data."""
 
+from collections.abc import Collection
 from enum import IntFlag
 from typing import NamedTuple
+
+Pairs = Collection[tuple[str, str]]
 
 
 class Mark(IntFlag):
@@ -25,8 +28,23 @@ class Translation(NamedTuple):
     """In dictionary form."""
     count: int  # type: ignore[assignment]
     share: float
-    """Of the term's uses in which a translation was found."""
+    """Of all the term's uses."""
     forms: list[Form]
+
+
+class Suggestion(NamedTuple):
+    """What one language's corpus says of a source term."""
+
+    uses: int
+    translations: list[Translation]
+    """The best first."""
+    sure: bool
+    """Whether the first can be accepted unread."""
+
+    @property
+    def other(self) -> int:
+        """The uses with a stray translation, or with none."""
+        return self.uses - sum(each.count for each in self.translations)
 
 
 class File(NamedTuple):
@@ -39,7 +57,6 @@ class Entry(NamedTuple):
 
     number: int
     """Its place in this build's ranking, from 0."""
-    key: str
     term: str
     """The commonest spelling in the text, by which any later build finds the entry again."""
     source: str
@@ -52,5 +69,3 @@ class Entry(NamedTuple):
     """The proposal first."""
     full_form: str
     abbreviation: str
-    example: int | None
-    """A segment that shows the proposal well."""

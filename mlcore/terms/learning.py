@@ -16,6 +16,7 @@ import scipy  # its slow submodules load when first used
 from mlcore.corpus.arrays import distinct, starts_of
 from mlcore.phrases.hashing import MIXER
 from mlcore.terms.candidates import TermCandidates
+from mlcore.terms.source_terms import SourceTerms
 
 POOL = 20_000
 """So many of the best are re-ranked. The others follow in their fixed order."""
@@ -26,6 +27,8 @@ RECENT, FEWEST_RECENT = 80, 40
 RUNNING_OUT = 0.2
 SCORE_WEIGHT, FIGURE_WEIGHT, LETTER_WEIGHT = 1.5, 0.3, 1.3
 """How firm the fixed order is, and how readily figures and letters move it."""
+
+Terms = SourceTerms | TermCandidates
 
 
 class Decision(NamedTuple):
@@ -72,21 +75,21 @@ def _letter_runs(texts: list[str]) -> scipy.sparse.csr_array:
 class _Features:
     """What the learner knows of the entries before any decision."""
 
-    def __init__(self, candidates: TermCandidates) -> None:
+    def __init__(self, candidates: Terms) -> None:
         logarithms = np.log(np.maximum(candidates.scores, 1e-6))
-        head = np.column_stack([candidates.figures[:1000], logarithms[:1000]])
+        head = np.column_stack([candidates.figures(np.arange(len(logarithms[:1000]))), logarithms[:1000]])
         self._mean, self._spread = head.mean(axis=0), np.maximum(head.std(axis=0), 0.25)
         self.pool = self.rows(candidates, np.arange(min(POOL, len(candidates))))
 
-    def rows(self, candidates: TermCandidates, numbers: np.ndarray) -> scipy.sparse.csr_array:
-        figures = np.column_stack([candidates.figures[numbers], np.log(np.maximum(candidates.scores[numbers], 1e-6))])
+    def rows(self, candidates: Terms, numbers: np.ndarray) -> scipy.sparse.csr_array:
+        figures = np.column_stack([candidates.figures(numbers), np.log(np.maximum(candidates.scores[numbers], 1e-6))])
         scaled = FIGURE_WEIGHT * np.clip((figures - self._mean) / self._spread, -3, 3)
         texts = [f" {candidates.spelling(n)}  {candidates.spelling(n, 'target')} ".lower() for n in numbers.tolist()]
         dense = scipy.sparse.csr_array(np.column_stack([np.ones(len(numbers)), scaled]).astype(np.float32))
         return scipy.sparse.hstack([dense, LETTER_WEIGHT * _letter_runs(texts)], format="csr")
 
 
-_features: WeakKeyDictionary[TermCandidates, _Features] = WeakKeyDictionary()
+_features: WeakKeyDictionary[Terms, _Features] = WeakKeyDictionary()
 
 
 def _chance(odds: np.ndarray) -> np.ndarray:
@@ -124,7 +127,7 @@ def _outlook(kept: np.ndarray, next_chances: np.ndarray) -> Outlook:
     return Outlook(recent_share, next_share, recent_share < RUNNING_OUT and next_share < 1.5 * RUNNING_OUT)
 
 
-def rerank(candidates: TermCandidates, decisions: Sequence[Decision]) -> Ranking:
+def rerank(candidates: Terms, decisions: Sequence[Decision], *, learn: bool = True) -> Ranking:
     """`decisions` are in the order made, and the last one on a term holds. Those on unknown terms are passed over."""
     found = candidates.find_all(decision.term for decision in decisions).tolist()
     latest: dict[int, bool] = {}
@@ -134,7 +137,7 @@ def rerank(candidates: TermCandidates, decisions: Sequence[Decision]) -> Ranking
             latest[number] = decision.keep
     decided, kept = np.array(list(latest), np.int64), np.array(list(latest.values()), float)
     order, odds = np.arange(len(candidates)), _priors(candidates)
-    if latest:
+    if latest and learn:
         if candidates not in _features:
             _features[candidates] = _Features(candidates)
         features, taught, answers = _features[candidates], decided[-LEARNT_FROM:], kept[-LEARNT_FROM:]
@@ -147,12 +150,12 @@ def rerank(candidates: TermCandidates, decisions: Sequence[Decision]) -> Ranking
         odds[:POOL] += features.pool @ weights
         odds[POOL:] = np.minimum(odds[POOL:], odds[:POOL].min())
         order[:POOL] = np.argsort(-odds[:POOL], kind="stable")
-        order = order[~np.isin(order, decided, kind="table")]
+    order = order[~np.isin(order, decided)]
     chances = _chance(odds)
     return Ranking(order, chances, _outlook(kept, chances[order[:PAGE]]))
 
 
-def _priors(candidates: TermCandidates) -> np.ndarray:
+def _priors(candidates: Terms) -> np.ndarray:
     """The log odds of being kept, before any decision: even at the 200th entry."""
     logarithms = np.log(np.maximum(candidates.scores, 1e-6), dtype=float)
     return SCORE_WEIGHT * (logarithms - logarithms[:200].min(initial=0))

@@ -9,17 +9,15 @@ from mlcore.build import Build
 from mlcore.corpus.arrays import distinct, load, pair_codes, ranges, save, save_strings, starts_of
 from mlcore.phrases.hashing import key_hasher
 from mlcore.progress import Progress
+from mlcore.terms.entries import Pairs
 from mlcore.terms.marks import linked_entries, marks_of
 from mlcore.terms.phrases import Phrases
 from mlcore.terms.ranking import figures_of, scores_of
-from mlcore.terms.reading import Found, Pairs, find_terms
+from mlcore.terms.reading import Found, find_terms
+from mlcore.terms.sightings import SIGHTING
 from mlcore.terms.tally import Spellings, Tally
 
 STAGE = "Finding the terms"
-SIGHTING = np.dtype(
-    [("segment", "u4"), ("spans", "u2", (2, 2)), ("spellings", "u4", 2), ("choice", "i1"), ("weight", "f4")]
-)
-"""`spans` and `spellings` are those of the source and of the target."""
 
 
 def write_candidates(build: Build, folder: Path, general: Pairs, known: Pairs, progress: Progress) -> None:

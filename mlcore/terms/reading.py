@@ -1,6 +1,6 @@
 """Finds a build's terms and their translations: in its corpus or, without one, in its term graph."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from mlcore.build import Build
 from mlcore.corpus.arrays import distinct, pair_codes, ranges, starts_of
 from mlcore.corpus.concordance import Concordance
 from mlcore.phrases.graph import SIDES
+from mlcore.terms.entries import Pairs
 from mlcore.terms.pairing import Pairing, Sightings
 from mlcore.terms.passages import Passage
 from mlcore.terms.phrases import Phrases
@@ -20,8 +21,6 @@ MAX_TERMS = 200_000
 MAX_TABLE_PAIRS = 150_000
 USES_OF_A_TERM = 200
 LOOKED_UP_IN_DICTIONARY = 30_000
-
-Pairs = Collection[tuple[str, str]]
 
 
 class Found(NamedTuple):

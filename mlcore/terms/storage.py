@@ -9,8 +9,7 @@ from weakref import WeakValueDictionary
 from mlcore.build import Build
 from mlcore.progress import Progress, silent
 from mlcore.terms.candidates import TermCandidates
-from mlcore.terms.mining import write_candidates
-from mlcore.terms.reading import Pairs
+from mlcore.terms.entries import Pairs
 
 FOLDER = "candidates-3"
 """Its number rises with a change of format or of entry keys, so that older candidates are made again."""
@@ -28,6 +27,8 @@ def candidates_of(
     """A build's candidates. The first call makes them, from the build and from two lists of (source, target):
     `general`, everyday sentences, and `known`, term pairs that people vouch for."""
     if not has_candidates(build):
+        from mlcore.terms.mining import write_candidates  # most processes only read
+
         draft = build.folder / f"draft-{FOLDER}-{uuid4().hex}"
         try:
             draft.mkdir()

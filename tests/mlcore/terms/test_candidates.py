@@ -41,14 +41,13 @@ def test_one_entry_holds_a_terms_inflections_and_translations(terms):
     assert (found.source, found.frequency, found.forms) == ("Resektion", 12, [("Resektion", 9), ("Resektionen", 3)])
     assert [each[:3] for each in found.translations] == [("resection", 9, 0.75), ("excision", 3, 0.25)]
     assert found.marks == Mark.SEVERAL
-    assert found.key == terms.build.source.entry_key("Resektionen")
     assert terms.find("resections", "target") == found.number
 
 
 def test_a_dictionary_form_that_no_sentence_has_finds_its_entry_and_sentences(terms):
     found = entry(terms, "malignes Melanom")
     assert (found.term, found.source, found.target) == ("malignen Melanoms", "malignes Melanom", "malignant melanoma")
-    line, *_ = terms.lines_of(found.source, found.target)
+    line, *_ = terms.lines(found.number, 0)
     assert [line.source[a:b] for a, b in line.source_spans] == ["malignen Melanoms"]
     assert [line.target[a:b] for a, b in line.target_spans] == ["malignant melanoma"]
 
@@ -105,7 +104,6 @@ def test_text_that_is_no_term_finds_nothing(terms, text):
 def test_entries_are_filtered_and_sorted(terms):
     surgery = [file.name for file in terms.files].index("surgery")
     assert "Resektion" in (in_file := sources(terms, terms.select(file=surgery))) and "Placebo" not in in_file
-    assert {file.name for file in terms.files_of(terms.find("Resektion"))} == {"notes", "surgery"}
     assert sources(terms, terms.select("melanom", min_words=2, max_words=2, min_frequency=4)) == {"malignes Melanom"}
     some = terms.find_all(["Resektion", "CT", "Placebo"])
     assert terms.sort(some, "source").tolist() == some[[1, 2, 0]].tolist()
@@ -118,7 +116,6 @@ def test_lines_are_those_of_the_chosen_translation(terms):
     number = terms.find("Resektion")
     assert len(terms.lines(number, limit=99)) == 12
     assert ["excision" in line.target for line in terms.lines(number, 1)] == [True] * 3
-    assert terms.example(number).index == terms.entry(number).example
 
 
 def test_a_general_corpus_moves_its_words_down(terms, tmp_path):
@@ -144,7 +141,7 @@ def test_a_phrase_table_alone_gives_entries_without_sentences(tmp_path):
     terms = candidates_of(build_from(tmp_path, tables=[table], source="de"))
     assert [(each.source, each.frequency) for each in terms.entries([0, 1])] == [("Resektion", 36), ("Ergebnis", 50)]
     assert [each[:2] for each in terms.entry(0).translations] == [("resection", 30), ("excision", 6)]
-    assert (terms.lines(0), terms.entry(0).example, terms.files) == ([], None, [])
+    assert (terms.lines(0), terms.example(0), terms.files) == ([], None, [])
 
 
 def test_a_large_corpus_is_sampled_and_its_counts_scaled(tmp_path, monkeypatch):

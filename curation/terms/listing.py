@@ -79,6 +79,12 @@ class _Standing(NamedTuple):
     target: str
 
 
+def put_first(order: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Those of `wanted` that are listed at all, and then the others."""
+    wanted = np.array(list(dict.fromkeys(wanted[np.isin(wanted, order)].tolist())), np.int64)
+    return np.concatenate([wanted, order[~np.isin(order, wanted)]])
+
+
 class Listing:
     """One moment's view of a project's candidates. `further` decisions are taken as made, and are not stored."""
 
@@ -136,8 +142,8 @@ class Listing:
         others = [not needs_figures and text in f"{each.text}\n{each.target}".casefold() for each in lacking]
         return np.concatenate([matching, np.array(others, bool)])
 
-    def select(self, filters: Filters, without: Collection[str] = ()) -> "Selection":
-        """`without` names terms that are on someone's screen already."""
+    def select(self, filters: Filters, without: Collection[str] = (), first: Sequence[str] = ()) -> "Selection":
+        """`without` names terms that are on someone's screen already, and `first` those that were before a reload."""
         matching, size = self._matching(filters), len(self.candidates)
         counts = np.bincount(self._states[matching], minlength=len(STATES))
         counts[CODES["all"]] = counts.sum()
@@ -154,15 +160,18 @@ class Listing:
         order = order[matching[order]]
         if filters.sort:
             order = self.candidates.sort(order, filters.sort.lstrip("-"), filters.sort.startswith("-"))
+        order = put_first(order, self.candidates.find_all(first))
         lacking = [n for n in range(size, len(matching)) if matching[n] and self._decided[n].text not in without]
         numbers = np.concatenate([order, np.array(lacking, np.int64)])
         return Selection(self, numbers, dict(zip(STATES, counts.tolist(), strict=True)))
 
     def rows_of(self, decided: Sequence[str]) -> list[Listed]:
-        """By the texts of items on which a decision stands."""
+        """A term that is neither a candidate nor decided is open, and has no entry."""
         numbers = {each.text: number for number, each in self._decided.items()}
         found = self.candidates.find_all(decided).tolist()
-        return self.rows([numbers.get(text, number) for text, number in zip(decided, found, strict=True)])
+        found = [numbers.get(text, number) for text, number in zip(decided, found, strict=True)]
+        rows = iter(self.rows([number for number in found if number >= 0]))
+        return [next(rows) if number >= 0 else Listed("open", None, None) for number in found]
 
     def rows(self, numbers: Sequence[int]) -> list[Listed]:
         ids = {number: self._decided[number].item_id for number in numbers if number in self._decided}

@@ -1,12 +1,14 @@
 """The candidates as a spreadsheet to mark, and the decisions in one that comes back."""
 
+import hashlib
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from curation.models import TermAnswer
 from curation.terms.choices import Choice, example_for
-from curation.terms.deciding import MOST_IN_A_DECISION, How, Outcome, decide_terms
+from curation.terms.deciding import MOST_IN_A_DECISION, How, decide_terms
 from curation.terms.listing import MARKS, STATES, Filters, Listed, Listing
 from curation.terms.presenting import describe
 from lexicon.formats.records import ReadOptions
@@ -19,12 +21,23 @@ DOWNLOAD_SIZES = (500, 1000, 2000)
 """The first is the default. Making dictionary forms takes some milliseconds a term."""
 COLUMNS = (
     "keep", "source", "target", "frequency", "other_translations", "marks", "source_example", "target_example",
-    "state", "candidate",
+    "state", "candidate", "version",
 )  # fmt: skip
 
 
+def _decided_as(listed: Listed) -> tuple[Any, ...]:
+    standing = describe(listed)["standing"]
+    kept = (standing["source"], standing["target"], standing["untranslated"]) if listed.state == "kept" else ()
+    return (listed.state, *kept) if listed.state in ("kept", "rejected") else ()
+
+
+def _version(listed: Listed) -> str:
+    """Changes when the term is decided otherwise. The letter keeps a spreadsheet from reading it as a number."""
+    decided = _decided_as(listed)
+    return f"v{hashlib.sha256(repr(decided).encode()).hexdigest()[:8]}" if decided else ""
+
+
 def _cells(project: Project, listed: Listed) -> list[Any]:
-    """`keep` is always empty, so that an old file cannot take back what was decided since."""
     row = describe(listed)
     pair = row["standing"] if listed.state == "kept" else row
     others = [f"{each['text']} ({each['share']:.0%})" for each in row["translations"] if each["text"] != pair["target"]]
@@ -33,7 +46,7 @@ def _cells(project: Project, listed: Listed) -> list[Any]:
         *(None, pair["source"], pair["target"], row["frequency"], "; ".join(others)),
         ", ".join(MARKS[mark] for mark in row["marks"]),
         *((example.source, example.target) if example else ("", "")),
-        *(STATES[listed.state].lower(), listed.term),
+        *(STATES[listed.state].lower(), listed.term, _version(listed)),
     ]
 
 
@@ -53,15 +66,25 @@ def write_candidates(project: Project, filters: Filters, stream: BinaryIO, forma
         write_xlsx({"Terms": rows()}, stream)
 
 
-def decide_from_file(project: Project, user: User, path: Path) -> Outcome:
-    """The `candidate` column ties a row to its term even where the person corrected the source."""
+def decide_from_file(project: Project, user: User, path: Path) -> tuple[Counter[str], list[str]]:
+    """Returns how often each answer was stored, and what was not. `candidate` ties a corrected row to its term."""
     rows = read_term_decisions(path, ReadOptions(project.source, project.target))
     if not rows:
         raise InputError(f"No row of {path.name} is marked. Write yes or no in the column “keep”, and save the file.")
     if len(rows) > MOST_IN_A_DECISION:
         raise InputError(f"{path.name} marks {len(rows):,} rows, and the limit is {MOST_IN_A_DECISION:,}. Split it.")
-    choices = [
-        Choice(row.candidate or row.source, TermAnswer.KEEP if row.keep else TermAnswer.REJECT, row.source, row.target)
-        for row in rows
-    ]
-    return decide_terms(project, user, choices, how=How.IMPORT)
+    choices, notices = [], []
+    for row, listed in zip(rows, Listing(project).rows_of([row.candidate or row.source for row in rows]), strict=True):
+        now = _decided_as(listed)
+        if now[:3] == (("kept", row.source, row.target) if row.keep else ("rejected",)):
+            continue
+        if now and row.version != _version(listed):
+            notices.append(f"“{row.source}” was not changed: it has been {listed.state} since the file was made.")
+            continue
+        untranslated = listed.state == "kept" and now[3] and row.target in (row.source, now[2])
+        answer = TermAnswer.KEEP if row.keep else TermAnswer.REJECT
+        choices.append(Choice(row.candidate or row.source, answer, row.source, row.target, untranslated))
+    if not choices:
+        return Counter(), notices
+    decision, refusals, _ = decide_terms(project, user, choices, how=How.IMPORT)
+    return Counter(decision.rows.values_list("answer", flat=True)), notices + refusals

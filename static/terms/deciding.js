@@ -58,7 +58,8 @@ export class Decisions {
     return rows[0];
   }
 
-  settle(decision, { error, notices = [`Not stored. ${error}`], standings }) {
+  settle(decision, { error, notices = [`Not stored. ${error}`], standings, is_stored }) {
+    if (!is_stored) this.made = this.made.filter(({ key }) => key !== decision.key);
     decision.terms.forEach(({ term }, place) => {
       const row = this.table.find(term);
       if (!row || this.outbox.holds(term)) return;

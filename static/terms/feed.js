@@ -5,6 +5,7 @@ import { ask } from "./server.js";
 const FIRST_ROWS = 25;
 const RESERVE = 60;
 const RESERVE_IS_LOW = 35;
+const ROWS_RECALLED = 1000;
 const BETWEEN_REFRESHES_MS = 500;
 const BETWEEN_TRIES_MS = 2000;
 
@@ -18,6 +19,23 @@ export class Feed {
 
   constructor(address, form, table, outbox, { onPage, onFailure }) {
     Object.assign(this, { address, form, table, outbox, onPage, onFailure });
+    addEventListener("pagehide", () => this.isLoading || sessionStorage.setItem(location.pathname, JSON.stringify(this.place)));
+  }
+
+  // The rows that were seen, in their order: a new ranking would put the cursor's row somewhere else.
+  get place() {
+    const { rows, current, pane, place } = this.table;
+    const terms = rows.map((row) => row.term);
+    const start = Math.max(0, place + FIRST_ROWS - ROWS_RECALLED);
+    const height = current ? current.element.offsetTop - pane.scrollTop : 0;
+    return { search: location.search, first: terms.slice(start, start + ROWS_RECALLED), onward: terms.slice(place), height };
+  }
+
+  // Where the person was before a reload, or before they left and came back with Back.
+  get formerPlace() {
+    const place = JSON.parse(sessionStorage.getItem(location.pathname));
+    const hasReturned = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+    return hasReturned && place?.search === location.search ? place : null;
   }
 
   get filters() {
@@ -25,9 +43,9 @@ export class Feed {
   }
 
   // Resolves to nothing if a later request has overtaken this one.
-  async #fetch(shown, limit) {
+  async #fetch(shown, limit, first = []) {
     const request = ++this.#latest;
-    const page = await ask(this.address, { ...this.filters, shown: shown.map((row) => row.term), limit });
+    const page = await ask(this.address, { ...this.filters, shown: shown.map((row) => row.term), limit, first });
     return request === this.#latest ? page : null;
   }
 
@@ -45,18 +63,19 @@ export class Feed {
     this.table.pane.ariaBusy = "true";
   }
 
-  async reload() {
+  async reload(place = null) {
     this.expire();
     await this.outbox.drained();
     try {
-      const page = await this.#fetch([], FIRST_ROWS);
+      const page = await this.#fetch([], FIRST_ROWS, place?.first);
       if (!page) return;
       this.table.pane.ariaBusy = "false";
       this.begin(page);
+      if (place) this.table.resume(place);
     } catch (failure) {
       this.onFailure(failure);
       const failed = this.#latest;
-      if (failure.status !== 422) setTimeout(() => failed === this.#latest && this.reload(), BETWEEN_TRIES_MS);
+      if (failure.status !== 422) setTimeout(() => failed === this.#latest && this.reload(place), BETWEEN_TRIES_MS);
     }
   }
 

@@ -138,14 +138,14 @@ async function tickMore() {
   const wanted = start.most_at_once;
   if (feed.hasMore && table.rows.length < wanted) await feed.extend(wanted - table.rows.length).catch(feed.onFailure);
   table.at(wanted - 1);
-  tickShown(true);
+  tick(table.rows);
 }
 
 // Rows decided since the list was loaded no longer belong to it.
-function tickShown(on) {
+function tick(rows) {
   const state = form.elements.state.value;
-  const listed = table.rows.filter((row) => state === "all" || row.standing.state === state);
-  table.tick(on ? listed.slice(0, start.most_at_once) : [...table.ticked], on);
+  const listed = rows.filter((row) => state === "all" || row.standing.state === state);
+  table.tick(listed.slice(0, start.most_at_once), true);
 }
 
 // What follows a refused E or S was meant as text, so it is dropped until the typing stops.
@@ -188,9 +188,9 @@ const ACTIONS = {
     // Of a bulk decision from an earlier visit, only one row is known here.
     if (size > earlier.length) feed.reload();
   },
-  "tick-all": () => tickShown(!table.ticked.size),
+  "tick-all": () => (table.ticked.size ? ACTIONS.untick() : tick(table.onScreen)),
   "tick-more": tickMore,
-  untick: () => tickShown(false),
+  untick: () => table.tick([...table.ticked], false),
   widen() {
     for (const field of part("narrowing").querySelectorAll("[name]")) field[field.type === "checkbox" ? "checked" : "value"] = "";
     part("narrowing").open = false;
@@ -361,5 +361,7 @@ focusTable();
 if (outbox.pending.length) {
   // Left over from before a reload, so the page was made without them.
   feed.expire();
-  outbox.send().then(() => (part("refusals").hidden ? location.reload() : feed.reload()));
+  outbox.send().then(() => (part("refusals").hidden ? location.reload() : feed.reload(feed.formerPlace)));
+} else if (feed.formerPlace) {
+  feed.reload(feed.formerPlace);
 }

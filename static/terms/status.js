@@ -10,6 +10,7 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 
 export class Status {
   counts = {};
+  #isRefused = false;
 
   showCounts(counts = this.counts) {
     this.counts = counts;
@@ -37,8 +38,11 @@ export class Status {
   }
 
   showSaving({ pending, trouble }) {
-    part("saving").textContent = trouble ? `${counted(pending.length, "decision")} not saved yet. ${trouble}` : pending.length ? "Saving…" : "Saved";
-    part("saving").dataset.state = trouble ? "trouble" : pending.length ? "saving" : "saved";
+    // Only a later decision, made once the refusal has been closed, says "Saved" again.
+    this.#isRefused = Boolean(part("refusals").querySelector(".stays")) || (this.#isRefused && !pending.length);
+    const settled = this.#isRefused ? "Not saved" : "Saved";
+    part("saving").textContent = trouble ? `${counted(pending.length, "decision")} not saved yet. ${trouble}` : pending.length ? "Saving…" : settled;
+    part("saving").classList.toggle("trouble", Boolean(trouble) || this.#isRefused);
     if (trouble) this.announce(part("saving").textContent);
   }
 

@@ -42,6 +42,14 @@ export class Table {
     return this.rows.indexOf(this.current);
   }
 
+  // The rows that can be read now: not under the heading, and not cut off below.
+  get onScreen() {
+    const top = this.pane.scrollTop + this.grid.tHead.offsetHeight;
+    const bottom = this.pane.scrollTop + this.pane.clientHeight;
+    const middle = ({ element }) => element.offsetTop + element.offsetHeight / 2;
+    return this.rows.filter((row) => top < middle(row) && middle(row) < bottom);
+  }
+
   find(term) {
     return this.rows.find((row) => row.term === term);
   }
@@ -58,6 +66,15 @@ export class Table {
     this.pane.scrollTop = 0;
     this.offer(rows);
     if (!this.current) this.moveTo(null);
+  }
+
+  // The cursor goes to the first of these terms that is still listed, at the height where it was.
+  resume({ onward, height }) {
+    const places = new Map([...this.rows, ...this.reserve].map((row, place) => [row.term, place]));
+    const row = this.at(places.get(onward.find((term) => places.has(term))) ?? 0);
+    if (!row) return;
+    this.#scrollTo(row.element.offsetTop - height, row.element.offsetHeight);
+    this.moveTo(row, { scroll: false });
   }
 
   offer(rows) {
@@ -128,8 +145,11 @@ export class Table {
   #reveal({ offsetTop, offsetHeight }) {
     const highest = offsetTop - this.grid.tHead.offsetHeight - offsetHeight;
     const lowest = offsetTop - this.pane.clientHeight * CURSOR_RESTS_AT;
-    const top = Math.min(Math.max(this.pane.scrollTop, lowest), highest);
-    this.at(Math.ceil((top + this.pane.clientHeight) / offsetHeight) - 1);
+    this.#scrollTo(Math.min(Math.max(this.pane.scrollTop, lowest), highest), offsetHeight);
+  }
+
+  #scrollTo(top, rowHeight) {
+    this.at(Math.ceil((top + this.pane.clientHeight) / rowHeight) - 1);
     this.pane.scrollTop = top;
   }
 

@@ -35,6 +35,7 @@ DECISIONS_AT_ONCE = 50
 
 class RowsWanted(TermFilterSerializer):
     shown = serializers.ListField(child=serializers.CharField(trim_whitespace=False), default=list)
+    first = serializers.ListField(child=serializers.CharField(), default=list, max_length=MOST_AT_ONCE)
     limit = serializers.IntegerField(min_value=1, max_value=MOST_AT_ONCE, default=FIRST_ROWS)
 
 
@@ -70,8 +71,8 @@ def filters_in(query: Mapping[str, str]) -> Filters:
     return Filters(**_checked(TermFilterSerializer, {name: value for name, value in query.items() if value}))
 
 
-def _page(listing: Listing, filters: Filters, shown: list[str], limit: int) -> dict[str, Any]:
-    selection = listing.select(filters, shown)
+def _page(listing: Listing, filters: Filters, shown: list[str], first: list[str], limit: int) -> dict[str, Any]:
+    selection, limit = listing.select(filters, shown, first), limit + len(first)
     return {
         "rows": [describe(each) for each in selection[:limit]],
         "has_more": len(selection) > limit,
@@ -88,7 +89,7 @@ def _start(request: ProjectRequest, listing: Listing, filters: Filters) -> dict[
         "addresses": {name: reverse(route, args=[project.slug]) for name, route in routes.items()},
         "outbox": f"terms-{project.uid}-{request.user.pk}",
         "most_at_once": MOST_AT_ONCE,
-        "page": _page(listing, filters, [], FIRST_ROWS),
+        "page": _page(listing, filters, [], [], FIRST_ROWS),
         "history": _history(request, listing),
     }
 
@@ -140,17 +141,19 @@ def terms(request: ProjectRequest) -> HttpResponse:
 def rows(request: ProjectRequest) -> HttpResponse:
     """It changes nothing, but the terms already shown would not fit in an address."""
     wanted = _body(request, RowsWanted)
-    shown, limit = wanted.pop("shown"), wanted.pop("limit")
-    return JsonResponse(_page(Listing(request.project), Filters(**wanted), shown, limit))
+    shown, first, limit = (wanted.pop(name) for name in ("shown", "first", "limit"))
+    return JsonResponse(_page(Listing(request.project), Filters(**wanted), shown, first, limit))
 
 
 def _carry_out(project: Project, user: User, sent: dict[str, Any]) -> dict[str, Any]:
     """The reply says how the terms now stand, whether or not the decision was stored."""
     notices: list[str] = []
     items: Sequence[TermItem | None] | None = None
+    is_stored = False
     try:
         if sent["answer"] != "undo":
             _, notices, items = decide_terms(project, user, choices_in(sent), key=sent.get("key", ""))
+            is_stored = len(notices) < len(sent["terms"])
         # A decision that was refused left nothing to undo.
         elif decision := project.term_decisions.filter(user=user, key=sent["undoes"]).first():
             notices = undo_term_decision(decision).notices
@@ -159,7 +162,7 @@ def _carry_out(project: Project, user: User, sent: dict[str, Any]) -> dict[str, 
     if items is None:
         texts = [each["term"] for each in sent["terms"]]
         items = list(map(items_for(project, texts).get, texts))
-    return {"notices": notices, "standings": list(map(standing_of, items))}
+    return {"is_stored": is_stored, "notices": notices, "standings": list(map(standing_of, items))}
 
 
 @project_view(Role.ANNOTATOR, "POST")

@@ -1,5 +1,4 @@
 import tempfile
-from collections import Counter
 
 from django.conf import settings
 from django.contrib import messages
@@ -32,9 +31,9 @@ def upload(request: ProjectRequest) -> HttpResponse:
     with scratch_folder() as scratch:
         if not (paths := received(request, "file", scratch)):
             raise InputError("Choose the marked file first.")
-        decision, notices, _ = decide_from_file(request.project, request.user, paths[0])
+        counts, notices = decide_from_file(request.project, request.user, paths[0])
     seed_when_due(request.project)
-    if counts := Counter(decision.rows.values_list("answer", flat=True)):
+    if counts:
         kept, rejected = counts[TermAnswer.KEEP], counts[TermAnswer.REJECT]
         messages.success(request, f"{paths[0].name}: {kept:,} kept and {rejected:,} rejected. Z undoes all of it.")
     elif not notices:

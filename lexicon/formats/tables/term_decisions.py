@@ -8,6 +8,7 @@ from lexicon.formats.records import ReadOptions, Report
 from lexicon.formats.tables.named_columns import NamedTable, yes_or_no
 
 TICKS = ("x", "✓", "✔", "keep")
+MADE_FOR = ("candidate", "version")
 
 
 class DecisionRow(NamedTuple):
@@ -17,12 +18,14 @@ class DecisionRow(NamedTuple):
     line: int
     candidate: str = ""
     """In a downloaded list, the term that the row was made for."""
+    version: str = ""
+    """In a downloaded list, how the term was decided at the time."""
 
 
 def read_term_decisions(path: Path, options: ReadOptions) -> list[DecisionRow]:
     """A row whose `keep` is empty is undecided, and is passed over."""
     table, decisions = (
-        NamedTable(path, "term decisions", ("source", "target", "keep"), ("candidate",), options, Report()),
+        NamedTable(path, "term decisions", ("source", "target", "keep"), MADE_FOR, options, Report()),
         [],
     )
     for line, _, values in table:
@@ -34,5 +37,6 @@ def read_term_decisions(path: Path, options: ReadOptions) -> list[DecisionRow]:
             raise table.file.error(
                 line, f"keep is {quoted(values['keep'])}. Write yes or 1 to keep, no or 0 to reject."
             )
-        decisions.append(DecisionRow(values["source"], values["target"], keep, line, values.get("candidate", "")))
+        made_for = (values.get(name, "") for name in MADE_FOR)
+        decisions.append(DecisionRow(values["source"], values["target"], keep, line, *made_for))
     return decisions

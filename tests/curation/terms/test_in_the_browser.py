@@ -1,5 +1,6 @@
 """The Terms screen in Chromium, with replies that are late or lost."""
 
+import pytest
 from playwright.sync_api import expect
 
 from curation.terms.listing import Filters, Listing
@@ -68,6 +69,29 @@ def test_decisions_rank_anew_only_what_is_not_on_screen(project, annotator, page
     assert after != before[: len(after)]
 
 
+def test_a_reload_and_back_keep_the_place_and_a_ticks_only_what_is_on_screen(project, annotator, page_of):
+    page = page_of(annotator, "about:blank")
+    page.set_viewport_size({"width": 1280, "height": 480})
+    page.goto(address(project, "terms"))
+    page.keyboard.press("PageDown")
+    page.keyboard.press("n")
+    saved(page)
+    cursor = page.locator("tr[aria-selected] .source")
+    term, height = cursor.inner_text(), cursor.bounding_box()["y"]
+    page.reload()
+    expect(cursor).to_have_text(term)
+    page.goto(address(project, "stop-list"))
+    page.go_back()
+    expect(cursor).to_have_text(term)
+    assert cursor.bounding_box()["y"] == pytest.approx(height, abs=2)
+
+    page.keyboard.press("a")
+    ticked = page.locator("tbody tr:has(:checked)").all()
+    assert 5 < len(ticked) < len(shown(page))
+    for row in (ticked[0], ticked[-1]):
+        expect(row).to_be_in_viewport(ratio=0.4)
+
+
 def test_correcting_ticking_and_meeting_a_colleague(project, annotator, reviewer, page_of):
     page = page_of(annotator, address(project, "terms"))
     expect(page.locator("#lines mark").first).to_be_visible()
@@ -93,6 +117,8 @@ def test_correcting_ticking_and_meeting_a_colleague(project, annotator, reviewer
         page.keyboard.press(key)
     expect(page.locator("#refusals")).to_contain_text("reviewer has rejected it")
     assert page.locator("tbody .state").all_inner_texts()[:3] == ["kept", "rejected", "kept"]
+    expect(page.locator("#saving")).to_have_text("Not saved")
+    page.keyboard.press("Escape")
     page.keyboard.press("z")
     saved(page)
     assert [standing(project).get(term) for term in (a, b, c)] == [None, "reject", None]

@@ -14,6 +14,7 @@ from lexicon.formats.files import InputFile
 from lexicon.formats.records import ReadOptions
 from lexicon.formats.tables.stop_lists import read_stop_list
 from lexicon.formats.writers.spreadsheet import write_xlsx
+from lexicon.models import ConceptTerm
 from lexicon.projects.configuration import create_project
 from lexicon.termbase.editing import create_concept
 from mlcore.errors import InputError
@@ -86,9 +87,8 @@ def upload(client, project, rows):
 
 def test_a_downloaded_sheet_comes_back_marked_and_corrected_as_one_decision(project, annotator):
     client = client_of(annotator)
-    download = client.get(address(project, "download-terms"), {"format": "xlsx", "max_words": 1})
-    header, *rows = CalamineWorkbook.from_filelike(io.BytesIO(download.getvalue())).get_sheet_by_index(0).to_python()
-    by_source = {row[1]: row for row in rows}
+    header, by_source = sheet(client, project, max_words=1)
+    rows = list(by_source.values())
     assert "mot de passe" not in by_source and "keyboard" in by_source["clavier"][header.index("target_example")]
     assert "No row of marked.xlsx is marked" in upload(client, project, [header, *rows])
     by_source["clavier"][:3] = ["Yes", "clavier AZERTY", "=keyboard"]
@@ -108,6 +108,31 @@ def test_a_downloaded_sheet_comes_back_marked_and_corrected_as_one_decision(proj
     assert {row["target"] for row in csv.DictReader(io.StringIO(text))} == {"'=keyboard", "folder"}
     undo_term_decision(undoable_decisions(project, annotator).get())
     assert not standing(project) and not term_base(project)
+
+
+def sheet(client, project, **filters):
+    download = client.get(address(project, "download-terms"), {"format": "xlsx", **filters})
+    header, *rows = CalamineWorkbook.from_filelike(io.BytesIO(download.getvalue())).get_sheet_by_index(0).to_python()
+    return header, {row[1]: row for row in rows}
+
+
+def test_an_older_sheet_undoes_no_later_work_and_leaves_do_not_translate(project, annotator):
+    client = client_of(annotator)
+    decide(project, annotator, "keep", "traceur", "hôte", untranslated=True)
+    decide(project, annotator, "keep", "courriel")
+    header, rows = sheet(client, project, state="all")
+    decide(project, annotator, "keep", "clavier", target="keypad")
+    decide(project, annotator, "reject", "serveur")
+    decide(project, annotator, "keep", "dossier", untranslated=True)
+    for term in ("clavier", "serveur", "dossier", "traceur", "hôte", "imprimante"):
+        rows[term][0] = "yes"
+    rows["courriel"][0], rows["hôte"][1] = "no", "Hôte"
+    said = upload(client, project, [header, *rows.values()])
+    assert "2 kept and 1 rejected" in said and said.count("since the file was made") == 3
+    as_they_are = {(term, term) for term in ("dossier", "traceur", "Hôte")}
+    assert term_base(project) == {("clavier", "keypad"), ("imprimante", "printer"), *as_they_are}
+    flagged = ConceptTerm.objects.filter(do_not_translate=True, removed=False)
+    assert set(flagged.values_list("term__text", flat=True)) == {"dossier", "traceur", "Hôte"}
 
 
 def test_the_api_lists_decides_and_undoes(project, annotator, reviewer):

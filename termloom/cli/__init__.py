@@ -12,42 +12,8 @@ from typing import Annotated
 import typer
 
 from mlcore.errors import InputError
+from termloom.cli.commands import COMMANDS, SECTIONS
 
-# Which module holds each command. Only the one in use is imported, so that quick commands start quickly.
-COMMANDS = {
-    "demo": "servers",
-    "serve": "servers",
-    "worker": "servers",
-    "create": "projects",
-    "configure": "projects",
-    "languages": "projects",
-    "delete": "projects",
-    "projects": "projects",
-    "resources": "projects",
-    "remove": "projects",
-    "import": "imports",
-    "preview": "preview",
-    "build": "synonyms",
-    "terms": "terms",
-    "candidates": "synonyms",
-    "train": "synonyms",
-    "evaluate": "synonyms",
-    "score": "synonyms",
-    "simulate": "synonyms",
-    "map": "mapping",
-    "induce": "word_pairs",
-    "agreement": "teams",
-    "record": "teams",
-    "password-link": "teams",
-    "export": "termbase",
-    "snapshot": "termbase",
-    "check": "consistency",
-    "token": "tokens",
-    "backup": "backups",
-    "restore": "backups",
-}
-# These read and write nothing but the files that they are given, so they never wait for Django to load.
-STANDALONE = {"preview", "map"}
 USAGE_ERROR = 2
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
@@ -62,21 +28,39 @@ def _root(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
-    """Mine bilingual terms and their synonyms from translations, and curate them into a term base."""
+    """Mine terms and their synonyms from translations, keep them in a term base, and check translations against it."""
+    name = context.invoked_subcommand or ""
     # A restore brings its own database, and the one that it replaces may be damaged.
-    if context.invoked_subcommand not in {*STANDALONE, "restore"}:
+    if _needs_data_folder(name) and name != "restore":
         import_module("termloom.database").migrate_if_needed()
         # A command may write for minutes beside a running server.
         context.with_resource(import_module("lexicon.jobs.turns").taking_turns())
 
 
-def application(command: str = "") -> typer.Typer:
-    """The command line, holding every command or, if it is known, just the module of `command`."""
-    if command not in STANDALONE:
+def _needs_data_folder(name: str) -> bool:
+    return name in COMMANDS and COMMANDS[name].needs_data_folder
+
+
+def _empty_application() -> typer.Typer:
+    return typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, callback=_root)
+
+
+def _overview() -> typer.Typer:
+    """The commands' names alone: enough for the help, the version and a mistyped name."""
+    app = _empty_application()
+    for section, commands in SECTIONS.items():
+        for name, command in commands.items():
+            app.command(name, help=command.summary, rich_help_panel=section)(lambda: None)
+    return app
+
+
+def application(name: str = "") -> typer.Typer:
+    """The command line, holding every command or just the module of the one named."""
+    if not name or _needs_data_folder(name):
         os.environ.setdefault("DJANGO_SETTINGS_MODULE", "termloom.settings")
         import_module("django").setup()
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, callback=_root)
-    for module in [COMMANDS[command]] if command in COMMANDS else dict.fromkeys(COMMANDS.values()):
+    app = _empty_application()
+    for module in dict.fromkeys(command.module for each, command in COMMANDS.items() if name in ("", each)):
         app.add_typer(import_module(f"termloom.cli.{module}").app)
     return app
 
@@ -94,9 +78,9 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        command = arguments[0] if arguments else ""
-        with nullcontext() if command in STANDALONE else import_module("termloom.database").errors_in_words():
-            application(command)(arguments, prog_name="termloom")
+        name = next((argument for argument in arguments[:2] if argument != "--"), "")
+        with import_module("termloom.database").errors_in_words() if _needs_data_folder(name) else nullcontext():
+            (application(name) if name in COMMANDS else _overview())(arguments, prog_name="termloom")
     except SystemExit as stop:
         if stop.code == USAGE_ERROR:
             sys.exit(1)  # a wrong option is bad input like any other

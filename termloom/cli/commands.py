@@ -1,0 +1,53 @@
+"""Every command, as `termloom --help` lists it. Only the module of the one in use is imported."""
+
+from typing import NamedTuple
+
+
+class Command(NamedTuple):
+    module: str
+    summary: str
+    needs_data_folder: bool = True
+    """Those that work on nothing but the files that they are given never wait for Django to load."""
+
+
+SECTIONS = {
+    "Running Termloom": {
+        "demo": Command("servers", "Build a sample project and open it in the browser."),
+        "serve": Command("servers", "Run the web server."),
+        "worker": Command("servers", "Run a worker for imports, builds and other long jobs."),
+        "backup": Command("backups", "Save everything that cannot be made again in one file."),
+        "restore": Command("backups", "Bring a backup back."),
+        "token": Command("tokens", "Make, list and revoke tokens for the API."),
+        "password-link": Command("teams", "Print a link with which someone chooses a new password."),
+    },
+    "Projects and their data": {
+        "create": Command("projects", "Create a project."),
+        "projects": Command("projects", "List the projects."),
+        "configure": Command("projects", "Show or change a project's build settings."),
+        "languages": Command("projects", "Change a project's languages."),
+        "delete": Command("projects", "Delete a project for good."),
+        "preview": Command("preview", "Show how a file would be read, storing nothing.", needs_data_folder=False),
+        "import": Command("imports", "Add a memory, a glossary, documents or other data."),
+        "resources": Command("projects", "List a project's files."),
+        "remove": Command("projects", "Remove a file from a project."),
+        "build": Command("synonyms", "Find the terms in a project's data."),
+    },
+    "Terms and the term base": {
+        "terms": Command("terms", "Print the term candidates, best first."),
+        "export": Command("termbase", "Write the term base for another tool."),
+        "snapshot": Command("termbase", "Make, list and compare releases of the term base."),
+        "check": Command("consistency", "Check translations against the term base."),
+    },
+    "Synonyms, word pairs and research": {
+        "candidates": Command("synonyms", "Print the pairs that may be synonyms of a term."),
+        "train": Command("synonyms", "Fit the synonym classifier to the project's verdicts."),
+        "evaluate": Command("synonyms", "Measure the classifier as the paper does."),
+        "score": Command("synonyms", "Add the classifier's probability to a file of pairs."),
+        "simulate": Command("synonyms", "Replay guided review with a file's answers."),
+        "map": Command("mapping", "Match a document with its translation.", needs_data_folder=False),
+        "induce": Command("word_pairs", "Find word pairs in documents and memories."),
+        "agreement": Command("teams", "Measure how far the annotators agree."),
+        "record": Command("teams", "Export or import every judgment."),
+    },
+}
+COMMANDS = {name: command for commands in SECTIONS.values() for name, command in commands.items()}

@@ -1,6 +1,7 @@
 import os
 
 from celery import Celery
+from celery.loaders.app import AppLoader
 from django.conf import settings
 from filelock import FileLock
 
@@ -8,8 +9,9 @@ from lexicon.jobs.kinds import HEAVY, QUICK
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "termloom.settings")
 
-app = Celery("termloom")
-app.config_from_object("django.conf:settings", namespace="CELERY")
+# Celery's Django fix-up, and whatever it imports by name, would put the current folder on the import path.
+app = Celery("termloom", loader=AppLoader, fixups=[])
+app.config_from_object(settings, namespace="CELERY")
 
 
 def declare_queues() -> None:

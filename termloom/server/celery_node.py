@@ -44,7 +44,6 @@ def main(queue: str, concurrency: int, pulse_file: str | None = None) -> None:
     # Celery warns a superuser because messages might be pickles. Here they are JSON, and hold only a job's id.
     warnings.simplefilter("ignore", SecurityWarning)
     warnings.simplefilter("ignore", CPendingDeprecationWarning)
-    os.environ["CELERY_SKIP_CHECKS"] = "1"  # they would load every view into the worker
     # As a transport option, this would be passed on to SQLAlchemy, which refuses it.
     Transport.polling_interval = 0.2
     if hasattr(os, "nice"):

@@ -12,8 +12,11 @@ SYSTEMS = {
     "Linux x86-64": "x86_64-manylinux_2_28",
     "Linux ARM": "aarch64-manylinux_2_28",
     "macOS ARM": "aarch64-apple-darwin",
+    "macOS Intel": "x86_64-apple-darwin",
     "Windows x86-64": "x86_64-pc-windows-msvc",
 }
+# numba stopped making wheels for Intel Macs before this Python came.
+UNSUPPORTED = {("macOS Intel", "3.14")}
 
 
 def admitted_pythons() -> list[str]:
@@ -33,6 +36,8 @@ def obstacle(platform: str, python: str) -> str:
 def main() -> int:
     failures = 0
     for (system, platform), python in product(SYSTEMS.items(), admitted_pythons()):
+        if (system, python) in UNSUPPORTED:
+            continue
         problem = obstacle(platform, python)
         print(f"{system}, Python {python}: {problem or 'ok'}", flush=True)
         failures += bool(problem)

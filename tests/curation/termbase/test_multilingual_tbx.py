@@ -15,7 +15,7 @@ from lexicon.termbase import editing
 from tests.curation.termbase.test_other_tools import FORBIDDING
 from tests.fixtures.concepts import exported, import_glossary, term_id
 from tests.fixtures.projects import import_file
-from tests.lexicon.formats.support import SAMPLES, needs_samples
+from tests.lexicon.formats.support import HAS_SAMPLES, SAMPLES, needs_samples
 
 TEXT = st.sampled_from(["a & <b>", "x | y; z", "=1", "مفتاح", "日本語", "Termloom", "true", "back\\"])
 AUXILIARY = [
@@ -90,7 +90,7 @@ def validator(name):
 
 
 def check_valid(format, document):
-    for name in SCHEMAS[format] if SAMPLES.is_dir() else ():
+    for name in SCHEMAS[format] if HAS_SAMPLES else ():
         validator(name).assertValid(etree.fromstring(document))
 
 

@@ -1,6 +1,7 @@
 """Small files written on the spot, and the readers called as an import calls them."""
 
 import io
+import os
 import zipfile
 from pathlib import Path
 
@@ -15,7 +16,9 @@ from lexicon.formats.writers.outline import Outline
 from lexicon.formats.writers.spreadsheet import write_xlsx
 
 SAMPLES = Path(__file__).parents[4] / "shared" / "formats"
-needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="../shared/formats is absent")
+# In CI their absence is a failure, or nothing would be held to the formats' schemas.
+HAS_SAMPLES = SAMPLES.is_dir() or "CI" in os.environ
+needs_samples = pytest.mark.skipif(not HAS_SAMPLES, reason="../shared/formats is absent")
 JAPANESE = [("環境変数を表示する。", "Show the variable."), ("設定, 保存", 'Save the "settings", then quit')]
 FRENCH = [("Ouvrez le fichier, puis éditez-le.", "Open the file; edit it."), ("L’état coûte 5 €.", 'It is "5".')]
 

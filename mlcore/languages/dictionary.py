@@ -90,6 +90,7 @@ class LemmaDictionary:
         self._source = StreamDictionaryFactory(cache_max_size=0).get_dictionary(code)
         if path:
             with suppress(OSError):
+                path.parent.mkdir(exist_ok=True)
                 path.touch()
 
     def get(self, form: str) -> str | None:

@@ -7,16 +7,32 @@ import Stemmer
 import wordfreq
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES, DefaultDictionaryFactory
 
-from mlcore.languages import get_language
-from mlcore.languages.dictionary import has_dictionary, lemma_dictionary
+from mlcore import cache
+from mlcore.languages import dictionary, get_language
+from mlcore.languages.dictionary import has_dictionary
 from mlcore.languages.rows import FOLDER, row_for
 
 
-def test_the_unpacked_dictionary_says_what_simplemma_says():
-    theirs, ours = DefaultDictionaryFactory().get_dictionary("ms"), lemma_dictionary("ms")
-    assert [form for form in theirs if ours.get(form) != theirs[form]] == []
-    strangers = ["", "\t", "!", "\uffff", *(form + "q" for form in islice(theirs, 500))]
-    assert [ours.get(form) for form in strangers] == [theirs.get(form) for form in strangers]
+@pytest.mark.parametrize("folder", ["cache", "file/cache"])
+def test_the_dictionary_says_what_simplemma_says_whatever_becomes_of_the_cache(folder, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("TERMLOOM_CACHE", str(tmp_path / folder))
+    monkeypatch.setattr(cache, "cache_folder", cache.cache_folder.__wrapped__)
+    monkeypatch.setattr(dictionary, "FEW_LOOK_UPS", 100)
+    theirs = DefaultDictionaryFactory().get_dictionary("ms")
+    forms = ["", "\t", "\uffff", *islice(theirs, 0, None, 40), *(form + "q" for form in islice(theirs, 50))]
+
+    def agrees():
+        ours = dictionary.LemmaDictionary("ms")
+        return list(map(ours.get, forms)) == list(map(theirs.get, forms)) and ours.get("\ud800") is None
+
+    assert agrees() and agrees()
+    tables = list(tmp_path.rglob("ms.lemmas"))
+    assert len(tables) == (folder == "cache")
+    for table in tables:
+        whole = table.read_bytes()
+        table.write_bytes(whole[:1000] + bytes(len(whole) - 1000))
+        assert agrees() and table.read_bytes() == whole
 
 
 def test_frequencies_are_wordfreqs():

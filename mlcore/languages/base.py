@@ -11,7 +11,7 @@ import regex
 
 from mlcore.languages import shape
 from mlcore.languages.frequencies import frequencies, has_frequencies
-from mlcore.languages.grammar.base import WORDS_REMEMBERED, Grammar
+from mlcore.languages.grammar.base import LONGEST_WORD, WORDS_REMEMBERED, Grammar
 from mlcore.languages.rows import row_for
 from mlcore.languages.stop_lists import library_function_words
 from mlcore.records import Span
@@ -36,7 +36,7 @@ WORD = r"\w+(?:(?:[-'’]|\.(?=[a-z0-9_])|::)\w+)*"
 PLAIN_WORD = r"\w++(?![-'’.:])"
 """Most tokens are such, so trying it first saves time."""
 TERM_WORD = regex.compile(r"(?=.*\pL)[\pL\pM\pN\u200c\u200d]+(?:[-'][\pL\pM\pN]+)*")
-MAX_WORD_LENGTH = 64
+LONGEST_PHRASE = 200
 SPACE_BESIDE_UNSPACED = regex.compile(r"(?<=[^!-\u052f]) | (?=[^!-\u052f])")
 SPACED_JOINER = regex.compile(r" ?([-']) ?")
 MARK = regex.compile(r"[1-9]\d?|[a-z]")
@@ -62,6 +62,11 @@ def unescape(text: str) -> str:
         for escape, character in MOSES_ESCAPES.items():
             text = text.replace(escape, character)
     return text
+
+
+def is_overlong(text: str) -> bool:
+    """Whether it is too long to be a term. The grammar is not asked about it, and nothing is remembered of it."""
+    return len(text) > LONGEST_PHRASE or any(len(word) > LONGEST_WORD for word in text.split())
 
 
 def _closed_up(words: list[str]) -> str:
@@ -200,7 +205,7 @@ class Language:
             return shape.INSIDE
         if MARK.fullmatch(word) and (word.isdigit() or word in self.function_words):
             return shape.MARK
-        if word in self.function_words or len(word) > MAX_WORD_LENGTH or not TERM_WORD.fullmatch(word):
+        if word in self.function_words or len(word) > LONGEST_WORD or not TERM_WORD.fullmatch(word):
             return shape.CODE_MARKS.get(word, 0)
         if word in self.row.prefixes:
             return shape.FIRST | shape.INSIDE
@@ -222,7 +227,7 @@ class Language:
 
     def lemmas(self, word: str) -> frozenset[str]:
         """Readings of a word's key, to compare and not to show: two forms of one word have a reading in common."""
-        return frozenset(map(self._plain, self.grammar.lemmas(word)))
+        return frozenset([word] if is_overlong(word) else map(self._plain, self.grammar.lemmas(word)))
 
     def words(self, term: str) -> list[str]:
         """The words or morphemes of a term's key."""
@@ -233,7 +238,8 @@ class Language:
 
     def entry_key(self, term: str) -> str:
         """Equal for a term's inflections and spellings, and seldom for anything else."""
-        return "".join(map(self._plain, map(self.grammar.entry_word, self.words(term))))
+        plain, entry_word = self._plain, self.grammar.entry_word
+        return "".join([word if len(word) > LONGEST_WORD else plain(entry_word(word)) for word in self.words(term)])
 
     def variant_key(self, term: str) -> str:
         """Equal for spelling and inflection variants. It may over-merge, so a person can always split a group."""
@@ -245,16 +251,24 @@ class Language:
 
     def part_of_speech(self, term: str) -> str:
         """One of noun, verb, adjective, adverb and other; empty when the module cannot tell."""
-        words = self.words(term)
+        words = [] if is_overlong(term) else self.words(term)
         if len(words) != 1:
             return "noun" if self.noun_phrase(term) > 0.5 else ""
         return self.grammar.word_class(words[0])
 
+    def sure_part_of_speech(self, term: str) -> str:
+        """Empty unless the term can have no other, so that it may be suggested to a person."""
+        if not self.spaced or is_overlong(term) or not self.is_term(term):
+            return ""
+        words = [token.text for token in self.tokenize(term)]
+        name = self.grammar.sure_class(words[self.grammar.head(words)])
+        return name if len(words) == 1 or (name == "noun" and self.noun_phrase(term) > 0.8) else ""
+
     def number(self, term: str) -> str:
         """Singular or plural; empty when the module cannot tell."""
-        return self.grammar.number([token.text for token in self.tokenize(term)])
+        return "" if is_overlong(term) else self.grammar.number([token.text for token in self.tokenize(term)])
 
     def noun_phrase(self, term: str, usage: "Usage | None" = None) -> float:
         """How likely a phrase is to be a whole noun phrase, from 0 to 1."""
         words = [token.text for token in self.tokenize(term)]
-        return self.grammar.noun_phrase(words, usage) if self.is_term(term) else 0.0
+        return self.grammar.noun_phrase(words, usage) if not is_overlong(term) and self.is_term(term) else 0.0

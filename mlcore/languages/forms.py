@@ -2,9 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from mlcore.languages.base import Language
+from mlcore.languages.base import Language, is_overlong
 from mlcore.languages.capitals import ordinary_capitals
+from mlcore.languages.evidence import is_borne_out
+from mlcore.languages.keys import compact_key
 from mlcore.languages.usage import Usage
 
 Spellings = Mapping[str, int]
@@ -16,14 +19,26 @@ ATTESTED_WEIGHT = 3
 """A form that the text has beats one that is made, unless far more occurrences speak for the other."""
 
 
+class Citation(NamedTuple):
+    """The form under which a glossary lists a term."""
+
+    text: str
+    sure: bool
+    """False if the term looks inflected, and is left as it is written because nothing proves another form."""
+
+
+def citation(language: Language, spellings: Spellings, usage: Usage | None = None) -> Citation:
+    term = _Term(language, spellings, usage)
+    return term.form(plural=term.is_plural_only)
+
+
 def dictionary_form(language: Language, spellings: Spellings, usage: Usage | None = None) -> str:
-    """The form under which a glossary lists a term.
+    """The text of the citation.
 
     >>> dictionary_form(get_language("de"), {"malignen Melanoms": 3})
     'malignes Melanom'
     """
-    term = _Term(language, spellings, usage)
-    return term.form(plural=term.is_plural_only)
+    return citation(language, spellings, usage).text
 
 
 def dictionary_pair(
@@ -31,6 +46,15 @@ def dictionary_pair(
     spellings: tuple[Spellings, Spellings],
     usages: tuple[Usage | None, Usage | None] = (None, None),
 ) -> tuple[str, str]:
+    source, target = citation_pair(languages, spellings, usages)
+    return source.text, target.text
+
+
+def citation_pair(
+    languages: tuple[Language, Language],
+    spellings: tuple[Spellings, Spellings],
+    usages: tuple[Usage | None, Usage | None] = (None, None),
+) -> tuple[Citation, Citation]:
     """Both dictionary forms. They are singular, unless one side has no singular and the other is written plural too."""
     terms = [_Term(*side) for side in zip(languages, spellings, usages, strict=True)]
     plural = any(term.is_plural_only or term.lacks_singular for term in terms)
@@ -46,7 +70,10 @@ class _Term:
             tidied = language.tidy(spelling)
             alike[language.lower(tidied)][tidied] += max(count, 1)
         self.written = alike.keys()
-        self.counts = {ordinary_capitals(language, group, usage): group.total() for group in alike.values()}
+        self.counts = {
+            next(iter(group)) if is_overlong(key) else ordinary_capitals(language, group, usage): group.total()
+            for key, group in alike.items()
+        }
         self.words = {spelling: self._words(spelling) for spelling in self.counts}
         numbers = {spelling: self.grammar.number(words) for spelling, words in self.words.items()}
         self.plurals = [spelling for spelling, number in numbers.items() if number == "plural"]
@@ -55,11 +82,9 @@ class _Term:
             self.grammar.has_plural_phrase(spelling) or self.grammar.is_plural_only(self.words[spelling], usage)
             for spelling in self.plurals
         )
-        self.lacks_singular = self.plural_share == 1 and all(
-            self._cite(each, False) in (None, each) for each in self.plurals
-        )
+        self.lacks_singular = self.plural_share == 1 and all(self._cite(each, False) == each for each in self.plurals)
 
-    def form(self, *, plural: bool) -> str:
+    def form(self, *, plural: bool) -> Citation:
         candidates = self.plurals if plural else list(self.counts)
         votes: dict[str, Counter[str]] = defaultdict(Counter)
         for spelling in candidates:
@@ -68,25 +93,46 @@ class _Term:
                 votes[self.language.lower(cited)][cited] += self.counts[spelling]
         if votes:
             weights = {form: votes[form].total() * (ATTESTED_WEIGHT if form in self.written else 1) for form in votes}
-            return votes[max(sorted(weights), key=weights.__getitem__)].most_common(1)[0][0]
-        if self.plurals and not plural and self.plural_share == 1:
-            return self.form(plural=True)
-        return max(
-            candidates, key=lambda each: (self.grammar.plainness(self.words[each]), self.counts[each]), default=""
+            alike = votes[max(sorted(weights), key=weights.__getitem__)]
+            return Citation(alike.most_common(1)[0][0], True)
+        text = max(candidates, key=self._plainness, default="")
+        is_unknown = self.language.row.grammar and not all(map(self.grammar.knows, self.language.lower(text).split()))
+        return Citation(text, self._is_label(text) or not (self._inflected(text) or is_unknown))
+
+    def _plainness(self, spelling: str) -> tuple[int, bool, int, int]:
+        """In any language, a label is as a glossary would have it, and an ending makes a word longer."""
+        letters = len(compact_key(spelling)) if self.language.spaced else 0
+        return -self._inflected(spelling), self._is_label(spelling), -letters, self.counts[spelling]
+
+    def _inflected(self, spelling: str) -> int:
+        """How many words of the head, and of what agrees with it, have an ending."""
+        words = self.words.get(spelling, [])
+        lemma = self.grammar.headword if self.language.row.grammar else self.grammar.nominal_lemma
+        return sum(
+            lemma(word) not in (None, word) for word in self.grammar.lowered(words[: self.grammar.nucleus(words)])
         )
+
+    def _is_label(self, spelling: str) -> bool:
+        return bool(self.usage and self.usage.stands_alone(spelling)) and spelling not in self.plurals
 
     def _has_own_singular(self, spelling: str) -> bool:
         """A phrase that is left plural as a name is none if the text has its singular too: "Member States"."""
         return spelling in self.plurals and len(self.words[spelling]) > 1 and self.plural_share <= PLURAL_ONLY
 
     def _words(self, spelling: str) -> list[str]:
-        return [spelling[start:end] for start, end in self.language.spans(spelling)]
+        return [] if is_overlong(spelling) else [spelling[start:end] for start, end in self.language.spans(spelling)]
 
     def _cite(self, spelling: str, plural: bool) -> str | None:
         """The spelling with its words in their dictionary form, and all that stands between them kept."""
         words = self.words[spelling]
         cited = self.grammar.cite(words, self.usage, plural=plural) if words else None
         if cited is None:
+            return None
+        # The other words change only to agree with the head.
+        head, lower = self.grammar.head(words), self.language.lower
+        if not is_borne_out(self.language, lower(words[head]), made := lower(cited[head]), self.usage) and not any(
+            made in written.split() for written in self.written
+        ):
             return None
         parts, done = [], 0
         for old, new in zip(words, cited, strict=True):

@@ -5,6 +5,7 @@ import threading
 import Stemmer
 
 from mlcore.languages.base import Language
+from mlcore.languages.grammar.base import LONGEST_WORD
 from mlcore.languages.keys import unaccented
 
 
@@ -27,7 +28,7 @@ class InflectedLanguage(Language):
         self._algorithm = self.code_in(has_stemmer)
 
     def stem(self, word: str) -> str:
-        if not self._algorithm:
+        if not self._algorithm or len(word) > LONGEST_WORD:
             return self.fold(word)
         if not hasattr(self._thread, "stemmer"):  # a stemmer keeps state, so threads cannot share one
             self._thread.stemmer = Stemmer.Stemmer(self._algorithm, maxCacheSize=0)
@@ -35,6 +36,8 @@ class InflectedLanguage(Language):
 
     def lemma(self, word: str) -> str:
         """Of a word that the dictionary lacks, a plural -s goes if the stemmer agrees."""
+        if len(word) > LONGEST_WORD:
+            return word
         if word.isalpha() and (listed := self.grammar.listed(word) or self.grammar.listed(word.capitalize())):
             return self.lower(listed)
         is_plural = len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is"))

@@ -116,6 +116,12 @@ class Japanese(UnspacedLanguage):
         inflects = last.part_of_speech()[0] in ("動詞", "形容詞")
         return key[: last.begin()] + (last.dictionary_form() if inflects else last.surface())
 
+    def sure_part_of_speech(self, term: str) -> str:
+        """A noun that takes する or な may stand for a verb or an adjective."""
+        last = self.words(term)[-1] if self.is_term(term) else ""
+        tags = _morphemes(last)[-1].part_of_speech() if self.script_run.fullmatch(last) else ("",) * 3
+        return "noun" if tags[0] == "名詞" and not tags[2].endswith("可能") else ""
+
     def part_of_speech(self, term: str) -> str:
         tokens = self.tokenize(self.key(term))
         if len(tokens) > 1 and self.is_term(term):

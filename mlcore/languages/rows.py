@@ -63,7 +63,8 @@ class Row:
     genders: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Likewise. An ending may be the last part of a compound."""
     articles: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """Words that, before a singular noun, leave only the genders named; or that are `singular` themselves."""
+    """Words that, before a singular noun, leave only the genders named; or that are `singular` themselves, or may be
+    `plural` too. `der_e` is "der" before an adjective in -e."""
     nominatives: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The endings that a noun may have in a dictionary, each with others that prove its declension."""
     adjectives_follow: bool = False

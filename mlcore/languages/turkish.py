@@ -2,7 +2,7 @@ import regex
 
 from mlcore.languages.inflected import InflectedLanguage
 
-WORD_WITH_I = regex.compile(r"\pL*I\pL*")
+WORD_WITH_I = regex.compile(r"(?<!\pL)[^\PLI]*+I\pL*")
 
 
 def _dotless(word: regex.Match[str]) -> str:

@@ -100,6 +100,8 @@ class ArabicGrammar(Grammar):
         rest = [MARKS.sub("", ACCUSATIVE.sub("", word)) or word for word in words[1:]]
         # Adjectives have the article if their noun has it, while a noun in a construct has none.
         adjectives = list(takewhile(lambda word: self._agrees(word, is_definite), rest))
+        if head.endswith(FEMININE):
+            adjectives = list(takewhile(lambda word: not word.endswith("ي"), adjectives))
         if ACCUSATIVE.search(words[0]) and all(map(ACCUSATIVE.search, words[1:])):
             adjectives = rest
         elif not is_definite and "".join(rest[len(adjectives) :]).startswith(ARTICLE):
@@ -113,11 +115,11 @@ class ArabicGrammar(Grammar):
             head = head if self.language.frequency(ARTICLE + head) else head[1:]
         rest = [MARKS.sub("", word) or word for word in words[1 + len(adjectives) :]]
         if not plural and (singular := self._singular(head)) != head:
-            is_feminine = singular.endswith(FEMININE)
-            may_agree_later = len(rest) > 1 and rest[-1].endswith(FEMININE) and not is_feminine
-            if may_agree_later or not self.is_attested(head := singular, usage):
+            # The words after a plural may agree with it, or it may be no plural: only the text can tell.
+            phrase = [ARTICLE * is_definite + singular, *self.lowered(words[1:])]
+            if len(words) > 1 and not (usage and usage.has(phrase)):
                 return None
-            adjectives = [ADJECTIVE_ENDING.sub(FEMININE * is_feminine, word) for word in adjectives]
+            head = singular
         bare = [head, *(word.removeprefix(ARTICLE * is_definite) for word in adjectives)]
         if is_definite and not self._is_used_bare(bare, bool(rest), usage):
             return [ARTICLE + head, *adjectives, *rest]

@@ -20,6 +20,7 @@ SHORTEST_STEM = 3
 SHORTEST_PART = 4
 SURE_PART = 6
 LONGEST_WORD = 64
+"""A longer word is left as it is: taking one apart costs the square of its length."""
 LONGEST_INFLECTION = 4
 AS_HEAD = {"noun": 1.0, "": 0.85, "adjective": 0.2, "verb": 0.1, "adverb": 0.05, "other": 0.05}
 AS_MODIFIER = {"verb": 0.3, "adverb": 0.5}
@@ -68,6 +69,14 @@ class Grammar:
         """With the capitals that the words' places in the phrase call for."""
         return words
 
+    def knows(self, word: str) -> bool:
+        """Whether a dictionary has the word in lower case."""
+        return bool(self.listed(word))
+
+    def vouches(self, form: str, lemma: str) -> bool:
+        """Whether a dictionary that is surer than the general one has the two as forms of one word."""
+        return self.irregular.get(form) == lemma
+
     def is_attested(self, word: str, usage: "Usage | None" = None) -> bool:
         return bool((usage and usage.count(word)) or self.listed(word) or self.language.frequency(word))
 
@@ -81,7 +90,7 @@ class Grammar:
 
     def _headword(self, word: str) -> str:
         """What a word's inflections have in common: its lemma as a noun or adjective or, failing that, a stem."""
-        if word in self.irregular or word in self.row.invariable or len(word) > LONGEST_WORD:
+        if word in self.irregular or word in self.row.invariable:
             return self.irregular.get(word, word)
         first, hyphen, last = word.rpartition("-")
         if not first or not last:
@@ -164,6 +173,11 @@ class Grammar:
         lemma = self.listed(word) or word
         return self.classes.get(lemma, 2) or ("verb" if self.listed(word) and self.is_infinitive(lemma) else "")
 
+    def sure_class(self, word: str) -> str:
+        """The part of speech of a word as it is written, or nothing if it could have another."""
+        lower = self.language.lower(word)
+        return "noun" if self.classes.get(lower, SHORTEST_STEM) == "noun" == self.word_class(lower) else ""
+
     def class_in_text(self, word: str, usage: "Usage | None") -> str:
         """A word's part of speech, where the words before it in the text overrule its looks."""
         name = self.word_class(self.language.lower(word))
@@ -230,17 +244,16 @@ class Grammar:
     def is_name(self, words: Phrase) -> bool:
         return len(words) > 1 and words[0].istitle() and words[self.head(words)].istitle()
 
-    def plainness(self, words: Phrase) -> float:
-        """The share of the words that are uninflected."""
-        return sum(self.headword(word) == word for word in self.lowered(words)) / max(1, len(words))
-
     def cite(self, words: Phrase, usage: "Usage | None", *, plural: bool) -> Phrase | None:
         """The words of the dictionary form, one for one, or None if it cannot be made with confidence."""
         if len(words) > 1 or plural:
             return None
         word = self.language.lower(words[0])
         lemma = self.nominal_lemma(word) if words[0][1:].islower() or words[0] == word else word
-        return [lemma] if lemma and word.startswith(lemma[: max(2, len(lemma) - 2)]) else None
+        # A longer lemma is most often the infinitive of a verb that shares the form.
+        return (
+            [lemma] if lemma and len(lemma) <= len(word) and word.startswith(lemma[: max(2, len(lemma) - 2)]) else None
+        )
 
     def noun_phrase(self, words: Phrase, usage: "Usage | None") -> float:
         head = self.head(words)

@@ -40,7 +40,7 @@ class CaselessGrammar(Grammar):
         lower = self.language.lower(word)
         return not word[-1].isupper() and (lower in self.row.plural_terms or self.headword(lower) != lower)
 
-    def singular(self, word: str, usage: Usage | None) -> str | None:
+    def singular(self, word: str, usage: Usage | None) -> str:
         if not self.is_plural(word):
             return word
         headword = self.headword(self.language.lower(word))
@@ -48,10 +48,13 @@ class CaselessGrammar(Grammar):
             return word  # a loan word that only looks like a plural
         if word[:-1].isupper():
             return self.language.lower(word[:-1])
-        if word.istitle() and (self.listed(word) == word or (usage and not usage.count(headword))):  # a name
+        if not word.islower() and (self.listed(word) == word or (usage and not usage.count(headword))):  # a name
             return word
-        is_sure = self.is_attested(headword.rpartition("-")[2], usage) or self.classes.get(headword, 3) == "noun"
-        return headword if is_sure else None
+        return headword
+
+    def vouches(self, form: str, lemma: str) -> bool:
+        is_regular = self.classes.get(lemma, 3) == "noun" and not self.language.frequency(form)
+        return is_regular or super().vouches(form, lemma)
 
     def is_plural_only(self, words: Phrase, usage: Usage | None) -> bool:
         head = self.language.lower(words[self.head(words)])

@@ -21,8 +21,7 @@ class EnglishGrammar(CaselessGrammar):
             return words
         if self.is_coordinated(words) and sum(map(self.is_plural, words)) > 1:
             return None
-        singular = self.singular(words[head], usage)
-        return [*words[:head], singular, *words[head + 1 :]] if singular else None
+        return [*words[:head], self.singular(words[head], usage), *words[head + 1 :]]
 
     def find_word_class(self, word: str) -> str:
         if word in self.language.function_words or not any(map(str.isalpha, word)):
@@ -37,13 +36,22 @@ class EnglishGrammar(CaselessGrammar):
             return "noun" if is_counted or (name == "adjective" and singular != word) else name
         if word.endswith("ing"):
             return "noun" if 20 * frequency(word + "s") > frequency(word) or lemma == word else "verb"
-        if lemma not in (word, singular) and lemma.islower():
+        if lemma not in (word, singular) and lemma.islower() and 20 * frequency(word + "s") <= frequency(word):
             return "adjective" if word.endswith(("er", "est")) else "verb"
         if frequency(word + "ly") > frequency(word) / 100 and frequency(word + "s") < frequency(word) / 20:
             return "adjective"
         stem = singular.removesuffix("e")
         as_verb = frequency(stem + "ed") + frequency(stem + "ing") + frequency(stem[:-1] + "ied") * stem.endswith("y")
         return "verb" if as_verb > 1.2 * (frequency(singular) + frequency(singular + "s")) else ""
+
+    def sure_class(self, word: str) -> str:
+        """A noun by its ending or its plural, if it has neither a verb's forms nor an adverb in use."""
+        singular, frequency = self.headword(word.lower()), self.language.frequency
+        stem, plural = singular.removesuffix("e"), frequency(singular + "s")
+        others = [stem + "ed", stem + "ing", stem + stem[-1:] + "ing", stem[:-1] + "ied", singular + "ly"]
+        is_noun = self.classes.get(singular, 3) == "noun" or 20 * plural > frequency(singular)
+        is_alone = 30 * max(map(frequency, others)) <= frequency(singular) + plural
+        return "noun" if is_noun and is_alone and self.word_class(singular) in ("", "noun") else ""
 
     def noun_phrase(self, words: Phrase, usage: Usage | None) -> float:
         head = words[self.head(words)].lower()

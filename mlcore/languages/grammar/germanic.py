@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 from mlcore.languages.grammar.base import AS_HEAD, SHORTEST_PART, SHORTEST_STEM, SURE_PART, Grammar, Phrase
 from mlcore.languages.keys import unaccented
@@ -34,7 +34,7 @@ class GermanicGrammar(Grammar):
         """Whether a word, as it is written before a noun, is an adjective with an ending."""
         return word.islower() and self.adjective_stem(word) is not None and self.word_class(word) != "noun"
 
-    def singular(self, word: str, usage: Usage | None) -> str | None:
+    def singular(self, word: str, usage: Usage | None) -> str:
         last = word.rpartition("-")[2]
         if not word.endswith(self.row.plural_endings or ""):
             return word
@@ -47,15 +47,26 @@ class GermanicGrammar(Grammar):
         return next(in_use, word)
 
     def gender(self, noun: str, usage: Usage | None) -> str:
-        """One letter, or nothing if neither the noun's ending nor its articles in the text tell."""
-        if gender := self.genders.get(noun.rpartition("-")[2]):
-            return gender
-        votes: Counter[str] = Counter()
-        for genders, articles in self.row.articles.items():
-            for gender in genders if usage else ():
-                votes[gender] += usage.after_any(articles, noun) if usage else 0
+        """One letter, or nothing if neither the noun's articles in the text nor the row's list tell."""
+        noun = noun.rpartition("-")[2]
+        listed, votes = self.genders.get(noun), Counter[str]()
+        # A compound has the gender of its last part.
+        parts = (noun[at:] for at in range(SHORTEST_PART, len(noun) - SHORTEST_PART) if self.nominal_lemma(noun[at:]))
+        for word in (noun, *islice(parts, 1)) if usage else ():
+            for further, before in usage.contexts(word) if usage else ():
+                stem = self.word_class(before) == "adjective" and self.adjective_stem(before)
+                article = further if stem else before
+                votes.update(self._articles.get(f"{article}_{before.removeprefix(stem)}", "") if stem else "")
+                if not (article in self.row.articles.get("plural", ()) and noun.endswith(("e", "er", "el", "en"))):
+                    votes.update(self._articles.get(article, ""))
         (best, most), (_, next_most) = [*votes.most_common(2), ("", 0), ("", 0)][:2]
+        if listed and 3 * (votes[listed] + 1) > most + 1:
+            return listed
         return best if most > next_most else ""
+
+    @cached_property
+    def _articles(self) -> dict[str, str]:
+        return {word: genders for genders, words in self.row.articles.items() if genders != "plural" for word in words}
 
     def number(self, words: Phrase) -> str:
         if not words:
@@ -84,26 +95,19 @@ class GermanicGrammar(Grammar):
         noun = words[head] if words[head][-1].isupper() else written if plural else self.singular(written, usage)
         if words[head][:-1].isupper() and len(written) > 2 and not plural:
             noun = written.removesuffix("s") if words[head].endswith("s") else words[head]
-        if noun is None:
-            return None
         modifiers = list(words[:head])
         if any(map(self.agrees, modifiers)):
+            if plural and written.endswith("n") and not self.is_plural_only(words, usage):  # it may be a dative
+                return None
             gender = "plural" if plural else self.gender(self.language.lower(noun), usage)
-            if not (gender := gender or self.gender_shown(words, head, noun)):
+            if not gender:
                 return None
             modifiers = [self.declined(word, gender) if self.agrees(word) else word for word in modifiers]
-        return [*modifiers, self.nominative_plural(noun) if plural else noun, *words[head + 1 :]]
-
-    def gender_shown(self, words: Phrase, head: int, noun: str) -> str:
-        """The gender that the phrase itself makes likely."""
-        return "c" if self.language.lower(words[head]) == noun else ""
+        return [*modifiers, noun, *words[head + 1 :]]
 
     def declined(self, adjective: str, gender: str) -> str:
         [ending] = self.row.adjectives[0][gender]
         return (self.adjective_stem(adjective) or adjective) + ending if ending else self.bare_adjective(adjective)
-
-    def nominative_plural(self, noun: str) -> str:
-        return noun
 
     def find_word_class(self, word: str) -> str:
         name = super().find_word_class(word)
@@ -148,7 +152,7 @@ class GermanGrammar(GermanicGrammar):
     def _stripped(self, word: str) -> str:
         return word[: match.start()] if (match := INFLECTIONS.search(word, SHORTEST_PART)) else word
 
-    def singular(self, word: str, usage: Usage | None) -> str | None:
+    def singular(self, word: str, usage: Usage | None) -> str:
         first, hyphen, last = word.rpartition("-")
         if last in self.row.invariable or not last:
             return word
@@ -164,7 +168,7 @@ class GermanGrammar(GermanicGrammar):
     def lemmas(self, word: str) -> set[str]:
         first, hyphen, last = word.rpartition("-")
         lemma, noun = self.listed(last), self._noun(last)
-        found = {last, self.headword(last), self.singular(last, None) or last, (lemma or last).lower(), noun or last}
+        found = {last, self.headword(last), self.singular(last, None), (lemma or last).lower(), noun or last}
         if not noun or not lemma or self._adjective(last) or self.is_infinitive(lemma):
             found.update(self.stems(last) if not noun else ())
         return {first + hyphen + form for form in found}
@@ -202,9 +206,7 @@ class GermanGrammar(GermanicGrammar):
         if self.word_class(head) not in ("", "noun"):
             return ""
         is_genitive = (
-            head.endswith("s")
-            and self.gender(self.singular(head, None) or head, None) != "f"
-            and not head.endswith("os")
+            head.endswith("s") and self.gender(self.singular(head, None), None) != "f" and not head.endswith("os")
         )
         return "singular" if is_genitive else super().number(words)
 
@@ -214,27 +216,9 @@ class GermanGrammar(GermanicGrammar):
     def cite(self, words: Phrase, usage: Usage | None, *, plural: bool) -> Phrase | None:
         head = self.head(words)
         after = words[head + 1] if head + 1 < len(words) else ""
-        is_latin = after.islower() and len(after) > 3 and not self.listed(after)  # "Lichen striatus"
+        is_latin = after.islower() and after not in self.language.function_words  # "Lichen striatus"
         cited = super().cite(words, usage, plural=plural)
         return [*cited[:head], *words[head:]] if cited and is_latin else cited
-
-    def gender_shown(self, words: Phrase, head: int, noun: str) -> str:
-        written, ending = words[head].lower(), words[head - 1][-2:]
-        if written == noun and ending == "es":
-            return "n"
-        parts = [noun[at:] for at in range(max(1, len(noun) - SHORTEST_PART + 1)) if self._noun(noun[at:]) == noun[at:]]
-        has_genitive = any(self._noun(part + genitive) == part for part in parts[:2] for genitive in ("s", "es"))
-        if has_genitive or ending == "em" or written in (noun + "s", noun + "es"):
-            return "m"  # the neuters are fewer, and the row lists the common ones
-        if noun.endswith("a") or any(self._noun(part + plural) == part for part in parts for plural in ("en", "n")):
-            return "m" if noun.endswith(("er", "el")) else "f"
-        return "m" if noun.endswith(("er", "el", "en", "s", "ß", "z")) else ""
-
-    def nominative_plural(self, noun: str) -> str:
-        singular, shorter = self.singular(noun, None) or noun, noun[:-1]
-        is_dative = noun.endswith(("ern", "eln", "en")) and self.gender(singular, None) != "f"
-        is_in_use = 3 * self.language.frequency(shorter) >= self.language.frequency(noun)
-        return shorter if is_dative and is_in_use and shorter != singular == self._noun(shorter) else noun
 
     def find_word_class(self, word: str) -> str:
         if word in self.language.function_words or not any(map(str.isalpha, word)):
@@ -246,6 +230,12 @@ class GermanGrammar(GermanicGrammar):
         if noun or not lemma:
             return "noun" if noun or self.known_lemma(word) else ""
         return "verb" if self.is_infinitive(lemma) and not self._adjective(word) else "adjective"
+
+    def sure_class(self, word: str) -> str:
+        """A label may be a verb or an adjective with a capital."""
+        last = word.lower().rpartition("-")[2]
+        is_other = (lemma := self.listed(last)) and lemma.islower() and self.classes.get(last) != "noun"
+        return "noun" if word[0].isupper() and self.word_class(last) == "noun" and not is_other else ""
 
     def class_in_text(self, word: str, usage: Usage | None) -> str:
         spellings = usage.spellings(word.lower()) if usage else None

@@ -47,8 +47,6 @@ class RomanceGrammar(CaselessGrammar):
         return self._class_of(word) in ("adjective", "verb")
 
     def cite(self, words: Phrase, usage: Usage | None, *, plural: bool) -> Phrase | None:
-        if len(words) == 1 and not plural and self._is_lone_adjective(words[0], usage):
-            return [self._masculine(self.headword(self.language.lower(words[0])))]
         if plural or self.number(words) != "plural":
             return words
         agreeing = list(range(self.nucleus(words)))
@@ -59,16 +57,10 @@ class RomanceGrammar(CaselessGrammar):
         if self.is_coordinated(words) and not self._may_agree(words[agreeing[-1]]):
             return None
         cited = [self.singular(word, usage) if place in agreeing else word for place, word in enumerate(words)]
-        if len(agreeing) > 1 and cited[0]:
+        if len(agreeing) > 1:
             cited[0] = self._shortened.get(cited[0], cited[0])
-        return [word for word in cited if word] if all(cited) else None
-
-    def _is_lone_adjective(self, word: str, usage: Usage | None) -> bool:
-        lower = self.language.lower(word)
-        has_article = usage and 10 * usage.after_any(self.row.before_nouns, lower) > usage.count(lower)
-        if not usage or word != lower or self.word_class(lower) != "adjective" or has_article:
-            return False
-        return bool(self.classes.get(self.headword(lower), 2) or usage.count(self._masculine(self.headword(lower))))
+        changed = (new for old, new in zip(words, cited, strict=True) if new != old)
+        return cited if all(self.is_attested(word.rpartition("-")[2], usage) for word in changed) else None
 
     def _masculine(self, adjective: str) -> str:
         for declension in self.row.adjectives:

@@ -9,7 +9,7 @@ from typing import Any
 import regex
 from rapidfuzz.distance import Prefix
 
-from mlcore.languages.grammar.base import AS_HEAD, LONGEST_WORD, SURE_PART, WORDS_REMEMBERED, Grammar, Phrase
+from mlcore.languages.grammar.base import AS_HEAD, SURE_PART, WORDS_REMEMBERED, Grammar, Phrase
 from mlcore.languages.usage import Usage
 
 CYRILLIC_END = regex.compile(r"[а-яё]{2}$")
@@ -23,6 +23,7 @@ CASES = {"gen2": "gent", "loc2": "loct", "acc2": "accs"}
 NAMES = frozenset({"Name", "Surn", "Patr"})
 LONGEST_AMBIGUOUS = 7
 UNLIKELY = 0.02
+RIVAL = 3
 
 
 @cache
@@ -43,7 +44,7 @@ def _readings(word: str) -> tuple[Any, ...]:
 
 @lru_cache(WORDS_REMEMBERED)
 def _all_readings(word: str) -> tuple[Any, ...]:
-    return tuple(_analyser().parse(word)) if len(word) <= LONGEST_WORD and CYRILLIC_END.search(word) else ()
+    return tuple(_analyser().parse(word)) if CYRILLIC_END.search(word) else ()
 
 
 def _has_known_end(reading: Any) -> bool:
@@ -54,16 +55,18 @@ def _has_known_end(reading: Any) -> bool:
 
 def _inflected(reading: Any, wanted: set[str]) -> str | None:
     """Of several forms that fit, the one most like the word: "высшее" for "высшего", and not "высочайшее"."""
-    nearest = reading if wanted <= reading.tag.grammemes else reading.inflect(wanted)
-    if nearest and "Supr" in reading.tag:
-        fitting = [form.word for form in reading.lexeme if wanted <= form.tag.grammemes]
-        return max(fitting, key=lambda form: Prefix.similarity(form, reading.word))
-    return nearest.word if nearest else None
+    if wanted <= reading.tag.grammemes:
+        return reading.word
+    kept = {"PRTF", "ADJF", "NOUN", "actv", "pssv", "past", "pres"} & reading.tag.grammemes
+    fitting = [form.word for form in reading.lexeme if wanted | kept <= form.tag.grammemes]
+    return max(fitting, key=lambda form: (form == reading.word, Prefix.similarity(form, reading.word)), default=None)
 
 
 def _agree(adjective: Any, noun: Any) -> bool:
     a, n = adjective.tag, noun.tag
     if a.POS not in ADJECTIVES or a.number != n.number or CASES.get(a.case, a.case) != CASES.get(n.case, n.case):
+        return False
+    if a.case == "accs" and a.animacy and n.animacy and a.animacy != n.animacy:
         return False
     return bool(a.number == "plur" or a.gender == n.gender or not n.gender)
 
@@ -102,9 +105,8 @@ class RussianGrammar(Grammar):
         if noun.is_known:
             return odds * 3 ** sum(bool(usage.count(form)) for form in forms)
         odds *= 20 if noun.word == noun.normal_form and not noun.word.endswith("а") else 1
-        in_use = sum(bool(usage.count(form) or self.language.frequency(form)) for form in forms)
         is_rare_form = {"plur", "gent"} in noun.tag and not noun.word.endswith(("ов", "ев"))
-        return odds**0.3 * 3**in_use * (0.1 if is_rare_form or "Fixd" in noun.tag else 1)
+        return odds**0.3 * 3 ** self._forms_in_use(noun, usage) * (0.1 if is_rare_form or "Fixd" in noun.tag else 1)
 
     def _parse(self, words: Phrase, usage: Usage | None = None) -> dict[int, Any]:
         """The head's reading, last, after those of the adjectives before it; empty if there is no such noun."""
@@ -174,22 +176,34 @@ class RussianGrammar(Grammar):
                 wanted.add(noun.gender or "masc")
             if not words[place].isupper():
                 form = _inflected(reading, wanted) or _inflected(reading, {"nomn"})
-                if not form or not (reading.is_known or self._is_safe_guess(reading, form, words[place], usage)):
+                if not form:
                     return None
                 cited[place] = self._spelled_like(words[place], form)
-        return cited
+        return cited if self.lowered(cited) == self.lowered(words) or not self._has_rival(parse[head], usage) else None
 
-    def _is_safe_guess(self, reading: Any, form: str, written: str, usage: Usage | None) -> bool:
-        if reading.tag.POS in ADJECTIVES or form == written.lower():
-            return True
-        if written.endswith("ия"):  # may be a nominative itself: "лимфопения" is not from "пение"
-            return self.is_attested(form, usage)
-        if _has_known_end(reading):
-            return True
-        if written.istitle() and usage:  # names are too various to guess at
-            return bool(usage.count(form))
-        in_text = {each.word for each in reading.lexeme if usage and usage.count(each.word)}
-        return len(in_text) > 1 or self.is_attested(form.rpartition("-")[2], usage)
+    def _has_rival(self, noun: Any, usage: Usage | None) -> bool:
+        """Whether a word that the dictionary lacks may as well be from another noun: "цивет" or "цивета"."""
+        others = (r for r in _readings(noun.word) if r.tag.POS == "NOUN" and r.normal_form != noun.normal_form)
+        rivals = (r for r in others if RIVAL * r.score > noun.score and not NAMES & r.tag.grammemes)
+        return not noun.is_known and any(
+            self._forms_in_use(r, usage) >= self._forms_in_use(noun, usage) for r in rivals
+        )
+
+    def _forms_in_use(self, noun: Any, usage: Usage | None) -> int:
+        return sum(self.is_attested(form, usage) for form in {each.word.replace("ё", "е") for each in noun.lexeme})
+
+    def knows(self, word: str) -> bool:
+        return any(reading.is_known and not NAMES & reading.tag.grammemes for reading in _readings(word))
+
+    def vouches(self, form: str, lemma: str) -> bool:
+        """The analyser declines an adjective rightly even if it lacks the word."""
+        if form.endswith("ия") and not self.knows(form):  # "лимфопения" is not from "пение"
+            return False
+        return any(r.is_known or r.tag.POS in ADJECTIVES or _has_known_end(r) for r in _readings(form)[:1])
+
+    def sure_class(self, word: str) -> str:
+        names = {CLASSES.get(r.tag.POS, "") if r.is_known else "" for r in _readings(word) if r.score > UNLIKELY}
+        return names.pop() if names in ({"noun"}, {"verb"}) else ""
 
     def _cite_other(self, words: Phrase) -> Phrase | None:
         readings = _readings(words[0].lower())

@@ -144,9 +144,7 @@ class SlavicGrammar(Grammar):
     def cite(self, words: Phrase, usage: Usage | None, *, plural: bool) -> Phrase | None:
         head = self.head(words)
         written = self.language.lower(words[head])
-        if adjective := self.adjective(written):
-            return [self._alone(adjective, usage)] if len(words) == 1 and not plural else None
-        if self.word_class(written) in ("verb", "adverb"):
+        if self.word_class(written) in ("adjective", "verb", "adverb"):
             return None
         agreeing = self._agreeing(words, head)
         if words[head].isupper() or not written[-1].isalpha():  # an acronym has no ending, and shows no gender
@@ -168,12 +166,6 @@ class SlavicGrammar(Grammar):
         cited = {place: each.form(gender) for place, each in agreeing.items()} | {head: noun}
         return [cited.get(place, word) for place, word in enumerate(words)]
 
-    def _alone(self, adjective: Adjective, usage: Usage | None) -> str:
-        """One that the text has only in the feminine is a noun: "zmienna"."""
-        masculine = (adjective.stem + ending for kind in ("m", "never_f") for ending in adjective.declension[kind])
-        is_feminine = adjective.may_be("only_f") or adjective.may_be("f")
-        return adjective.form("f" if is_feminine and usage and not any(map(usage.count, masculine)) else "m")
-
     def _is_governed(self, agreeing: dict[int, Adjective], head: int, gender: str) -> bool:
         """Whether an adjective after an uninflected head is a noun of its own: "leczenie chorych"."""
         return (
@@ -188,15 +180,10 @@ class SlavicGrammar(Grammar):
         if not lemma and self.genders.get(last) != "inflected" and self.guessed_stem(last) == last:
             lemma = last
         if plural and lemma not in self.row.plural_terms:
-            return written if written.endswith(self.row.plural_endings) else self._plural(lemma) if lemma else None
+            return written if written.endswith(self.row.plural_endings) else None
         if self.inflects_first_part(first) and lemma != last:
             first = self.known_lemma(first) or first
         return first + hyphen + lemma if lemma else None
-
-    def _plural(self, lemma: str) -> str | None:
-        forms = [self.guessed_stem(lemma) + ending for ending in self.row.plural_endings]
-        listed = [form for form in forms if form != lemma and self.headword(form) == lemma and self.listed(form)]
-        return max(listed, key=self.language.frequency, default=None) if self.genders.get(lemma) != "n" else None
 
     def _gender(self, noun: str, written: str, agreeing: dict[int, Adjective]) -> str:
         by_ending = self.genders.get(noun) or "m"

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import regex
 
-from mlcore.languages.grammar.base import WORDS_REMEMBERED, Grammar, Phrase
+from mlcore.languages.grammar.base import SHORTEST_STEM, WORDS_REMEMBERED, Grammar, Phrase
 from mlcore.languages.usage import Usage
 
 if TYPE_CHECKING:
     from mlcore.languages.base import Language
 
 VOWELS = "aeıioöuüâîû"
-HIGH_VOWEL = dict(zip(VOWELS, "ıiıiuüuüıiu", strict=True))
+OWN_AFTER_NAME = regex.compile("'s?[ıiuü]$")
 HARD = {"ğ": "k", "c": "ç", "b": "p", "d": "t", "g": "k"}
 AFTER_POSSESSIVE = "(?:n(?:I|A|dA(?:n|ki)?|In)|ylA|dIr)?"
 AFTER_VOWEL = "(?:yI|yA|dA(?:n|ki)?|nIn|ylA|dIr)?"
@@ -72,12 +72,12 @@ class TurkishGrammar(Grammar):
         return word if word in self.language.function_words or len(word) < 3 else self._readings(word)[0].root
 
     def lemmas(self, word: str) -> set[str]:
-        roots = {reading.root for reading in self._readings(word) if len(reading.root) > 3} if len(word) < 64 else set()
+        roots = {reading.root for reading in self._readings(word) if len(reading.root) > 3}
         return roots | {word, self.headword(word)}
 
     def _noun(self, word: str) -> Noun:
         word = self.language.lower(word)
-        return self._readings(word)[0] if 2 < len(word) < 64 else Noun(word, word)
+        return self._readings(word)[0] if len(word) > 2 else Noun(word, word)
 
     def number(self, words: Phrase) -> str:
         return ("plural" if self._noun(words[-1]).is_plural else "singular") if words else ""
@@ -91,29 +91,21 @@ class TurkishGrammar(Grammar):
     def cite(self, words: Phrase, usage: Usage | None, *, plural: bool) -> Phrase | None:
         if words[-1].isupper():
             return words
-        noun = self._noun(words[-1])
-        form = noun.root + ("lar" if self._vowel(noun.root) in "ıu" else "ler") * plural
-        if noun.possessive and self._is_compound(words):
-            form = form + self._vowel(form) if plural else self._possessed(noun)
-        return [*words[:-1], form]
+        *modifiers, written = self.lowered(words)
+        noun = self._noun(written)
+        if noun.root == written or "'" in written:
+            return [*words[:-1], written if modifiers and OWN_AFTER_NAME.search(written) else noun.root]
+        # Only the text tells whether a possessive belongs to the term, or points to something outside it.
+        own = noun.stem + noun.possessive if noun.possessive and modifiers and not noun.is_plural else ""
+        if plural or (modifiers and noun.possessive and not own):
+            return None
+        is_seen = usage and len(noun.root) > 2 and usage.has([*modifiers, noun.root])
+        is_plain = not modifiers or written in (noun.root + "lar", noun.root + "ler")
+        is_sure = is_seen or (is_plain and len(noun.root) > SHORTEST_STEM and self.listed(written) == noun.root)
+        return [*words[:-1], own or noun.root] if own or is_sure else None
 
-    def _is_compound(self, words: Phrase) -> bool:
-        """After an adjective or a participle, a possessive points to something outside the term."""
-        return len(words) > 1 and self.classes.get(self.language.lower(words[-2]), 2) not in ("adjective", "verb")
-
-    def _vowel(self, word: str) -> str:
-        return next((HIGH_VOWEL[letter] for letter in reversed(word) if letter in VOWELS), "i")
-
-    def _possessed(self, noun: Noun) -> str:
-        if not noun.is_plural:
-            return noun.stem + noun.possessive
-        root, vowel = noun.root, self._vowel(noun.root)
-        if root[-1] in VOWELS:
-            return f"{root}s{vowel}"
-        stems = [root, *(root[:-1] + soft for soft, hard in HARD.items() if hard == root[-1])]
-        forms = [stem + each for stem in stems for each in (vowel, {"ı": "i", "u": "ü"}.get(vowel, vowel))]
-        usual = root[:-1] + "ğ" + vowel if root.endswith("k") and len(root) > 3 else root + vowel
-        return max(forms, key=lambda form: (self.language.frequency(form), form == usual))
+    def vouches(self, form: str, lemma: str) -> bool:
+        return form.startswith(f"{lemma}'")
 
     def find_word_class(self, word: str) -> str:
         if word in self.language.function_words or not any(map(str.isalpha, word)):

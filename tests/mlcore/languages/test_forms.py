@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlcore.languages import get_language
-from mlcore.languages.forms import dictionary_form, dictionary_pair
+from mlcore.languages.forms import citation, citation_pair, dictionary_form
 from mlcore.languages.usage import Usage
 
 # Each is `as written > dictionary form`, or a phrase that must stay as it is.
@@ -13,8 +13,8 @@ FORMS = {
         Crohn's diseases > Crohn's disease, lists of allergens > list of allergens""",
     "de": """malignen Melanoms > malignes Melanom, operativen Eingriffen > operativer Eingriff, Lichen striatus,
         prospektiven Studien > prospektive Studie, Lebermetastasen > Lebermetastase, klinischen Daten > klinische Daten,
-        HLA-DR-Antigene > HLA-DR-Antigen, künstliche Sauerstoffträger > künstlicher Sauerstoffträger,
-        klinischen Parametern > klinischer Parameter, Orthopantomogramms > Orthopantomogramm,
+        HLA-DR-Antigene > HLA-DR-Antigen, Jahre altes Mädchen,
+        Acetabulumfrakturen > Acetabulumfraktur, Installationsquellen > Installationsquelle,
         Rechte und Pflichten, Mitgliedstaaten > Mitgliedstaat, Tumoren der Leber > Tumor der Leber""",
     "nl": "klinische onderzoeken > klinisch onderzoek, werkzame stoffen > werkzame stof, bestandskiezer",
     "fr": """autorités nationales > autorité nationale, conflits d'intérêts > conflit d'intérêts, tribunaux > tribunal,
@@ -32,10 +32,10 @@ FORMS = {
         zapalenia górnych dróg > zapalenie górnych dróg, ciężkiej postaci > ciężka postać, leczenie chorych,
         Unii Europejskiej > Unia Europejska, danych osobowych > dane osobowe""",
     "cs": """nežádoucích účinků > nežádoucí účinek, léčivé látky > léčivá látka, nový řádek,
-        kupní smlouvy > kupní smlouva, osobních údajů > osobní údaje""",
+        kupní smlouvy > kupní smlouva""",
     "fi": """kliinisissä tutkimuksissa > kliininen tutkimus, sydämen vajaatoiminnan > sydämen vajaatoiminta,
         vaikeaa maksan vajaatoimintaa > vaikea maksan vajaatoiminta, haittavaikutuksia > haittavaikutus""",
-    "tr": """kalp yetmezliğinin > kalp yetmezliği, yan etkileri > yan etki, böbrek hastalıkları > böbrek hastalığı,
+    "tr": """kalp yetmezliğinin > kalp yetmezliği, yan etkiler > yan etki, piksel türünü > piksel türü,
         İlacın > ilaç, HIV'in > HIV""",
     "ar": "والفيروسات > فيروس, السُّعال > سعال, وباء, التهاب, الصين, بفيروس كورونا > فيروس كورونا",
     "sv": "läkemedlet > läkemedel, kliniska studier",
@@ -87,10 +87,60 @@ def test_the_text_tells_what_no_dictionary_does():
     assert form("ar", {"والالتهاب الرئوي": 1}, "لديه التهاب رئوي") == "التهاب رئوي"
 
 
-def test_no_form_is_made_up_for_an_unknown_word():
-    assert form("en", {"zorbites": 3}) == "zorbites"
-    assert form("en", {"zorbites": 3, "zorbite": 1}) == "zorbite"
-    assert form("de", {"neuen Zorbuk": 1}) == "neuen Zorbuk"
+@pytest.mark.parametrize(
+    ("code", "written"),
+    [
+        ("en", "zorbites"),
+        ("de", "neuen Zorbuk"),
+        ("de", "Tumorsuppressorgen"),
+        ("de", "elektrische Kabel"),
+        ("de", "digitalen Archiv"),
+        ("de", "neurologischer Defizite"),
+        ("uk", "консолі"),
+        ("uk", "значка"),
+        ("tr", "afin"),
+        ("tr", "böbrek hastalıkları"),
+        ("ar", "أعراض خفيفة"),
+        ("hi", "मान"),
+    ],
+)
+def test_what_nothing_proves_is_left_as_written_and_marked(code, written):
+    assert citation(get_language(code), {written: 3}) == (written, False)
+
+
+def test_the_text_proves_a_form():
+    assert citation(get_language("en"), {"zorbites": 3, "zorbite": 1}) == ("zorbite", True)
+    assert citation(get_language("de"), {"Installationsquelle": 3, "Installationsquellen": 1}).sure
+    assert (
+        form("de", {"elektrische Kabel": 3}, "Nehmen Sie das kurze Kabel, ein elektrisches Kabel")
+        == "elektrisches Kabel"
+    )
+    assert (
+        form("de", {"klinischen Parametern": 3}, "Der biologische Parameter", "die Parameter") == "klinischer Parameter"
+    )
+    assert form("tr", {"böbrek hastalıkları": 3, "böbrek hastalığına": 1}) == "böbrek hastalığı"
+    assert form("es", {"cortafuegos": 3}, "Abra el cortafuegos") == "cortafuegos"
+
+
+def test_a_language_with_no_grammar_gets_the_plainest_written_form():
+    assert citation(get_language("sv"), {"kliniska metoder": 5, "klinisk metod": 1}) == ("klinisk metod", True)
+    assert citation(get_language("sv"), {"kliniska studier": 5}) == ("kliniska studier", False)
+
+
+def test_acronyms_and_names_keep_their_capitals_in_any_language():
+    assert form("ja", {"LDAP": 30, "ldap": 40}) == "LDAP"
+    assert form("uk", {"ІДПРОГРАМИ": 3}) == "ІДПРОГРАМИ"
+    assert form("en", {"CUPS": 9}) == "CUPS"
+    assert (
+        form("en", {"Python Console": 5, "Python console": 3}, "Scripts written in Python start here.")
+        == "Python console"
+    )
+    text = ["Please open the YaST Control Center before anything.", "Users control nothing from there."]
+    assert form("en", {"YaST Control Center": 9, "YaST control center": 2}, *text) == "YaST Control Center"
+    assert form("en", {"TSIG Key": 9}, "Please enter the TSIG Key, which is a key like any other key.") == "TSIG key"
+    assert (
+        form("de", {"Offline-Authentifizierung": 2}, "Sie können heute offline arbeiten") == "Offline-Authentifizierung"
+    )
 
 
 @pytest.mark.parametrize(
@@ -103,7 +153,8 @@ def test_no_form_is_made_up_for_an_unknown_word():
     ],
 )
 def test_number_is_matched(written, expected):
-    assert dictionary_pair((get_language("en"), get_language("es")), ({written[0]: 3}, {written[1]: 3})) == expected
+    source, target = citation_pair((get_language("en"), get_language("es")), ({written[0]: 3}, {written[1]: 3}))
+    assert (source.text, target.text) == expected
 
 
 def test_a_name_is_plural_only_if_the_text_lacks_its_singular():

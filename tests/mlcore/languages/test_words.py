@@ -1,15 +1,19 @@
 """Frequencies, lemmas and entries, and the lists behind them."""
 
+import tracemalloc
 from itertools import islice
 
 import pytest
 import Stemmer
 import wordfreq
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES, DefaultDictionaryFactory
 
 from mlcore import cache
 from mlcore.languages import dictionary, get_language
 from mlcore.languages.dictionary import has_dictionary
+from mlcore.languages.forms import citation
 from mlcore.languages.rows import FOLDER, row_for
 
 
@@ -142,3 +146,40 @@ def test_noun_phrases_are_told_from_other_phrases(code, nouns, others):
 )
 def test_number_is_that_of_the_head(code, singular, plural):
     assert [get_language(code).number(term) for term in (singular, plural)] == ["singular", "plural"]
+
+
+@pytest.mark.parametrize(
+    ("code", "nouns", "doubtful"),
+    [
+        ("en", "outbreak,clinical trial,configuration", "update,click the button,chronic,running"),
+        ("de", "Fieber,malignes Melanom,LDAP-Attribut", "Speichern,chronisch"),
+        ("ru", "лихорадка,острый бронхит", "стекло,больной"),
+        ("ja", "ディレクトリ,設定画面", "削除,読む"),
+        ("ko", "", "파일"),
+    ],
+)
+def test_a_part_of_speech_is_given_only_if_no_other_is_possible(code, nouns, doubtful):
+    sure = get_language(code).sure_part_of_speech
+    terms = f"{nouns},{doubtful}".split(",")
+    assert {term: name for term in terms if (name := sure(term))} == dict.fromkeys(
+        filter(None, nouns.split(",")), "noun"
+    )
+
+
+@pytest.mark.parametrize("code", sorted({*SUPPORTED_LANGUAGES, *wordfreq.available_languages(), "th", "zu"} - {"ko"}))
+@settings(derandomize=True, deadline=None, max_examples=4)
+@given(st.lists(st.sampled_from([*"aeI-'sыو", "en", "ال", "ка", "ung"]), min_size=1, max_size=3).map("".join))
+def test_a_long_word_costs_memory_in_step_with_its_length(code, piece):
+    language, word = get_language(code), "b" + piece * (3000 // len(piece)) + "b"
+    calls = [language.entry_key, language.base_form, language.variant_key, language.lemmas, language.stem]
+    calls += [language.number, language.noun_phrase, language.part_of_speech, language.sure_part_of_speech]
+    calls += [lambda text: citation(language, {text: 1, text.upper(): 1})]
+    for call in calls:
+        call(word[:100] + "b")  # loads the word lists
+    tracemalloc.start()
+    try:
+        for call in calls:
+            call(word)
+        assert tracemalloc.get_traced_memory()[1] < 300 * len(word)
+    finally:
+        tracemalloc.stop()

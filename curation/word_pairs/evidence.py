@@ -37,8 +37,8 @@ def evidence_for(pair: LanguagePair, item: Item) -> dict[str, Any]:
     source, target = item.source.text, item.target.text
     return {
         "item": item,
-        "source_hint": pair.language("source").part_of_speech(source),
-        "target_hint": pair.language("target").part_of_speech(target),
+        "source_hint": pair.language("source").sure_part_of_speech(source),
+        "target_hint": pair.language("target").sure_part_of_speech(target),
         "completions": completions(pair, item),
         "lines": lines_for(pair, source, target),
     }

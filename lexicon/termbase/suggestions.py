@@ -22,7 +22,6 @@ Status = ConceptTerm.Status
 MOST_CONCEPTS = 1_000
 FEWEST_USES_TO_PREFER = 3
 LEAD_TO_PREFER = 1.25
-LIKELY_NOUN = 0.8
 KINDS = {
     "translation": "Translation",
     "preferred": "Translation to prefer",
@@ -123,12 +122,10 @@ def suggestions_for(entry: Entry) -> Iterator[Suggestion]:
 
 
 def _part_of_speech(project: Project, source: str, target: str) -> str:
-    """Only where the two languages do not disagree. Words that show no class are nouns if they may be."""
+    """Only where the two languages do not disagree."""
     given = [(project.language(side), text) for side, text in zip(SIDES, (source, target), strict=True) if text]
-    found = {language.part_of_speech(text) for language, text in given} - {""}
-    if not found and given and all(language.noun_phrase(text) >= LIKELY_NOUN for language, text in given):
-        return "noun"
-    return found.pop() if len(found) == 1 and "other" not in found else ""
+    found = {language.sure_part_of_speech(text) for language, text in given} - {""}
+    return found.pop() if len(found) == 1 else ""
 
 
 def suggest(project: Project, concept_ids: Sequence[int]) -> list[Suggestion]:

@@ -158,7 +158,7 @@ class Language:
             return 0.0
         # The lists split such words. The whole is rarer than its rarest part.
         parts = [NUMBER.sub(lambda digits: "0" * len(digits[0]), part) for part in regex.split("[-']", word) if part]
-        return min(map(self.frequency, parts), default=0.0) / 100 ** (len(parts) - 1)
+        return min(map(self.frequency, parts), default=0.0) * 0.01 ** (len(parts) - 1)
 
     @property
     def direction(self) -> str:

@@ -57,7 +57,7 @@ def _weight(language: Language, spelling: str, usage: Usage | None) -> float:
 def _weight_in_capitals(language: Language, word: str) -> float:
     if len(word) > LONGEST_ACRONYM or _is_shouted_word(language, word):
         return 1 / BIAS**2
-    is_word = language.spaced and _is_word(language, language.lower(word))
+    is_word = language.spaced and language.frequency(language.lower(word)) > EVERYDAY
     return BIAS if len(word) < LONGEST_ACRONYM and not is_word else 1
 
 

@@ -18,12 +18,16 @@ def is_borne_out(language: Language, written: str, made: str, usage: Usage | Non
     """By the text, the general language or a dictionary. Both words are in lower case."""
     if made == written or (usage and MOST_RARER * usage.count(made) > usage.count(written)):
         return True
+    if written.count("-") == made.count("-") > 0:
+        parts = zip(written.split("-"), made.split("-"), strict=True)
+        return all(is_borne_out(language, old, new, usage) for old, new in parts)
     if any(len(old) >= TELLING_ENDING and made == written.removesuffix(old) + new for old, new in language.row.plurals):
         return True
     for at in _last_parts(language, written, made, usage):
         old, new, grammar = written[at:], made[at:], language.grammar
         stem = old[: Prefix.similarity(old, new)]
-        share = sum(map(language.frequency, {old, *(stem + ending for ending in grammar.inflections)}))
+        endings = grammar.inflections if old[len(stem) :] in grammar.inflections else ()
+        share = sum(map(language.frequency, {old, *(stem + ending for ending in endings)}))
         if MOST_RARER * language.frequency(new) > share or grammar.vouches(old, new):
             return True
         if share > MOST_RARER * language.rarest:  # the forms are so common that their lemma would be in use too
@@ -34,12 +38,11 @@ def is_borne_out(language: Language, written: str, made: str, usage: Usage | Non
 
 
 def _last_parts(language: Language, written: str, made: str, usage: Usage | None) -> Iterator[int]:
-    """Where the word begins, and then each last part of it that is long, or follows a hyphen or another word."""
-    start = written.rfind("-") + 1
-    yield start if made.startswith(written[:start]) else 0
-    for at in range(start + SHORTEST_STEM, len(made) - SHORTEST_STEM + 1) if language.compounds else ():
+    """Where the word begins, and then each last part of it that is long, or follows another word."""
+    yield 0
+    for at in range(SHORTEST_STEM, len(made) - SHORTEST_STEM + 1) if language.compounds else ():
         if made.startswith(written[:at]) and (
-            len(made) - at >= SURE_PART or _is_first_part(language, written[start:at], usage)
+            len(made) - at >= SURE_PART or _is_first_part(language, written[:at], usage)
         ):
             yield at
 

@@ -55,8 +55,7 @@ class GermanicGrammar(Grammar):
         for word in (noun, *islice(parts, 1)) if usage else ():
             for further, before in usage.contexts(word) if usage else ():
                 stem = self.word_class(before) == "adjective" and self.adjective_stem(before)
-                article = further if stem else before
-                votes.update(self._articles.get(f"{article}_{before.removeprefix(stem)}", "") if stem else "")
+                article = f"{further}_{before.removeprefix(stem)}" if stem else before
                 if not (article in self.row.articles.get("plural", ()) and noun.endswith(("e", "er", "el", "en"))):
                     votes.update(self._articles.get(article, ""))
         (best, most), (_, next_most) = [*votes.most_common(2), ("", 0), ("", 0)][:2]
@@ -182,9 +181,12 @@ class GermanGrammar(GermanicGrammar):
     def capitalised(self, words: Phrase) -> Phrase:
         """An adjective before a noun has no capital, even where it could be a noun itself."""
         return [
-            word.lower() if word.istitle() and after.istitle() and self._adjective(word.lower()) else word
+            word.lower() if word.istitle() and after.istitle() and self._is_declined_adjective(word.lower()) else word
             for word, after in pairwise([*words, ""])
         ]
+
+    def _is_declined_adjective(self, word: str) -> bool:
+        return bool(self._adjective(word) or self.classes.get(self.adjective_stem(word) or "", 2) == "adjective")
 
     def head(self, words: Phrase) -> int:
         """The first noun; a second one is a genitive or a name."""

@@ -173,7 +173,7 @@ def test_a_long_word_costs_memory_in_step_with_its_length(code, piece):
     language, word = get_language(code), "b" + piece * (3000 // len(piece)) + "b"
     calls = [language.entry_key, language.base_form, language.variant_key, language.lemmas, language.stem]
     calls += [language.number, language.noun_phrase, language.part_of_speech, language.sure_part_of_speech]
-    calls += [lambda text: citation(language, {text: 1, text.upper(): 1})]
+    calls += [language.frequency, lambda text: citation(language, {text: 1, text.upper(): 1})]
     for call in calls:
         call(word[:100] + "b")  # loads the word lists
     tracemalloc.start()

@@ -59,7 +59,7 @@ class GermanicGrammar(Grammar):
                 if not (article in self.row.articles.get("plural", ()) and noun.endswith(("e", "er", "el", "en"))):
                     votes.update(self._articles.get(article, ""))
         (best, most), (_, next_most) = [*votes.most_common(2), ("", 0), ("", 0)][:2]
-        if listed and 3 * (votes[listed] + 1) > most + 1:
+        if listed and 4 * (votes[listed] + 1) > most:
             return listed
         return best if most > next_most else ""
 

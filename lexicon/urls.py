@@ -5,6 +5,7 @@ from lexicon.views import accounts, data, documents, previews, projects, tokens
 
 site_patterns = [
     path("", projects.projects, name="projects"),
+    path("new/", projects.project_from_files, name="project-from-files"),
     path("language-hint/", projects.language_hint, name="language-hint"),
     path("sign-in/", auth.LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
     path("sign-in/<str:token>/", accounts.sign_in_by_link, name="sign-in-link"),

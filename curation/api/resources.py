@@ -10,6 +10,7 @@ from curation.api.endpoints import ProjectEndpoint
 from lexicon.data.resources import create_import, remove_resource, role_to_import, stage_resource
 from lexicon.jobs.queue import dispatch
 from lexicon.models import Resource, Role
+from lexicon.projects.languages import find_pair
 from lexicon.views.uploads import received, scratch_folder
 
 PART_OF_FIELD = {"file": "main", "target_file": "target", "alignments": "alignments", "original": "original"}
@@ -31,6 +32,11 @@ class UploadSerializer(serializers.Serializer):
     target_file = serializers.FileField(required=False, help_text="The target side, if it is a file of its own.")
     alignments = serializers.FileField(required=False)
     original = serializers.FileField(required=False, help_text="A tokenised corpus's lines as first written.")
+    target = serializers.ListField(
+        child=serializers.CharField(max_length=35),
+        required=False,
+        help_text="Read only these of the project's targets. Needed where it has several and the file names none.",
+    )
     tokenized = serializers.BooleanField(default=False)
     reverse = serializers.BooleanField(default=False, help_text="The file's first side is the project's target.")
     check_languages = serializers.BooleanField(default=True)
@@ -66,6 +72,8 @@ class Resources(ResourceEndpoint):
         """Upload a resource and queue its import. Follow its `job`, then queue a build."""
         options = {name: value for name, value in self.body(UploadSerializer).items() if name not in PART_OF_FIELD}
         self.require(role_to_import(options["kind"]))
+        if targets := options.pop("target", None) or request.query_params.getlist("target"):
+            options["targets"] = [find_pair(self.project, target).target for target in dict.fromkeys(targets)]
         with scratch_folder() as scratch:
             files = {part: path for name, part in PART_OF_FIELD.items() for path in received(request, name, scratch)}
             resource = stage_resource(self.project, options.pop("kind"), files, options, user=self.user, move=True)

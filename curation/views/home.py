@@ -14,7 +14,7 @@ from curation.terms.listing import Filters, Listing
 from curation.terms.seeding import JOB_KIND, seed_when_due, variation
 from curation.word_pairs.handing_out import has_word_pairs_waiting
 from lexicon.check.jobs import reports
-from lexicon.data.status import DataStatus, data_status
+from lexicon.data.status import DataStatus, build_states, data_status
 from lexicon.models import ConceptPair, Job, Project, Resource, Role
 from lexicon.views.access import ProjectRequest, project_view
 
@@ -78,7 +78,7 @@ def home(request: ProjectRequest) -> HttpResponse:
     project, visitor = request.project, Visitor(request.project, request.user, request.role)
     seed_when_due(project)
     running = list(project.jobs.unfinished().filter(parent=None).order_by("pk"))
-    busy, status, is_admin = bool(running), data_status(project), request.role == Role.ADMIN
+    busy, status, is_admin = bool(running), data_status(project, build_states(project)), request.role == Role.ADMIN
     answers = dict(project.term_items.exclude(standing=None).values_list("standing__answer").annotate(Count("pk")))
     pairs = ConceptPair.objects.filter(concept__project=project, removed=False, mistranslation=False)
     concepts, sets = project.concepts.listed().count(), project.sets.active()

@@ -1,5 +1,6 @@
 """A project's name, languages, review policy and build settings, and its deletion."""
 
+from collections.abc import Callable
 from dataclasses import Field, fields
 from typing import Any
 
@@ -11,12 +12,14 @@ from django.shortcuts import redirect, render
 from curation.judgments.policy import change_review_policy
 from curation.models import ReviewPolicy
 from curation.project_languages import change_languages, holds_work
+from lexicon.formats.language_codes import language_name
 from lexicon.jobs.queue import dispatch
 from lexicon.models import Role
 from lexicon.projects.configuration import change_build_settings, rename_project
 from lexicon.projects.deletion import delete_project
+from lexicon.projects.languages import package_warnings
 from lexicon.views.access import ProjectRequest, project_view
-from lexicon.views.projects import LanguagesForm, suggested_languages
+from lexicon.views.projects import language_field, split_languages, suggested_languages
 from mlcore.build import BuildSettings
 from mlcore.errors import InputError
 
@@ -25,6 +28,24 @@ PRECISIONS = [(share, f"{share:.0%}") for share in (0.8, 0.85, 0.9, 0.95, 0.98, 
 
 class NameForm(forms.Form):
     name = forms.CharField(max_length=200)
+
+
+class LanguagesForm(forms.Form):
+    source = language_field("source", "Source language")
+    target = language_field("target", "Target language")
+
+
+class AddingForm(forms.Form):
+    added = language_field("added", "Add target languages", several=True)
+
+
+class RetiringForm(forms.Form):
+    retired = forms.CharField(max_length=35)
+
+
+class CorrectingForm(forms.Form):
+    wrong = forms.CharField(label="This language", max_length=35)
+    right = language_field("right", "Should be")
 
 
 class DeletionForm(forms.Form):
@@ -65,6 +86,14 @@ class BuildForm(forms.Form):
         self.fields.update({setting.name: _setting_field(setting) for setting in fields(BuildSettings)})
 
 
+LANGUAGE_CHANGES: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    "languages": dict,
+    "add": lambda values: {"add": split_languages(values["added"])},
+    "retire": lambda values: {"retire": [values["retired"]]},
+    "correct": lambda values: {"correct": {values["wrong"]: values["right"]}},
+}
+
+
 def _save(request: ProjectRequest, section: str, values: dict[str, Any]) -> HttpResponse:
     project, news, onward = request.project, "Saved.", "settings"
     if section == "delete":
@@ -75,10 +104,13 @@ def _save(request: ProjectRequest, section: str, values: dict[str, Any]) -> Http
         rename_project(project, **values)
     elif section == "policy":
         change_review_policy(project, **values)
-    elif section == "languages":
-        for job in change_languages(project, **values, user=request.user):
+    elif section in LANGUAGE_CHANGES:
+        before = {project.source, *project.targets}
+        for job in change_languages(project, user=request.user, **LANGUAGE_CHANGES[section](values)):
             dispatch(job)
             news, onward = "Saved. The files are being read again in these languages.", "data"
+        for warning in package_warnings({project.source, *project.targets} - before):
+            messages.warning(request, warning)
     else:
         preset = request.POST.get("preset")
         change_build_settings(project, {} if preset else values, preset=preset or "default")
@@ -93,16 +125,24 @@ def settings_page(request: ProjectRequest) -> HttpResponse:
     given = {section: request.POST}
     sections = {
         "name": NameForm(given.get("name"), initial={"name": project.name}),
-        "languages": LanguagesForm(given.get("languages"), initial=vars(project)),
+        "languages": LanguagesForm(
+            given.get("languages"), initial={"source": project.source, "target": project.targets[0]}
+        ),
+        "add": AddingForm(given.get("add")),
+        "retire": RetiringForm(given.get("retire")),
+        "correct": CorrectingForm(given.get("correct")),
         "delete": DeletionForm(given.get("delete")),
         "policy": PolicyForm(given.get("policy"), initial=vars(ReviewPolicy.of(project))),
         "build": BuildForm(given.get("build"), initial=BuildSettings.from_dict(project.build_settings).as_dict()),
     }
+    own = [(code, language_name(code)) for code in (project.source, *project.targets)]
+    sections["correct"].fields["wrong"].widget = forms.Select(choices=own)
     replaces_fields = section == "build" and request.POST.get("preset")
     if section in sections and (sections[section].is_valid() or replaces_fields):
         try:
             return _save(request, section, sections[section].cleaned_data)
         except InputError as error:
+            project.refresh_from_db()
             sections[section].add_error(None, str(error))
     context = {"forms": sections, "holds_work": holds_work(project), "languages": suggested_languages}
     return render(request, "projects/settings.html", context)

@@ -15,7 +15,7 @@ from curation.word_pairs.ranked import RankedLexicon, check_filter_names, requir
 from lexicon.data.builds import build_is_due
 from lexicon.data.document_maps import dictionary_pairs, mapped_texts
 from lexicon.jobs.queue import enqueue
-from lexicon.models import Job, LanguagePair, Resource, User
+from lexicon.models import Job, LanguagePair, Reading, Resource, User
 from lexicon.models.terms import MAX_TERM_LENGTH
 from mlcore.bitext import InducedLexicon, filters, induce, specificity
 from mlcore.corpus.segments import read_segments
@@ -30,12 +30,12 @@ FILTERED_WITH = (Kind.DICTIONARY, Kind.GENERAL_CORPUS)
 HIGHEST_PLATEAU = 1000
 
 
-def _inputs(pair: LanguagePair) -> list[Resource]:
-    return list(pair.project.resources.ready().filter(kind__in=[*INDUCED_FROM, *FILTERED_WITH]))
+def _inputs(pair: LanguagePair) -> list[Reading]:
+    return list(pair.readings.ready(*INDUCED_FROM, *FILTERED_WITH))
 
 
 def can_induce(pair: LanguagePair) -> bool:
-    return pair.project.resources.ready().filter(kind__in=INDUCED_FROM).exists()
+    return pair.readings.ready(*INDUCED_FROM).exists()
 
 
 def _require_text(pair: LanguagePair) -> None:
@@ -53,13 +53,13 @@ def start_induction(pair: LanguagePair, user: User) -> Job:
 
 
 def is_out_of_date(settings: WordPairList) -> bool:
-    return settings.resources != [resource.pk for resource in _inputs(settings.pair)]
+    return settings.resources != [reading.resource_id for reading in _inputs(settings.pair)]
 
 
-def _segments(resources: Iterable[Resource], kind: str) -> Iterator[Segment]:
-    for resource in resources:
-        if resource.kind == kind:
-            yield from read_segments(resource.table)
+def _segments(readings: Iterable[Reading], kind: str) -> Iterator[Segment]:
+    for reading in readings:
+        if reading.resource.kind == kind:
+            yield from read_segments(reading.table)
 
 
 def _can_be_a_term(language: Language, word: str) -> bool:
@@ -67,23 +67,23 @@ def _can_be_a_term(language: Language, word: str) -> bool:
     return len(word) <= MAX_TERM_LENGTH and (word.isalpha() or ("\0" not in word and language.key(word) == word))
 
 
-def _ranked(pair: LanguagePair, resources: list[Resource], progress: Progress) -> RankedLexicon:
+def _ranked(pair: LanguagePair, readings: list[Reading], progress: Progress) -> RankedLexicon:
     languages = pair.language("source"), pair.language("target")
-    kinds = {resource.kind for resource in resources}
+    kinds = {reading.resource.kind for reading in readings}
     share = 0.6 if Kind.GENERAL_CORPUS in kinds else 0.95
-    bitexts = (text for resource in resources if resource.kind == Kind.DOCUMENTS for text in mapped_texts(resource))
-    lexicon = induce(bitexts, _segments(resources, Kind.CORPUS), *languages, progress=part_of(progress, 0, share))
+    bitexts = (text for each in readings if each.resource.kind == Kind.DOCUMENTS for text in mapped_texts(each))
+    lexicon = induce(bitexts, _segments(readings, Kind.CORPUS), *languages, progress=part_of(progress, 0, share))
     entries = [entry for entry in lexicon.entries if all(map(_can_be_a_term, languages, entry[:2]))]
     lexicon = replace(lexicon, entries=entries)
     flags = {"identical": filters.identical(entries), "function-words": filters.function_words(entries, *languages)}
     general: InducedLexicon | None = None
     if Kind.GENERAL_CORPUS in kinds:
-        everyday = _segments(resources, Kind.GENERAL_CORPUS)
+        everyday = _segments(readings, Kind.GENERAL_CORPUS)
         general = induce([], everyday, *languages, progress=part_of(progress, share, 0.95))
         flags["general-corpus"] = filters.in_general_corpus(entries, general)
     progress("Ranking the word pairs", 0.95)
     if Kind.DICTIONARY in kinds:
-        listed = {pair.pair_key(*texts) for texts in dictionary_pairs(pair.project)}
+        listed = {pair.pair_key(*texts) for texts in dictionary_pairs(pair)}
         flags["dictionary"] = filters.in_dictionary(entries, lambda *keys: keys in listed, *languages)
     scores = specificity(lexicon, *languages, general=general, listed=flags.get("dictionary"))
     return RankedLexicon(lexicon, np.array(scores), {name: np.array(each, bool) for name, each in flags.items()})
@@ -93,15 +93,15 @@ def run_induction(job: Job, progress: Progress) -> dict[str, Any]:
     """Judgments hang on the words, not on an induction, so they all stay. A failure leaves the last list serving."""
     pair = job.language_pair
     _require_text(pair)
-    resources = _inputs(pair)
-    ranked = _ranked(pair, resources, progress)
+    readings = _inputs(pair)
+    ranked = _ranked(pair, readings, progress)
     progress("Storing", 1)
     new = WordPairList(pair=pair, uid=uuid4())
     ranked.save(new.folder)
     # A request that began on the previous list may still have to read it, and other languages' lists lie beside it.
     lists = WordPairList.objects.filter(pair__project=job.project)
     kept = {uid.hex for uid in [new.uid, *lists.values_list("uid", flat=True)]}
-    facts = {"uid": new.uid, "resources": [resource.pk for resource in resources], "induced_at": timezone.now()}
+    facts = {"uid": new.uid, "resources": [each.resource_id for each in readings], "induced_at": timezone.now()}
     with transaction.atomic():
         WordPairList.objects.update_or_create(pair=pair, defaults=facts)
         pair.word_pair_claims.update(position=0)

@@ -1,6 +1,7 @@
 """Making builds from shards that any worker can take, opening the current one, and clearing old ones away."""
 
 import shutil
+from collections.abc import Iterable
 from datetime import timedelta
 from itertools import islice
 from typing import Any
@@ -11,7 +12,7 @@ from django.utils import timezone
 
 from lexicon.jobs.parts import run_parts
 from lexicon.jobs.queue import enqueue
-from lexicon.models import Build, ConceptPair, Job, LanguagePair, Resource
+from lexicon.models import Build, ConceptPair, Job, LanguagePair, Reading, Resource
 from lexicon.termbase.spellings import recompute_keys
 from mlcore import build as core
 from mlcore.build.plan import FORMAT_VERSION
@@ -82,12 +83,15 @@ def require_build(pair: LanguagePair) -> core.Build:
 
 
 def can_build(pair: LanguagePair) -> bool:
-    return pair.project.resources.ready().filter(kind__in=TERM_SOURCES).exists()
+    return pair.readings.ready(*TERM_SOURCES).exists()
+
+
+def inputs_from(pair: LanguagePair, resources: Iterable[int]) -> dict[str, Any]:
+    return {"resources": list(resources), "settings": pair.project.build_settings}
 
 
 def _inputs(pair: LanguagePair) -> dict[str, Any]:
-    resources = pair.project.resources.ready().filter(kind__in=BUILT_FROM)
-    return {"resources": list(resources.values_list("pk", flat=True)), "settings": pair.project.build_settings}
+    return inputs_from(pair, pair.readings.ready(*BUILT_FROM).values_list("resource", flat=True))
 
 
 def build_is_due(pair: LanguagePair) -> bool:
@@ -108,24 +112,27 @@ def make_candidates(pair: LanguagePair, build: core.Build, progress: Progress = 
     """A build's term candidates, made with what else the project knows unless it has them already."""
     if has_candidates(build):
         return candidates_of(build)
-    corpora = pair.project.resources.ready().filter(kind=Kind.GENERAL_CORPUS).order_by("pk")
+    corpora = pair.readings.ready(Kind.GENERAL_CORPUS)
     segments = ((segment.source, segment.target) for corpus in corpora for segment in read_segments(corpus.table))
     general = list(islice(segments, MAX_GENERAL_SEGMENTS))
     return candidates_of(build, general=general, known=_known_pairs(pair), progress=progress)
 
 
 def _plan(build: Build) -> core.BuildPlan:
-    pair, project = build.pair, build.pair.project
-    resources = project.resources.filter(pk__in=build.inputs["resources"]).order_by("pk")
+    pair = build.pair
+
+    def readings(*kinds: str) -> Iterable[Reading]:
+        return pair.readings.ready(*kinds).filter(resource__in=build.inputs["resources"])
+
     return core.BuildPlan(
-        source=project.source,
+        source=pair.source,
         target=pair.target,
         settings=core.BuildSettings.from_dict(build.inputs["settings"]),
-        corpora=[core.CorpusInput(r.pk, r.table) for r in resources if r.kind in (Kind.CORPUS, Kind.DOCUMENTS)],
+        corpora=[core.CorpusInput(r.resource_id, r.table) for r in readings(Kind.CORPUS, Kind.DOCUMENTS)],
         phrase_tables=[
-            core.TableInput(r.table, r.options.get("reverse", False)) for r in resources if r.kind == Kind.PHRASE_TABLE
+            core.TableInput(r.table, r.resource.options.get("reverse", False)) for r in readings(Kind.PHRASE_TABLE)
         ],
-        dictionaries=[r.table for r in resources if r.kind == Kind.DICTIONARY],
+        dictionaries=[r.table for r in readings(Kind.DICTIONARY)],
         known_pairs=_known_pairs(pair),
     )
 

@@ -7,7 +7,7 @@ from lexicon.data.document_maps import Document, clear_maps, dictionary_pairs, k
 from lexicon.data.resources import read_options
 from lexicon.formats.documents.pairs import read_documents
 from lexicon.formats.records import Report
-from lexicon.models import Resource
+from lexicon.models import Reading
 from mlcore.bitext import BitextMap, MappedText, cut_segments, map_documents
 from mlcore.corpus.segments import write_segments
 from mlcore.errors import InputError
@@ -33,57 +33,58 @@ def _groups(pairs: Iterable[Texts]) -> Iterator[list[Texts]]:
     yield group
 
 
-def _mapped(resource: Resource, report: Report, progress: Progress) -> Iterator[tuple[Texts, BitextMap | InputError]]:
-    project = resource.project
+def _mapped(reading: Reading, report: Report, progress: Progress) -> Iterator[tuple[Texts, BitextMap | InputError]]:
+    resource, languages = reading.resource, reading.pair
     if "target" not in resource.files:
         raise InputError("Documents come with their translations. Give two files, folders or zip archives.")
     progress("Reading the documents", 0)
-    pairs = read_documents(resource.path("main"), resource.path("target"), read_options(resource), report)
+    options = read_options(resource, languages.target)
+    pairs = read_documents(resource.path("main"), resource.path("target"), options, report)
     for done, group in enumerate(_groups(pairs)):
         maps = map_documents(
             [pair[1:] for pair in group],
-            project.language("source"),
-            project.language("target"),
-            seed_lexicon=dictionary_pairs(project),
+            languages.language("source"),
+            languages.language("target"),
+            seed_lexicon=dictionary_pairs(languages),
             # How many groups will follow is unknown, so each takes most of what is left of the bar.
             progress=part_of(progress, 1 - 0.2**done, 1 - 0.2 ** (done + 1)),
         )
         yield from zip(group, maps, strict=True)
 
 
-def _segments(resource: Resource, documents: list[Document], report: Report, progress: Progress) -> Iterator[Segment]:
+def _segments(reading: Reading, documents: list[Document], report: Report, progress: Progress) -> Iterator[Segment]:
     """Fills in `documents` as it goes. The report counts segments as rows, and documents as skipped."""
-    languages, reading = (resource.project.language("source"), resource.project.language("target")), Report()
-    for number, (texts, result) in enumerate(_mapped(resource, reading, progress), 1):
+    languages, found = (reading.pair.language("source"), reading.pair.language("target")), Report()
+    for number, (texts, result) in enumerate(_mapped(reading, found, progress), 1):
         name, rows_before = texts[0], report.rows
         if isinstance(result, InputError):
             documents.append(Document(number, name, str(result)))
             continue
-        keep_map(resource, number, MappedText(texts[1], texts[2], result))
+        keep_map(reading, number, MappedText(texts[1], texts[2], result))
         for segment in cut_segments(texts[1], texts[2], result, *languages, file=name):
             report.keep(segment.source, segment.target)
             yield segment
         figures = report.rows - rows_before, result.coverage, result.untranslated, len(result.omissions)
         documents.append(Document(number, name, "", *figures))
-    report.format, report.encoding, report.notes = reading.format, reading.encoding, reading.notes
-    report.add_skipped(reading)
+    report.format, report.encoding, report.notes = found.format, found.encoding, found.notes
+    report.add_skipped(found)
 
 
-def _refusal(resource: Resource, documents: list[Document]) -> InputError:
+def _refusal(reading: Reading, documents: list[Document]) -> InputError:
     first = documents[0]
     problem = first.problem or "No sentence in them has a translation."
     if len(documents) == 1:
-        return InputError(f"{resource}: {problem}")
-    return InputError(f"None of the {len(documents):,} pairs in {resource} could be mapped. {first.name}: {problem}")
+        return InputError(f"{reading}: {problem}")
+    return InputError(f"None of the {len(documents):,} pairs in {reading} could be mapped. {first.name}: {problem}")
 
 
-def import_documents(resource: Resource, table: Path, report: Report, progress: Progress) -> None:
+def import_documents(reading: Reading, table: Path, report: Report, progress: Progress) -> None:
     """A pair that cannot be mapped is reported and skipped. The import fails only if no pair is left."""
     documents: list[Document] = []
-    clear_maps(resource)
-    if not write_segments(_segments(resource, documents, report, progress), table):
-        raise _refusal(resource, documents)
-    keep_index(resource, documents)
+    clear_maps(reading)
+    if not write_segments(_segments(reading, documents, report, progress), table):
+        raise _refusal(reading, documents)
+    keep_index(reading, documents)
     for document in documents:
         if document.problem:
             report.skip(NOT_MAPPED, document.name)

@@ -2,18 +2,25 @@
 
 import shutil
 from collections.abc import Callable, Mapping
-from pathlib import Path
+from dataclasses import asdict, replace
+from pathlib import Path, PurePath
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.db import transaction
 
+from lexicon.formats.archives import is_clutter
 from lexicon.formats.corpus import CorpusFiles
+from lexicon.formats.corpus_archive import CORPUS_SUFFIXES
+from lexicon.formats.detection import KEYED_SUFFIXES
+from lexicon.formats.language_check import rows_by_direction
+from lexicon.formats.language_codes import WELL_KNOWN
+from lexicon.formats.preview import CORPORA, targets_in
 from lexicon.formats.records import ReadOptions
+from lexicon.formats.targets import Reports, combined
 from lexicon.jobs.queue import cancel_job, create_job
 from lexicon.models import Job, Project, Resource, Role, User
 from mlcore.errors import InputError
-
-PARTS = ("main", "target", "alignments", "original")
 
 
 def role_to_import(kind: str) -> Role:
@@ -26,6 +33,17 @@ def _copy(source: Path, destination: Path) -> None:
         shutil.copytree(source, destination, ignore=shutil.ignore_patterns(".*"))
     else:
         shutil.copyfile(source, destination)
+
+
+def _pack(folder: Path, archive: Path) -> None:
+    """Only the files that can hold translations, since the folder may be a program's whole source."""
+    with ZipFile(archive, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as packed:
+        for path in sorted(folder.rglob("*")):
+            name = path.relative_to(folder).as_posix()
+            suffix = PurePath(name.lower().removesuffix(".gz")).suffix
+            is_wanted = suffix in (*CORPUS_SUFFIXES, *KEYED_SUFFIXES) or suffix[1:] in WELL_KNOWN
+            if is_wanted and path.is_file() and not is_clutter(name):
+                packed.write(path, name)
 
 
 def stage_resource(
@@ -46,7 +64,11 @@ def stage_resource(
                 raise InputError(f"{path} does not exist. Check the name and the folder.")
             resource.files[part] = f"uploads/{part}/{path.absolute().name}"
             resource.path(part).parent.mkdir(parents=True)
-            transfer(path, resource.path(part))
+            if path.is_dir() and kind in CORPORA and len(files) == 1:
+                resource.files[part] += ".zip"
+                _pack(path, resource.path(part))
+            else:
+                transfer(path, resource.path(part))
         resource.save()
     except BaseException:
         shutil.rmtree(resource.folder, ignore_errors=True)
@@ -54,8 +76,27 @@ def stage_resource(
     return resource
 
 
-def read_options(resource: Resource) -> ReadOptions:
-    return ReadOptions(source=resource.project.source, target=resource.project.target, **resource.options)
+def chosen_targets(resource: Resource) -> list[str]:
+    """The languages to read it for. Until its import, some may be new to the project."""
+    return resource.options.get("targets") or resource.project.targets
+
+
+def read_options(resource: Resource, target: str = "") -> ReadOptions:
+    """With no target named and several chosen, the files have to say which they hold."""
+    targets, corrections = chosen_targets(resource), {**resource.options}
+    corrections.pop("targets", None)
+    options = ReadOptions(resource.project.source, target or (targets[0] if len(targets) == 1 else ""), **corrections)
+    if not options.target and (options.target_code or options.target_column is not None):
+        raise InputError("The target column or code belongs to one language. Choose that language too (--target).")
+    if not options.target and resource.kind == Resource.Kind.GLOSSARY:
+        return replace(options, target=targets_in(resource.kind, corpus_files(resource), options, targets)[0])
+    return options
+
+
+def report_on(reports: Reports) -> dict[str, Any]:
+    """What is stored and shown. Where several languages were looked for, `targets` has a report on each one found."""
+    parts = {target: asdict(report) for target, report in reports.items() if report.rows}
+    return asdict(combined(reports)) | ({"targets": parts} if len(reports) > 1 else {})
 
 
 def corpus_files(resource: Resource) -> CorpusFiles:
@@ -80,6 +121,16 @@ def correct_resource(resource: Resource, kind: str, options: Mapping[str, Any], 
     resource.save(update_fields=["kind", "options", "files", "job"])
 
 
+def attach(resource: Resource, part: str, path: Path) -> None:
+    """Give a staged corpus its alignments or its original lines."""
+    _require_staged(resource)
+    resource.files[part] = f"uploads/{part}/{path.name}"
+    shutil.rmtree(resource.path(part).parent, ignore_errors=True)
+    resource.path(part).parent.mkdir()
+    shutil.move(path, resource.path(part))
+    resource.save(update_fields=["files"])
+
+
 @transaction.atomic
 def create_import(resource: Resource, *, user: User | None = None, then_build: bool = False) -> Job:
     """The job that imports a staged resource, for the caller to dispatch or to run."""
@@ -91,10 +142,23 @@ def create_import(resource: Resource, *, user: User | None = None, then_build: b
     return resource.job
 
 
-def read_again(resource: Resource, *, swapped: bool, user: User | None = None) -> Job:
+def _is_in_order(resource: Resource, target: str) -> bool:
+    """Whether its first rows, as they were read, have the project's source language first."""
+    straight, crossed = rows_by_direction(resource.report.get("sample", []), resource.project.source, target)
+    return straight > crossed
+
+
+def read_again(resource: Resource, targets: list[str], *, swapped: bool, user: User | None = None) -> Job:
     """The job that imports it in the project's new languages. `swapped` says that they have changed places."""
-    options = {name: value for name, value in resource.options.items() if name not in ("source_code", "target_code")}
-    if swapped and resource.state == Resource.State.READY:
+    dropped = ("source_code", "target_code", "targets")
+    options = {name: value for name, value in resource.options.items() if name not in dropped}
+    options |= {"targets": targets} if targets else {}
+    # A file that was read the wrong way round is often why the languages are swapped, and it is right now.
+    if (
+        swapped
+        and resource.state == Resource.State.READY
+        and not _is_in_order(resource, (targets or resource.project.targets)[0])
+    ):
         if "target" in resource.files and not {"alignments", "original"} & resource.files.keys():
             _swap_files(resource)
         else:
@@ -102,6 +166,7 @@ def read_again(resource: Resource, *, swapped: bool, user: User | None = None) -
         options["source_column"], options["target_column"] = options.get("target_column"), options.get("source_column")
     resource.state, resource.options, resource.report, resource.job = Resource.State.STAGED, options, {}, None
     resource.save()
+    resource.readings.all().delete()
     return create_import(resource, user=user, then_build=True)
 
 
@@ -110,7 +175,7 @@ def remove_resource(resource: Resource) -> None:
     if resource.job:
         cancel_job(resource.job)
     if resource.state == Resource.State.READY:
-        for build in resource.project.jobs.filter(kind="build", state=Job.State.RUNNING):
+        for build in Job.objects.filter(pair__readings__resource=resource, kind="build", state=Job.State.RUNNING):
             cancel_job(build)
     resource.state = Resource.State.REMOVED
     resource.save(update_fields=["state"])

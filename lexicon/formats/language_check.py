@@ -1,8 +1,9 @@
 """Catch a file whose two sides are the wrong way round, or not in the project's languages."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from math import log10
 from typing import Protocol, TypeVar
 
 import regex
@@ -17,6 +18,8 @@ WRITTEN_IN_SEVERAL_SCRIPTS = frozenset({"az", "bs", "kk", "ku", "mn", "ms", "pa"
 WORD = regex.compile(r"\p{L}+")
 FIRST_ROWS = 300
 STRIDE = 97
+ROWS_LOOKED_UP = 100
+RAREST_WORD = 1e-8
 CHARACTERS_SEEN = 500
 
 
@@ -33,8 +36,8 @@ Pair = TypeVar("Pair", bound=HasSides)
 class LanguageCheck:
     """Weighs pairs as they would be imported, source first, and objects only to clear evidence."""
 
-    def __init__(self, name: str, options: ReadOptions) -> None:
-        self.name, self.options = name, options
+    def __init__(self, name: str, options: ReadOptions, *, two_files: bool = False) -> None:
+        self.name, self.options, self.two_files = name, options, two_files
         self.languages = (options.source, options.target)
         scripts = [_scripts(language) for language in self.languages]
         self.scripts = [_any_of(own) for own in scripts]
@@ -45,10 +48,13 @@ class LanguageCheck:
         self.rows_in_script = [0, 0]
         self.words_straight: Counter[str] = Counter()
         self.words_crossed: Counter[str] = Counter()
+        self.first: list[tuple[str, str]] = []
 
     def see(self, source: str, target: str) -> None:
         self.rows += 1
         texts = (source[:CHARACTERS_SEEN], target[:CHARACTERS_SEEN])
+        if self.rows <= ROWS_LOOKED_UP:
+            self.first.append(texts)
         for side, (own, other) in enumerate((texts, texts[::-1])):
             if (script := self.scripts[side]) and script.search(own):
                 self.rows_in_script[side] += 1
@@ -64,16 +70,29 @@ class LanguageCheck:
     def swapped(self) -> bool:
         if self.rows_straight or self.rows_crossed:
             return self.rows_crossed > 5 * self.rows_straight and 5 * self.rows_crossed >= self.rows
+        if max(len(self.words_straight), len(self.words_crossed)) < 4 and self.rows > 2:
+            # Bare terms have no function words.
+            straight, crossed = rows_by_direction(self.first, *self.languages)
+            return crossed > max(2, 5 * straight, len(self.first) / 3)
         return len(self.words_crossed) >= 4 and self.words_crossed.total() >= max(6, 4 * self.words_straight.total())
 
     def refuse_if_swapped(self) -> None:
         if self.options.check_languages and self.swapped:
             first, second = map(language_name, self.languages[::-1] if self.options.reverse else self.languages)
-            remedy = "Read it without --reverse" if self.options.reverse else "Swap its sides with --reverse"
             raise InputError(
                 f"{self.name}: the languages look swapped. {first} should come first, but the text there looks like "
-                f"{second}. {remedy} or, if the order is right, turn this check off (--no-language-check)."
+                f"{second}. {self._remedy()} or, if the order is right, turn this check off (--no-language-check)."
             )
+
+    def _remedy(self) -> str:
+        if None not in (self.options.source_column, self.options.target_column):
+            return "Exchange the source column and the target column"
+        if self.options.reverse:
+            return "Read it without --reverse"
+        # Word links count from the first file, so tokenised files have to keep their order.
+        return (
+            "Swap the two files" if self.two_files and not self.options.tokenized else "Swap its sides with --reverse"
+        )
 
     def finish(self) -> None:
         """Sorted files can start with thousands of rows of digits and Latin, so a missing script shows only now."""
@@ -88,13 +107,30 @@ class LanguageCheck:
                 )
 
 
-def check_languages(segments: Iterable[Pair], name: str, options: ReadOptions) -> Iterator[Pair]:
+def rows_by_direction(pairs: Iterable[Sequence[str]], source: str, target: str) -> tuple[int, int]:
+    """How many pairs have words that are far commoner in the languages as given, and how many the other way round."""
+    first, second = get_language(source), get_language(target)
+    if not (first.has_frequencies and second.has_frequencies):
+        return 0, 0
+
+    def leaning(text: str) -> float:
+        words = WORD.findall(text.lower())
+        ratios = ((first.frequency(word) + RAREST_WORD) / (second.frequency(word) + RAREST_WORD) for word in words)
+        return sum(map(log10, ratios)) / max(1, len(words))
+
+    scores = [leaning(left) - leaning(right) for left, right in pairs if left and right]
+    return sum(score > 1 for score in scores), sum(score < -1 for score in scores)
+
+
+def check_languages(
+    segments: Iterable[Pair], name: str, options: ReadOptions, *, two_files: bool = False
+) -> Iterator[Pair]:
     """Pass segments on, having checked the first ones before any is used and a sample of the rest by the end."""
     remaining = iter(segments)
     if not options.check_languages:
         yield from remaining
         return
-    check = LanguageCheck(name, options)
+    check = LanguageCheck(name, options, two_files=two_files)
     first = list(islice(remaining, FIRST_ROWS))
     for segment in first:
         if segment.source and segment.target:

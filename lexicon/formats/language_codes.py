@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 import langcodes
@@ -45,6 +46,12 @@ def language_name(tag: str) -> str:
     parts = langcodes.Language.get(known)
     name, *rest = (english_name(part) for part in (parts.language, parts.script, parts.territory) if part)
     return f"{name} ({', '.join(rest)})" if rest else name
+
+
+def language_names(tags: Iterable[str]) -> str:
+    """As part of a sentence: "German, French and Japanese"."""
+    *others, last = map(language_name, tags)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 @lru_cache(maxsize=1024)

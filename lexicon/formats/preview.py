@@ -15,12 +15,19 @@ from lexicon.formats.documents.pairs import read_documents
 from lexicon.formats.documents.running_text import DOCUMENT_SUFFIXES
 from lexicon.formats.files import InputFile, quoted
 from lexicon.formats.glossaries.reader import read_dictionary, read_glossary, read_glossary_rows
-from lexicon.formats.language_codes import closeness
+from lexicon.formats.language_codes import WELL_KNOWN, base_language, closeness
 from lexicon.formats.memories.moses import read_phrase_table
 from lexicon.formats.records import SAMPLE_ROWS, NoRowsError, ReadOptions, Report
 from lexicon.formats.tables.bilingual import open_table
 from lexicon.formats.tables.judgments import read_judgments
-from lexicon.formats.targets import Reports, languages_in_name, standard_tags, targets_among, unnamed_target
+from lexicon.formats.targets import (
+    Reports,
+    describe_from,
+    languages_in_name,
+    standard_tags,
+    targets_among,
+    unnamed_target,
+)
 from mlcore.errors import InputError
 from mlcore.progress import Progress
 
@@ -78,8 +85,14 @@ def targets_in(kind: str, files: CorpusFiles, options: ReadOptions, targets: Col
     """The languages to read it for, one at a time, where its kind has no reader of several."""
     if list(targets) == [options.target]:
         return [options.target]
-    if kind in ("dictionary", "glossary") and (named := targets_among(_named(kind, files, options), options, targets)):
+    codes = _named(kind, files, options, targets) if kind in ("dictionary", "glossary") else []
+    if named := targets_among(codes, options, targets):
         return named
+    if kind == "glossary" and not options.target:
+        # One that holds only the source language needs no target.
+        first = next(iter(targets))
+        if not any(target for _, target in preview(kind, files, replace(options, target=first), limit=50).sample):
+            return [first]
     return [unnamed_target([path.name for path in (files.main, files.target) if path], options, targets)]
 
 
@@ -93,14 +106,18 @@ def languages_in(kind: str, files: CorpusFiles) -> list[str]:
     return standard_tags(codes)
 
 
-def _named(kind: str, files: CorpusFiles, options: ReadOptions) -> list[str]:
-    report = Report()
-    with suppress(InputError):
-        if kind in CORPORA:
-            preview_by_language(kind, files, options, {NO_LANGUAGE: report}, ROWS_GLANCED_AT)
-        else:
-            preview(kind, files, replace(options, target=options.source), limit=ROWS_GLANCED_AT, report=report)
-    return report.languages
+def _named(kind: str, files: CorpusFiles, options: ReadOptions, targets: Collection[str] = ()) -> list[str]:
+    whole = Report()
+    if kind in CORPORA:
+        with suppress(InputError):
+            preview_by_language(kind, files, options, {NO_LANGUAGE: whole}, ROWS_GLANCED_AT)
+        return whole.languages
+    # A heading is taken for a rare language only when that one is asked for.
+    for target in [NO_LANGUAGE, *(target for target in targets if base_language(target) not in WELL_KNOWN)]:
+        with suppress(InputError):
+            preview(kind, files, replace(options, target=target), limit=ROWS_GLANCED_AT, report=(part := Report()))
+        describe_from(whole, part)
+    return whole.languages
 
 
 def _declared_source(file: InputFile) -> str:

@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 
+from lexicon.formats.language_codes import language_name
 from lexicon.jobs.kinds import JobKind
 from lexicon.models.projects import LanguagePair, Project, User
 
@@ -58,7 +59,9 @@ class Job(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.definition.title}: {self.subject}" if self.subject else self.definition.title
+        has_several = self.pair_id and len(self.project.all_pairs()) > 1
+        subject = self.subject or (language_name(self.language_pair.target) if has_several else "")
+        return f"{self.definition.title}: {subject}" if subject else self.definition.title
 
     @property
     def definition(self) -> JobKind:

@@ -57,6 +57,12 @@ class Resource(models.Model):
         return self.folder / "table.parquet"
 
     @property
+    def rows_by_language(self) -> dict[str, int]:
+        parts = self.report.get("targets", {})
+        targets = [self.project.pair_of(reading).target for reading in self.readings.all()]
+        return {target: parts.get(target, self.report).get("rows", 0) for target in targets}
+
+    @property
     def file_names(self) -> dict[str, str]:
         return {part: self.path(part).name for part in self.files}
 

@@ -1,6 +1,6 @@
 """Creating and configuring projects."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -8,8 +8,8 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
-from lexicon.formats.language_codes import language_name, normalize_tag
 from lexicon.models import Membership, Project, Role, User
+from lexicon.projects.languages import checked_languages
 from mlcore.build import PRESETS, BuildSettings
 from mlcore.errors import InputError
 
@@ -30,28 +30,16 @@ def free_slug(name: str, fallback: str = "") -> str:
     return next(slug for number in count(1) if (slug := f"{stem}-{number}" if number > 1 else stem) not in taken)
 
 
-def checked_languages(source: str, target: str) -> tuple[str, str]:
-    """Their standard tags. Two varieties of one language, such as en-GB and en-US, are a pair."""
-    source, target = normalize_tag(source), normalize_tag(target)
-    if source == target:
-        raise InputError(
-            f"The source and the target are both {language_name(source)}. Choose two languages, "
-            "or two varieties of one, such as en-GB and en-US."
-        )
-    return source, target
-
-
 def create_project(
     slug: str,
     source: str,
-    target: str,
-    *,
+    *targets: str,
     name: str = "",
     preset: str = "default",
     build_settings: Mapping[str, Any] | None = None,
     admin: User | None = None,
 ) -> Project:
-    source, target = checked_languages(source, target)
+    source, tags = checked_languages(source, targets)
     project = Project(
         slug=slug,
         name=name or slug,
@@ -65,7 +53,8 @@ def create_project(
     try:
         with transaction.atomic():
             project.save()
-            project.pairs.create(target=target)
+            for target in tags:
+                project.pairs.create(target=target)
             if admin:
                 Membership.objects.create(project=project, user=admin, role=Role.ADMIN)
     except IntegrityError:
@@ -73,15 +62,15 @@ def create_project(
     return project
 
 
-def project_named(name: str, source: str, target: str, admin: User) -> tuple[Project, bool]:
+def project_named(name: str, source: str, targets: Sequence[str], admin: User) -> tuple[Project, bool]:
     """The project of this name and these languages, and whether it is new. A form sent twice makes one."""
     # Chosen first, so that a twin which the next query misses takes the same slug, and one of the two fails.
-    slug = free_slug(name, f"{source}-{target}")
-    source, target = checked_languages(source, target)
-    same = Project.objects.filter(name=name, source=source, pairs__target=target)
+    slug = free_slug(name, "-".join([source, *targets[:1]]))
+    source, targets = checked_languages(source, targets)
+    same = Project.objects.filter(name=name, source=source, pairs__target=targets[0])
     if not same.exists():
         try:
-            return create_project(slug, source, target, name=name, admin=admin), True
+            return create_project(slug, source, *targets, name=name, admin=admin), True
         except InputError:
             if not same.exists():
                 raise

@@ -11,15 +11,18 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from lexicon.models import Term
+from lexicon.formats.language_codes import language_name, language_names
+from lexicon.models import Project, Term
 from lexicon.views.reading_form import naming_fields
 from mlcore.languages import get_language
 from mlcore.records import Span
 
 register = template.Library()
 register.filter(naming_fields)
+register.filter(language_name)
 
 CONTEXT_CHARACTERS = 160
+LANGUAGES_NAMED = 4
 
 
 @cache
@@ -82,6 +85,14 @@ def tab(context: template.Context, name: str, title: str) -> SafeString:
     address, path = link(context, name), context["request"].path
     here = path == address or (name != "home" and path.startswith(address))
     return format_html('<a href="{}"{}>{}</a>', address, SafeString(' aria-current="page"' if here else ""), title)
+
+
+@register.filter
+def direction(project: Project) -> str:
+    """Such as "English → German and French"."""
+    targets = project.targets
+    into = language_names(targets) if len(targets) <= LANGUAGES_NAMED else f"{len(targets)} languages"
+    return f"{language_name(project.source)} → {into}"
 
 
 @register.filter

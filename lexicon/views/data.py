@@ -6,11 +6,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
-from lexicon.data.builds import build_is_due, can_build
-from lexicon.data.dropped_files import gather, sort_dropped
+from lexicon.data.builds import can_build
+from lexicon.data.dropped_files import Dropped, by_kind, gather, sort_dropped
 from lexicon.data.imports import follow_imports
-from lexicon.data.resources import PARTS, remove_resource, role_to_import, stage_resource
-from lexicon.data.status import build_is_incomplete, data_status
+from lexicon.data.resources import remove_resource, role_to_import, stage_resource
+from lexicon.data.status import build_states, data_status, pairs_to_build
 from lexicon.jobs.queue import cancel_job, enqueue, retry_job
 from lexicon.models import Job, Resource, Role
 from lexicon.views.access import ProjectRequest, go_back, project_view, require
@@ -24,16 +24,18 @@ RECENT_JOBS = 8
 def data(request: ProjectRequest) -> HttpResponse:
     project = request.project
     jobs = project.jobs.filter(parent=None).order_by("-pk")
-    running = list(jobs.unfinished())
+    running, states = list(jobs.unfinished().order_by("pk")), build_states(project)
+    resources = project.resources.exclude(state=Resource.State.REMOVED).order_by("pk")
     context = {
-        "resources": project.resources.exclude(state=Resource.State.REMOVED).select_related("job").order_by("pk"),
+        "resources": resources.select_related("job").prefetch_related("readings"),
         "running": running,
         "finished": jobs.exclude(pk__in=[job.pk for job in running])[:RECENT_JOBS],
-        "is_building": any(job.kind == "build" for job in running),
-        "can_build": can_build(project.pair()),
-        "build_is_due": build_is_due(project.pair()),
-        "status": data_status(project),
-        "is_incomplete": build_is_incomplete(project),
+        "states": states,
+        "waiting": sum(state.needs_building and not state.is_building for state in states),
+        "has_terms": any(
+            build.summary.get("term_pairs") for pair in project.active_pairs if (build := pair.current_build)
+        ),
+        "status": data_status(project, states),
         "kinds": Resource.Kind.choices,
     }
     return render(request, "data/data.html", context)
@@ -43,14 +45,17 @@ def data(request: ProjectRequest) -> HttpResponse:
 def upload(request: ProjectRequest) -> HttpResponse:
     project, kind = request.project, request.POST.get("kind", "")
     with scratch_folder() as scratch:
-        parts = {part: gather(paths, scratch / part) for part in PARTS if (paths := received(request, part, scratch))}
+        parts = {part: paths for part in ("main", "target") if (paths := received(request, part, scratch))}
         if kind in Resource.Kind.values and "main" in parts:
-            wanted = [(kind, parts)]
+            wanted = [Dropped(kind, gather(parts, scratch))]
         else:
-            wanted = sort_dropped(project, received(request, "files", scratch), scratch)
+            wanted = sort_dropped(project, by_kind(received(request, "files", scratch), scratch), scratch)
         if not wanted:
             raise InputError("Choose a file first.")
-        staged = [stage_resource(project, kind, files, user=request.user, move=True) for kind, files in wanted]
+        staged = [
+            stage_resource(project, each.kind, each.files, each.options, user=request.user, move=True)
+            for each in wanted
+        ]
     onward = reverse("resource", args=[project.slug, staged[0].pk])
     return HttpResponseClientRedirect(onward) if request.htmx else redirect(onward)
 
@@ -69,9 +74,11 @@ def remove(request: ProjectRequest, resource_id: int) -> HttpResponse:
 
 @project_view(Role.ADMIN, "POST")
 def build(request: ProjectRequest) -> HttpResponse:
-    if not can_build(request.pair):
+    pairs = pairs_to_build(request.project, request.POST.getlist("target"))
+    if not all(map(can_build, pairs)):
         raise InputError("There is nothing to build from yet. Add parallel text, documents or a phrase table.")
-    enqueue(request.pair, "build", user=request.user)
+    for pair in pairs:
+        enqueue(pair, "build", user=request.user)
     return go_back(request)
 
 

@@ -10,7 +10,7 @@ from lexicon.data.document_maps import Document, documents_of, map_of, text_of
 from lexicon.data.resources import read_options
 from lexicon.formats.documents.pairs import pair_documents
 from lexicon.formats.language_codes import language_name
-from lexicon.models import Project, Resource, Role
+from lexicon.models import LanguagePair, Reading, Resource, Role
 from lexicon.views.access import ProjectRequest, project_view
 from lexicon.views.paging import page_of
 from lexicon.views.plots import Axis, Plot
@@ -23,12 +23,12 @@ MARK_REACH = 0.08
 """How far an omission's mark reaches to each side of the map, as a share of the plot."""
 
 
-def pairing_context(request: ProjectRequest, resource: Resource) -> dict[str, Any]:
+def pairing_context(request: ProjectRequest, resource: Resource, target: str) -> dict[str, Any]:
     """Nothing if the files do not pair up: the preview says why."""
     if "target" not in resource.files:
         return {}
     try:
-        pairing = pair_documents(resource.path("main"), resource.path("target"), read_options(resource))
+        pairing = pair_documents(resource.path("main"), resource.path("target"), read_options(resource, target))
     except InputError:
         return {}
     return {"pairing": pairing, "page": page_of(request, pairing.pairs)}
@@ -38,8 +38,8 @@ def _in_thousands(characters: float) -> str:
     return f"{characters / 1000:,.0f}k" if characters >= 10_000 else f"{characters:,.0f}"
 
 
-def _plot(project: Project, bitext_map: BitextMap, omissions: list[Passage]) -> Plot:
-    names = {"source": language_name(project.source), "target": language_name(project.target)}
+def _plot(pair: LanguagePair, bitext_map: BitextMap, omissions: list[Passage]) -> Plot:
+    names = {"source": language_name(pair.source), "target": language_name(pair.target)}
     width, height = bitext_map.lengths
     points = np.array(bitext_map.summary()["points"])
     plot = Plot(
@@ -58,31 +58,40 @@ def _plot(project: Project, bitext_map: BitextMap, omissions: list[Passage]) -> 
     return plot
 
 
-def _map_context(resource: Resource, document: Document) -> dict[str, Any]:
-    bitext_map = map_of(resource, document)
+def _map_context(reading: Reading, document: Document) -> dict[str, Any]:
+    bitext_map = map_of(reading, document)
     longest = sorted(bitext_map.omissions, key=lambda passage: passage.start - passage.end)[:OMISSIONS_SHOWN]
     omissions = []
     for side in sorted({passage.side for passage in longest}):
-        text = text_of(resource, document, side)
+        text = text_of(reading, document, side)
         line, counted = 1, 0
         for _, start, end in sorted(passage for passage in longest if passage.side == side):
             line, counted = line + text.count("\n", counted, start), start
             excerpt = text[start : min(end, start + EXCERPT_CHARACTERS + 1)]
             omissions.append({"side": side, "line": line, "length": end - start, "excerpt": excerpt})
-    return {"document": document, "plot": _plot(resource.project, bitext_map, longest), "omissions": omissions}
+    return {"document": document, "plot": _plot(reading.pair, bitext_map, longest), "omissions": omissions}
+
+
+def _reading_of(request: ProjectRequest, resource: Resource) -> Reading:
+    """Documents have one target, which becomes the page's."""
+    reading = resource.readings.get()
+    reading.pair = request.pair = request.project.pair_of(reading)
+    return reading
 
 
 def maps_context(request: ProjectRequest, resource: Resource) -> dict[str, Any]:
     """The pairs, those that went worst first. A lone pair's map is shown at once."""
-    documents = sorted(documents_of(resource), key=lambda document: document.coverage)
+    reading = _reading_of(request, resource)
+    documents = sorted(documents_of(reading), key=lambda document: document.coverage)
     context = {"documents": documents, "page": page_of(request, documents)}
-    return context | _map_context(resource, documents[0]) if len(documents) == 1 else context
+    return context | _map_context(reading, documents[0]) if len(documents) == 1 else context
 
 
 @project_view(Role.ADMIN)
 def document_map(request: ProjectRequest, resource_id: int, number: int) -> HttpResponse:
     resource = get_object_or_404(request.project.resources.ready(), pk=resource_id, kind=Resource.Kind.DOCUMENTS)
-    document = next((each for each in documents_of(resource) if each.number == number and not each.problem), None)
+    reading = _reading_of(request, resource)
+    document = next((each for each in documents_of(reading) if each.number == number and not each.problem), None)
     if not document:
         raise Http404
-    return render(request, "documents/document.html", {"resource": resource, **_map_context(resource, document)})
+    return render(request, "documents/document.html", {"resource": resource, **_map_context(reading, document)})

@@ -1,6 +1,5 @@
 """One resource: before its import, a preview that can be corrected; afterwards, what was read."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django.contrib import messages
@@ -9,27 +8,39 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
-from lexicon.data.resources import corpus_files, correct_resource, create_import, read_options, role_to_import
-from lexicon.formats.preview import preview
+from lexicon.data.resources import (
+    attach,
+    chosen_targets,
+    corpus_files,
+    correct_resource,
+    read_options,
+    report_on,
+    role_to_import,
+)
+from lexicon.formats.preview import preview_by_language
 from lexicon.formats.records import Report
+from lexicon.formats.targets import combined
 from lexicon.jobs.queue import dispatch
 from lexicon.models import Resource, Role
+from lexicon.projects.languages import import_with_languages, other_languages, package_warnings
 from lexicon.views.access import ProjectRequest, project_view, require
 from lexicon.views.documents import maps_context, pairing_context
 from lexicon.views.reading_form import ReadingForm, naming_fields
+from lexicon.views.uploads import received, scratch_folder
 from mlcore.errors import InputError
 
 PREVIEW_ROWS = 2000
 PREVIEW_DOCUMENTS = 10
 
 
-def _look(resource: Resource) -> tuple[Report, str]:
-    report, limit = Report(), PREVIEW_DOCUMENTS if resource.kind == Resource.Kind.DOCUMENTS else PREVIEW_ROWS
+def _look(resource: Resource) -> tuple[dict[str, Report], str]:
+    reports = {target: Report() for target in chosen_targets(resource)}
+    limit = PREVIEW_DOCUMENTS if resource.kind == Resource.Kind.DOCUMENTS else PREVIEW_ROWS
     try:
-        preview(resource.kind, corpus_files(resource), read_options(resource), limit=limit, report=report)
+        preview_by_language(resource.kind, corpus_files(resource), read_options(resource), reports, limit)
     except InputError as error:
-        return report, str(error)
-    return report, ""
+        return reports, str(error)
+    return reports, ""
 
 
 def _submit(request: ProjectRequest, resource: Resource) -> HttpResponse:
@@ -38,18 +49,46 @@ def _submit(request: ProjectRequest, resource: Resource) -> HttpResponse:
     onward = redirect("data", project.slug) if is_admin else redirect("resource", project.slug, resource.pk)
     if resource.job and not resource.job.finished and "import" in request.POST:
         return onward  # the form was sent twice
-    options = form.options()
-    require(request, role_to_import(form.cleaned_data["kind"]))
-    correct_resource(resource, form.cleaned_data["kind"], options, swap="swap" in request.POST)
+    options, kind = form.options(), form.cleaned_data["kind"]
+    require(request, role_to_import(kind))
+    if targets := form.chosen(project):
+        require(request, Role.REVIEWER if set(targets) <= set(project.targets) else Role.ADMIN)
+        options["targets"] = targets
+    correct_resource(resource, kind, options, swap="swap" in request.POST)
+    with scratch_folder() as scratch:
+        for part in ("alignments", "original"):
+            for path in received(request, part, scratch)[:1]:
+                attach(resource, part, path)
     if "import" not in request.POST:
         return redirect("resource", project.slug, resource.pk)
     waiting = project.resources.filter(state=Resource.State.STAGED, job=None).exclude(pk=resource.pk).order_by("pk")
     following = waiting.first()
-    dispatch(create_import(resource, user=request.user, then_build=True))
+    for job in import_with_languages(resource, request.user, declined=form.declined()):
+        dispatch(job)
     if not (following and is_admin):
         return onward
     messages.success(request, f"Importing {resource}. Import or discard this file too, and the build follows.")
     return redirect("resource", project.slug, following.pk)
+
+
+def _preview_context(request: ProjectRequest, resource: Resource) -> dict[str, Any]:
+    reports, problem = _look(resource)
+    whole, is_admin = combined(reports), request.role.includes(Role.ADMIN)
+    form = ReadingForm(initial={"kind": resource.kind, "check_languages": True, **resource.options})
+    form.suit(resource, whole)
+    form.offer_languages(resource, reports, may_add=is_admin)
+    if not is_admin:
+        form.fields["kind"].widget = Select(choices=[(resource.kind, resource.get_kind_display())])
+    failure = (resource.job.error or "The import was cancelled.") if resource.job else ""
+    found = [target for target, report in reports.items() if report.rows] or list(reports)
+    return {
+        "problem": naming_fields(problem),
+        "failure": naming_fields(failure),
+        "report": report_on(reports),
+        "form": form,
+        "warnings": package_warnings(found),
+        "target": found[0],
+    }
 
 
 @project_view(Role.REVIEWER, "GET", "POST")
@@ -61,17 +100,15 @@ def resource_page(request: ProjectRequest, resource_id: int) -> HttpResponse:
     is_importing = resource.job and not resource.job.finished
     if request.htmx and not is_importing:
         return HttpResponseClientRefresh()  # the whole page changes, not only the part that followed the job
-    context: dict[str, Any] = {"resource": resource, "report": resource.report}
+    target = next(iter(resource.rows_by_language or chosen_targets(resource)))
+    context: dict[str, Any] = {"resource": resource, "report": resource.report, "target": target}
     if resource.state == Resource.State.STAGED and not is_importing:
-        report, problem = _look(resource)
-        form = ReadingForm(initial={"kind": resource.kind, "check_languages": True, **resource.options})
-        form.suit(report)
-        if not request.role.includes(Role.ADMIN):
-            form.fields["kind"].widget = Select(choices=[(resource.kind, resource.get_kind_display())])
-        failure = (resource.job.error or "The import was cancelled.") if resource.job else ""
-        context |= {"problem": naming_fields(problem), "failure": naming_fields(failure)}
-        context |= {"report": asdict(report), "form": form}
+        context |= _preview_context(request, resource)
+    elif resource.kind != Resource.Kind.GLOSSARY:
+        context["others"] = other_languages(request.project, resource.report.get("languages", []))
     if resource.kind == Resource.Kind.DOCUMENTS:
         is_ready = resource.state == Resource.State.READY
-        context |= maps_context(request, resource) if is_ready else pairing_context(request, resource)
+        context |= (
+            maps_context(request, resource) if is_ready else pairing_context(request, resource, context["target"])
+        )
     return render(request, "data/resource.html", context)

@@ -2,13 +2,20 @@
 
 from typing import Any
 
+import regex
 from django import forms
 
-from lexicon.formats.records import Report
-from lexicon.models import Resource
+from lexicon.data.resources import chosen_targets
+from lexicon.formats.corpus import FORMATS_WITH_LINES
+from lexicon.formats.language_codes import language_name
+from lexicon.formats.preview import CORPORA
+from lexicon.formats.records import ReadOptions, Report
+from lexicon.formats.targets import Reports, combined, standard_tags, targets_among
+from lexicon.models import Project, Resource
+from lexicon.projects.languages import checked_languages, other_languages
 from mlcore.errors import InputError
 
-DOCUMENT_FIELDS = ("kind", "encoding", "check_languages")
+DOCUMENT_FIELDS = ("kind", "targets", "offered", "encoding", "check_languages")
 AUTOMATIC = ("", "Automatic")
 NO_HEADER = (False, "None: every row is data")
 ENCODINGS = {
@@ -17,19 +24,28 @@ ENCODINGS = {
     "cp1256": "Arabic (1256)", "cp1257": "Baltic (1257)", "mac_roman": "Mac Roman", "cp932": "Japanese (Shift JIS)",
     "euc_jp": "Japanese (EUC-JP)", "gb18030": "Chinese (GB 18030)", "big5": "Chinese (Big5)", "cp949": "Korean (949)",
 }  # fmt: skip
+TOKENIZED = regex.compile(r" [.,。、](?: |$)|[\p{Han}\p{Hiragana}] [\p{Han}\p{Hiragana}]|@-@")
 DELIMITERS = {"\t": "Tab", ",": "Comma", ";": "Semicolon", "|": "Vertical bar"}
 # A reader's remedies name the options of the command line. Here the same options are fields.
 OPTION_FIELDS = {
     "--reverse": "reverse", "--no-language-check": "check_languages", "--encoding utf-16-le": "encoding",
     "--encoding": "encoding", "--delimiter": "delimiter", "--source-code": "source_code",
-    "--target-code": "target_code", "--header-row": "header",
+    "--target-code": "target_code", "--header-row": "header", "--target": "targets",
 }  # fmt: skip
+
+
+class Codes(forms.MultipleChoiceField):
+    def valid_value(self, value: str) -> bool:
+        return value == "" or standard_tags([value]) == [value]
 
 
 class ReadingForm(forms.Form):
     """The fields of `ReadOptions`, and the kind."""
 
     kind = forms.ChoiceField(label="Read as", choices=Resource.Kind.choices)
+    targets = Codes(label="Language of the translations", required=False)
+    offered = Codes(required=False, widget=forms.MultipleHiddenInput)
+    """The languages that had a tick box, ticked or not."""
     encoding = forms.ChoiceField(label="Encoding", required=False, choices=[AUTOMATIC, *ENCODINGS.items()])
     sheet = forms.CharField(required=False, strip=False)
     delimiter = forms.ChoiceField(label="Separator", required=False, choices=[AUTOMATIC, *DELIMITERS.items()])
@@ -51,12 +67,51 @@ class ReadingForm(forms.Form):
         if not self.is_valid():
             raise InputError("Some of those choices are not on offer. Reload the page and choose again.")
         options = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
-        options.pop("kind", None)
+        for name in ("kind", "targets", "offered"):
+            options.pop(name, None)
         if header := options.pop("header", ""):
             options |= {"header_row": int(header)} if header.isdigit() else {"header": header == "True"}
         return options
 
-    def suit(self, report: Report) -> None:
+    def chosen(self, project: Project) -> list[str]:
+        """Empty for all of the project's. One that the preview did not reach may still come later in the file."""
+        chosen, offered = list(filter(None, self.cleaned_data["targets"])), self.cleaned_data["offered"]
+        if offered and not chosen and set(offered) & set(project.targets):
+            raise InputError("Tick at least one language.")
+        unseen = [target for target in project.targets if offered and target not in offered]
+        targets = checked_languages(project.source, chosen + unseen)[1] if chosen else []
+        return [] if set(targets) == set(project.targets) else targets
+
+    def declined(self) -> set[str]:
+        return set(self.cleaned_data["offered"]) - set(self.cleaned_data["targets"])
+
+    def offer_languages(self, resource: Resource, reports: Reports, *, may_add: bool) -> None:
+        """Tick boxes for the languages that the file names, or else a list from which to say what it is in."""
+        project, codes = resource.project, combined(reports).languages
+        held = targets_among(codes, ReadOptions(project.source, ""), project.targets)
+        is_glossary = resource.kind == Resource.Kind.GLOSSARY
+        others = other_languages(project, codes) if may_add and not is_glossary else []
+
+        def choice(code: str) -> tuple[str, str]:
+            return code, language_name(code) + ("" if code in project.targets else " (adds it to the project)")
+
+        field, offered, every = self.fields["targets"], held + others, list(dict.fromkeys([*project.targets, *reports]))
+        if others or (len(held) > 1 and not is_glossary):
+            field.label, field.widget = (
+                "Languages to import",
+                forms.CheckboxSelectMultiple(choices=map(choice, offered)),
+            )
+            self.initial |= {"targets": [code for code in offered if code in reports], "offered": offered}
+            return
+        del self.fields["offered"]
+        if held or len(every) == 1:
+            del self.fields["targets"]
+            return
+        found = [code for code, report in reports.items() if report.rows or len(reports) == 1]
+        field.widget = forms.Select(choices=[("", "Choose"), *map(choice, every)])
+        self.initial["targets"] = found[:1]
+
+    def suit(self, resource: Resource, report: Report) -> None:
         """Offer the file's own sheets, columns and languages, and drop the fields that do not apply to it."""
         if self.initial["kind"] == Resource.Kind.DOCUMENTS:
             self.fields = {name: self.fields[name] for name in DOCUMENT_FIELDS}
@@ -77,16 +132,29 @@ class ReadingForm(forms.Form):
             self.fields[name].widget = forms.Select(choices=[AUTOMATIC, *choices])
             if len(choices) < 2 and self.initial.get(name) is None:
                 del self.fields[name]
-        if self.initial["kind"] not in (Resource.Kind.CORPUS, Resource.Kind.GENERAL_CORPUS):
+        is_tokenized = self.initial.get("tokenized") or resource.attachments or _looks_tokenized(report)
+        if resource.kind not in CORPORA or not is_tokenized:
             del self.fields["tokenized"]
+        # Two files change places by a button, unless links count on their order. A file that names its sides cannot.
+        is_by_button = "target" in resource.files and not resource.attachments and not self.initial.get("tokenized")
+        if (is_by_button or (report.rows and len(report.languages) > 1)) and not self.initial.get("reverse"):
+            del self.fields["reverse"]
+        if len(chosen_targets(resource)) > 1:
+            self.fields.pop("target_column", None)
+            self.fields.pop("target_code", None)
         if report.rows and not columns:
             del self.fields["delimiter"], self.fields["header"]
+
+
+def _looks_tokenized(report: Report) -> bool:
+    texts = (text for pair in report.sample for text in pair)
+    return report.format in FORMATS_WITH_LINES and any(map(TOKENIZED.search, texts))
 
 
 class UnseenReadingForm(ReadingForm):
     """For a file that is read with no preview, so that its sheets and columns cannot be offered."""
 
-    kind = tokenized = source_column = target_column = None  # type: ignore[assignment]
+    kind = targets = offered = tokenized = source_column = target_column = None  # type: ignore[assignment]
 
 
 def naming_fields(problem: str) -> str:

@@ -1,5 +1,8 @@
+import sys
 import threading
 from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from mlcore.errors import InputError
@@ -14,12 +17,24 @@ PARTS_OF_SPEECH = {"NN": "noun", "VV": "verb", "VA": "adjective", "MA": "adverb"
 _lock = threading.Lock()
 
 
+def needs_package() -> str:
+    """With a command for this very installation, since uv and pipx make one that has no pip of its own."""
+    home, python = Path(sys.prefix), f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    if (home / "pipx_metadata.json").exists():
+        command = f"pipx inject {home.name} kiwipiepy"
+    elif find_spec("pip"):
+        command = f"{python} -m pip install kiwipiepy"
+    else:
+        command = f"uv pip install --python {python} kiwipiepy"
+    return f"Korean needs an extra package. Install it with: {command}"
+
+
 @cache
 def _analyser() -> Any:
     try:
         import kiwipiepy
     except ImportError:
-        raise InputError("Korean needs an extra package. Install it with: pip install kiwipiepy") from None
+        raise InputError(needs_package()) from None
     return kiwipiepy.Kiwi(num_workers=1)
 
 

@@ -5,13 +5,19 @@ from importlib.util import find_spec
 from mlcore.languages import Korean, Language
 from mlcore.languages.dictionary import has_dictionary
 from mlcore.languages.inflected import InflectedLanguage
+from mlcore.languages.korean import needs_package
 from mlcore.languages.unspaced import UnspacedLanguage
+
+
+def missing_package(language: Language) -> str:
+    """What to install before the language can be built. Empty if nothing is needed."""
+    return needs_package() if isinstance(language, Korean) and not find_spec("kiwipiepy") else ""
 
 
 def describe_support(language: Language) -> str:
     """A sentence or two. It opens no word list, so it is quick."""
-    if isinstance(language, Korean) and not find_spec("kiwipiepy"):
-        return "Needs an extra package first: pip install kiwipiepy"
+    if missing := missing_package(language):
+        return missing
     if not language.spaced and not isinstance(language, UnspacedLanguage):
         return "Its words cannot be told apart, so import text that has spaces between them."
     if not language.spaced:

@@ -4,9 +4,11 @@ from typing import Annotated
 import typer
 
 from lexicon.data.resources import create_import, remove_resource, stage_resource
+from lexicon.formats.language_codes import language_name
 from lexicon.formats.records import ReadOptions
 from lexicon.models import Resource
 from lexicon.projects.configuration import find_project
+from lexicon.projects.languages import find_pair, other_languages
 from termloom.cli import read_options as read
 from termloom.cli.jobs import run
 from termloom.cli.terminal import Slug, Target, progress_bar, say
@@ -15,11 +17,19 @@ app = typer.Typer()
 group = typer.Typer(no_args_is_help=True)
 app.add_typer(group, name="import", help="Add a file to a project.")
 
+Targets = Annotated[
+    list[str] | None,
+    typer.Option("--target", help="Read only this target. Needed where a project has several and the file names none."),
+]
+
 
 def _import(context: typer.Context) -> None:
     """Import the files that the command names, as the kind of resource that it is named after."""
     project, kind = find_project(context.params["slug"]), Resource.Kind(str(context.info_name))
-    resource = stage_resource(project, kind, read.given_files(context.params), read.given_options(context.params))
+    options = read.given_options(context.params)
+    if targets := context.params.get("targets"):
+        options["targets"] = list(dict.fromkeys(find_pair(project, target).target for target in targets))
+    resource = stage_resource(project, kind, read.given_files(context.params), options)
     job = create_import(resource)
     try:
         run(job)
@@ -30,6 +40,11 @@ def _import(context: typer.Context) -> None:
     resource.refresh_from_db()
     report = resource.report
     say(f"Imported {report['rows']:,} rows from {resource}; skipped {report['skipped']:,}.")
+    if len(project.targets) > 1:
+        for target, rows in resource.rows_by_language.items():
+            say(f"  {language_name(target)}: {rows:,} rows")
+    if kind != Resource.Kind.GLOSSARY and (others := other_languages(project, report["languages"])):
+        say(f"  It also has {', '.join(others[:20])}. To add one: termloom languages {project.slug} --add {others[0]}")
     for reason, count in report["skipped_reasons"].items():
         say(f"  {count:,} skipped: {reason}")
     for line in [*report["skipped_examples"][:5], *report["notes"]]:
@@ -57,6 +72,7 @@ def corpus(
     sheet: read.Sheet = "",
     source_code: read.SourceCode = "",
     target_code: read.TargetCode = "",
+    targets: Targets = None,
     language_check: read.LanguageCheck = True,
     header_row: read.HeaderRow = None,
 ) -> None:
@@ -70,6 +86,7 @@ def phrase_table(
     file: read.File,
     reverse: read.Reverse = False,
     encoding: read.Encoding = "",
+    targets: Targets = None,
     language_check: read.LanguageCheck = True,
 ) -> None:
     """A Moses phrase table."""
@@ -91,6 +108,7 @@ def dictionary(
     sheet: read.Sheet = "",
     source_code: read.SourceCode = "",
     target_code: read.TargetCode = "",
+    targets: Targets = None,
     language_check: read.LanguageCheck = True,
     header_row: read.HeaderRow = None,
 ) -> None:
@@ -104,6 +122,7 @@ def documents(
     file: Annotated[Path, typer.Argument(metavar="SOURCE", help="A document, a folder or a zip archive.")],
     target_file: Annotated[Path, typer.Argument(metavar="TARGET", help="Its translation.")],
     encoding: read.Encoding = "",
+    targets: Targets = None,
     language_check: read.LanguageCheck = True,
 ) -> None:
     """Documents and their translations, not aligned."""

@@ -5,23 +5,29 @@ import typer
 
 from curation.project_languages import change_languages
 from lexicon.data.resources import remove_resource
+from lexicon.formats.language_codes import language_name
 from lexicon.models import Project, Resource
 from lexicon.projects.configuration import change_build_settings, create_project, find_project
 from lexicon.projects.deletion import clear_deleted_projects, delete_project
+from lexicon.projects.languages import package_warnings
 from mlcore.build import BuildSettings
 from mlcore.errors import InputError
 from termloom.cli.jobs import run
-from termloom.cli.terminal import Slug, SourceLanguage, TargetLanguage, print_csv, print_json, say
+from termloom.cli.terminal import Slug, SourceLanguage, print_csv, print_json, say
 
 app = typer.Typer()
 
 Changes = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A build setting.")]
 
 
-def _parsed(changes: list[str] | None) -> dict[str, str]:
+def _direction(project: Project) -> str:
+    return f"{project.source} → {', '.join(project.targets)}"
+
+
+def _parsed(changes: list[str] | None, usage: str = "--set takes NAME=VALUE") -> dict[str, str]:
     for change in changes or ():
         if "=" not in change:
-            raise InputError(f"--set takes NAME=VALUE, not “{change}”.")
+            raise InputError(f"{usage}, not “{change}”.")
     return dict(change.split("=", 1) for change in changes or ())
 
 
@@ -29,14 +35,16 @@ def _parsed(changes: list[str] | None) -> dict[str, str]:
 def create(
     slug: Slug,
     source: SourceLanguage,
-    target: TargetLanguage,
+    targets: Annotated[list[str], typer.Option("--target", help="A target language, such as en. Repeat it for more.")],
     name: Annotated[str, typer.Option(help="The name shown on its pages.")] = "",
     preset: Annotated[str, typer.Option(help="default, or paper for the paper's own bounds.")] = "default",
     changes: Changes = None,
 ) -> None:
     """Create a project."""
-    project = create_project(slug, source, target, name=name, preset=preset, build_settings=_parsed(changes))
-    say(f"Created {project.slug} ({project.source} → {project.target}). Next: termloom import corpus {slug} FILE")
+    project = create_project(slug, source, *targets, name=name, preset=preset, build_settings=_parsed(changes))
+    say(f"Created {project.slug} ({_direction(project)}). Next: termloom import corpus {slug} FILE")
+    for warning in package_warnings([project.source, *project.targets]):
+        say(warning)
 
 
 @app.command()
@@ -52,15 +60,32 @@ def configure(
 
 
 @app.command()
-def languages(slug: Slug, source: SourceLanguage, target: TargetLanguage) -> None:
-    """Correct a project's languages, while nothing is judged or edited. Its files are imported again."""
+def languages(
+    slug: Slug,
+    source: Annotated[str, typer.Option(help="The right source language.")] = "",
+    target: Annotated[str, typer.Option(help="The right target language, in a project that has one.")] = "",
+    add: Annotated[list[str] | None, typer.Option(help="A target language to add, or to bring back.")] = None,
+    retire: Annotated[list[str] | None, typer.Option(help="A target language to retire. Its work is kept.")] = None,
+    correct: Annotated[list[str] | None, typer.Option(metavar="WRONG=RIGHT", help="A language to correct.")] = None,
+) -> None:
+    """List a project's languages, or change them. The files that a change concerns are read again."""
     project = find_project(slug)
-    for job in change_languages(project, source, target):
+    if not (source or target or add or retire or correct):
+        roles = {project.source: "source"} | {
+            p.target: "retired" if p.retired_at else "target" for p in project.all_pairs()
+        }
+        print_csv(["language", "name", "role"], ((code, language_name(code), role) for code, role in roles.items()))
+        return
+    corrections = _parsed(correct, "--correct takes WRONG=RIGHT")
+    jobs = change_languages(project, source, target, correct=corrections, add=add or (), retire=retire or ())
+    for job in jobs:
         try:
             say(f"Imported {run(job)['rows']:,} rows from {job.subject}.")
         except InputError as error:
             say(f"Left out: {error}")
-    say(f"{slug} is {project.source} → {project.target}. Next: termloom build {slug}")
+    say(f"{slug} is {_direction(project)}." + (f" Next: termloom build {slug}" if jobs else ""))
+    for warning in package_warnings([project.source, *project.targets]):
+        say(warning)
 
 
 @app.command()
@@ -82,18 +107,18 @@ def delete(
 @app.command()
 def projects() -> None:
     """List the projects."""
-    columns = ["slug", "name", "source", "target"]
-    print_csv(columns, Project.objects.order_by("slug").values_list(*columns))
+    rows = ((each.slug, each.name, each.source, " ".join(each.targets)) for each in Project.objects.order_by("slug"))
+    print_csv(["slug", "name", "source", "target"], rows)
 
 
 @app.command()
 def resources(slug: Slug) -> None:
     """List what has been imported into a project."""
-    rows = find_project(slug).resources.ready()
-    print_csv(
-        ["id", "kind", "name", "rows", "attached"],
-        ([r.pk, r.kind, str(r), r.report.get("rows"), " + ".join(name for _, name in r.attachments)] for r in rows),
-    )
+    rows = []
+    for each in find_project(slug).resources.ready():
+        attached = " + ".join(name for _, name in each.attachments)
+        rows.append([each.pk, each.kind, str(each), each.report.get("rows"), attached, " ".join(each.rows_by_language)])
+    print_csv(["id", "kind", "name", "rows", "attached", "languages"], rows)
 
 
 @app.command()

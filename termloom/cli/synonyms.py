@@ -11,26 +11,13 @@ from lexicon.data.builds import require_build
 from lexicon.formats.records import ReadOptions
 from lexicon.formats.tables.judgments import JudgmentTable, read_judgments
 from lexicon.jobs.queue import create_job
-from lexicon.projects.configuration import find_project
 from mlcore.synonyms.walk import walk
-from termloom.cli.jobs import Queue, find_built_pair, run
+from termloom.cli.jobs import find_built_pair, run
 from termloom.cli.terminal import AsJson, Slug, Target, print_csv, print_json, progress_bar, say
 
 app = typer.Typer()
 
 JudgmentsFile = Annotated[Path, typer.Argument(help="A CSV of seed_source, seed_target, source, target, synonym.")]
-
-
-@app.command()
-def build(slug: Slug, queue: Queue = False) -> None:
-    """Align if need be, build the term graph, rank the terms and propose candidate sets."""
-    result = run(create_job(find_project(slug).pair(), "build"), queue=queue)
-    say(
-        f"Built {result['term_pairs']:,} term pairs from {result['segments']:,} segments, "
-        f"and proposed {result['proposals']:,} sets."
-    )
-    for note in result["notes"]:
-        say(f"  {note}")
 
 
 @app.command()

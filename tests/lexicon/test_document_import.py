@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from lexicon.data import documents
 from lexicon.data.document_maps import documents_of, mapped_texts
-from lexicon.data.dropped_files import sort_dropped
+from lexicon.data.dropped_files import by_kind, sort_dropped
 from lexicon.data.resources import stage_resource
 from mlcore.corpus.segments import read_segments
 from mlcore.errors import InputError
@@ -29,22 +29,22 @@ def test_documents_become_segments_without_their_omissions(empty_project, tmp_pa
     resource = import_documents(
         empty_project, *write_documents(tmp_path / "a.fr.txt", tmp_path / "a.en.txt", with_omission=True)
     )
-    segments = list(read_segments(resource.table))
+    segments = list(read_segments(resource.readings.get().table))
     printers = [segment for segment in segments if "imprimante" in segment.source]
     assert sum(segment.source.count("imprimante") for segment in printers) >= 30
     assert all("printer" in segment.target and "\n" not in segment.source for segment in printers)
     assert not any("oiseaux" in segment.source for segment in segments)
-    assert resource.report["rows"] == len(segments) == documents_of(resource)[0].segments
+    assert resource.report["rows"] == len(segments) == documents_of(resource.readings.get())[0].segments
 
 
 @pytest.mark.parametrize("together", [10**9, 1])
 def test_a_bad_pair_among_many_is_reported_and_skipped(empty_project, folders, monkeypatch, together):
     monkeypatch.setattr(documents, "CHARACTERS_MAPPED_TOGETHER", together)
     resource = import_documents(empty_project, *folders)
-    assert {segment.file for segment in read_segments(resource.table)} == {"one.txt", "two.txt"}
+    assert {segment.file for segment in read_segments(resource.readings.get().table)} == {"one.txt", "two.txt"}
     assert resource.report["skipped"] == 2
     assert any(note.startswith("stub.txt") and "unequal" in note for note in resource.report["notes"])
-    assert [text.source_text for text in mapped_texts(resource)] == [
+    assert [text.source_text for text in mapped_texts(resource.readings.get())] == [
         (folders[0] / name).read_text("utf-8") for name in ("one.txt", "two.txt")
     ]
 
@@ -65,7 +65,7 @@ def test_the_pairing_is_shown_before_the_import(empty_project, admin, folders):
 
 def test_each_map_is_plotted_with_its_omissions(empty_project, admin, folders):
     resource, client = import_documents(empty_project, *folders), client_of(admin)
-    numbers = {document.name: document.number for document in documents_of(resource)}
+    numbers = {document.name: document.number for document in documents_of(resource.readings.get())}
     pages = {
         name: client.get(reverse("document-map", args=["sample", resource.pk, number]))
         for name, number in numbers.items()
@@ -83,6 +83,6 @@ def test_two_gzipped_texts_are_taken_for_documents(empty_project, tmp_path):
     for path in write_documents(tmp_path / "a.fr.txt", tmp_path / "a.en.txt"):
         packed.append(path.with_suffix(".txt.gz"))
         packed[-1].write_bytes(gzip.compress(path.read_bytes()))
-    assert sort_dropped(empty_project, packed[::-1], tmp_path) == [
+    assert sort_dropped(empty_project, by_kind(packed[::-1], tmp_path), tmp_path) == [
         ("documents", {"main": packed[0], "target": packed[1]})
     ]

@@ -6,7 +6,7 @@ from django.utils import timezone
 from curation.models import CandidateSet, Item, Judgment
 from lexicon.data.builds import RETIREMENT_DELAY, clear_old_builds, close_build, open_build
 from lexicon.data.resources import remove_resource
-from lexicon.data.status import data_status
+from lexicon.data.status import build_states, data_status
 from lexicon.jobs.queue import cancel_job, create_job
 from lexicon.jobs.running import follow_job
 from lexicon.models import Build, Concept, ConceptPair
@@ -77,7 +77,7 @@ def test_a_page_has_an_outdated_build_made_again_and_nobody_loses_work(project, 
     assert project.current_build != old and not open_build(project.pair()).is_outdated
     assert peoples_work() == before
     assert project.terms.get(text="dossier").key == "dossier"
-    assert data_status(project) is None
+    assert data_status(project, build_states(project)) is None
     project.pair().builds.update(finished_at=timezone.now() - 2 * RETIREMENT_DELAY)
     clear_old_builds()
     assert old.folder.exists(), "requests may still be reading it"
@@ -98,7 +98,7 @@ def test_a_command_waits_for_the_new_build_even_if_a_page_gave_it_up(project, ca
 
 def test_an_outdated_build_that_cannot_be_made_again_goes_on_serving(project, capsys):
     outdate(project)
-    project.resources.get().table.unlink()
+    project.pair().readings.get().table.unlink()
     printed = candidates(capsys)
     assert "dossier,folder" in printed.out and "old build stays in use" in printed.err
     assert not candidates(capsys).err
@@ -111,7 +111,7 @@ def test_a_build_that_another_version_began_starts_afresh_and_outranks_a_renewal
     begun = Build.objects.create(pair=project.pair(), inputs=outdate(project).inputs)
     open_build(project.pair())
     core.prepare_build(
-        begun.folder, core.BuildPlan("fr", "en", corpora=[core.CorpusInput(1, project.resources.get().table)])
+        begun.folder, core.BuildPlan("fr", "en", corpora=[core.CorpusInput(1, project.pair().readings.get().table)])
     )
     set_format(begun.folder / "work" / "plan.json", 1)
     with pytest.raises(InputError, match="another version"):

@@ -49,7 +49,7 @@ def pair_documents(source: Path, target: Path, options: ReadOptions) -> Pairing:
 def read_documents(source: Path, target: Path, options: ReadOptions, report: Report) -> Iterator[tuple[str, str, str]]:
     """Each pair's name, source text and target text. Among several, a pair with no readable text is skipped."""
     report.format = "documents"
-    check = LanguageCheck(f"{source.name} and {target.name}", options)
+    check = LanguageCheck(f"{source.name} and {target.name}", options, two_files=True)
     causes = []
     with ExitStack() as stack:
         pairing, sources, targets = _open(source, target, options, stack)

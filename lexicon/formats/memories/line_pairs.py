@@ -22,7 +22,7 @@ def read_parallel_files(first: InputFile, second: InputFile, options: ReadOption
         report.note(f"{second.name} was read as {encodings[1]}.")
     pairs = in_step(read_lines(first, encodings[0]), read_lines(second, encodings[1]), first.name, second.name)
     segments = (Segment(left, right, first.name, str(line)) for line, (left, right) in enumerate(pairs, 1))
-    return _oriented(segments, f"{first.name} and {second.name}", options)
+    return _oriented(segments, f"{first.name} and {second.name}", options, two_files=True)
 
 
 def read_fast_align(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Segment]:
@@ -66,7 +66,9 @@ def _up_to_last_text(items: Iterable[str | Segment]) -> int:
     return max((count for count, text in enumerate(texts, 1) if text.strip()), default=0)
 
 
-def _oriented(segments: Iterator[Segment], name: str, options: ReadOptions) -> Iterator[Segment]:
+def _oriented(
+    segments: Iterator[Segment], name: str, options: ReadOptions, *, two_files: bool = False
+) -> Iterator[Segment]:
     if options.reverse:
         segments = (Segment(row.target, row.source, row.file, row.unit) for row in segments)
-    return check_languages(segments, name, options)
+    return check_languages(segments, name, options, two_files=two_files)

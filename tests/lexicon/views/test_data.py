@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from lexicon.data.builds import make_build
-from lexicon.data.status import data_status
+from lexicon.data.status import build_states, data_status
 from lexicon.jobs.queue import cancel_job, create_job
 from lexicon.jobs.running import JobStopped, run_job
 from lexicon.models import Resource
@@ -75,7 +75,7 @@ def test_a_failed_import_leaves_nothing_and_says_why(client, empty_project):
     run_job(empty_project.jobs.get().pk)
     assert "empty.tsv" in empty_project.jobs.get(state="failed").error
     assert not empty_project.resources.ready().exists()
-    assert not resource.table.exists()
+    assert not list(resource.folder.rglob("table*"))
 
 
 def test_removing_a_resource_deletes_its_files(client):
@@ -136,7 +136,7 @@ def test_a_build_follows_when_the_last_import_does_not_succeed(client, empty_pro
     following = empty_project.jobs.unfinished().get()
     assert following.kind == "build"
     cancel_job(following)
-    status = data_status(empty_project)
+    status = data_status(empty_project, build_states(empty_project))
     assert status.is_fault and "words.tsv" in status.text and ending in status.text
 
 
@@ -157,13 +157,13 @@ def test_a_build_that_was_cancelled_late_says_so(client, project, monkeypatch):
         cancel_job(job)
         raise JobStopped
 
-    assert data_status(project) is None
+    assert data_status(project, build_states(project)) is None
     with monkeypatch.context() as late:
         late.setattr("curation.synonyms.building.run_build", cancelled_once_in_use)
         run_job(create_job(project.pair(), "build").pk)
     assert "incomplete" in client.get(reverse("data", args=["sample"])).text
     build(project)
-    assert data_status(project) is None
+    assert data_status(project, build_states(project)) is None
 
 
 def test_the_header_row_can_be_pointed_at(client):

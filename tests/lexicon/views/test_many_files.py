@@ -17,9 +17,9 @@ def test_a_folder_of_small_files_is_one_resource_whose_lines_know_their_files(em
     assert page.context["report"]["rows"] == 120
     resource = empty_project.resources.get()
     follow_job(create_import(resource))
-    origins = {segment[:2]: segment.file for segment in read_segments(resource.table)}
+    origins = {segment[:2]: segment.file for segment in read_segments(resource.readings.get().table)}
     assert sorted(origins) == sorted(pairs)
-    assert origins[pairs[7]] == "120 files.zip/é7.tsv"
+    assert origins[pairs[7]] == "é0.tsv and 119 more.zip/é7.tsv"
 
 
 def test_an_upload_waits_on_disk_without_being_held_open(rf):

@@ -27,7 +27,7 @@ def test_a_form_sent_twice_makes_one_project(owner):
 def test_one_language_cannot_be_both_sides_but_its_varieties_can(db):
     with pytest.raises(InputError, match="both English"):
         create_project("same", "English", "EN")
-    assert create_project("varieties", "en-GB", "en_US").target == "en-US"
+    assert create_project("varieties", "en-GB", "en_US").targets == ["en-US"]
 
 
 @pytest.mark.django_db(transaction=True)
@@ -35,7 +35,7 @@ def test_one_slug_created_at_once_gives_one_project_and_no_crash(owner):
     start, outcomes = threading.Barrier(4), []
 
     def create():
-        for step in (lambda: create_project("once", "de", "en"), lambda: project_named("Twice", "de", "en", owner)):
+        for step in (lambda: create_project("once", "de", "en"), lambda: project_named("Twice", "de", ["en"], owner)):
             start.wait(20)
             try:
                 outcomes.append(bool(step()))

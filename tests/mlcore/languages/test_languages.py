@@ -1,3 +1,4 @@
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -135,7 +136,7 @@ def test_japanese_takes_long_lines_from_many_threads():
 def test_korean_without_its_extra_names_the_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "kiwipiepy", None)
     korean._analyser.cache_clear()
-    with pytest.raises(InputError, match="pip install kiwipiepy"):
+    with pytest.raises(InputError, match=f"{re.escape(sys.executable)}.* kiwipiepy"):
         tokens("ko", "환경 변수를")
 
 

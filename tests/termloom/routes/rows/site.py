@@ -6,6 +6,7 @@ ROWS = [
     Row("language-hint", SIGNED_IN),
     Row("projects", SIGNED_IN),
     Row("projects", OWNER, "POST 200"),
+    Row("project-from-files", OWNER, "POST 302"),
     Row("sign-in", ANYONE, "GET 200, POST 200, PUT 200"),
     Row("sign-in-link", ANYONE, "GET 302", (lambda world: issue_link("sign-in", user=world.colleague),)),
     Row("sign-out", ANYONE, "POST 302"),

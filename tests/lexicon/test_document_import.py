@@ -84,5 +84,5 @@ def test_two_gzipped_texts_are_taken_for_documents(empty_project, tmp_path):
         packed.append(path.with_suffix(".txt.gz"))
         packed[-1].write_bytes(gzip.compress(path.read_bytes()))
     assert sort_dropped(empty_project, by_kind(packed[::-1], tmp_path), tmp_path) == [
-        ("documents", {"main": packed[0], "target": packed[1]})
+        ("documents", {"main": packed[0], "target": packed[1]}, "")
     ]

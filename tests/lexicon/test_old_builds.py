@@ -25,9 +25,11 @@ def add_build(project, *, finished):
 def test_other_builds_are_cleared_once_the_current_one_has_served_a_while(project, monkeypatch):
     # A resumed build can become current after one that was begun later.
     superseded, resumable = add_build(project, finished=True), add_build(project, finished=False)
+    made = project.pair().current_build.finished_at
+    monkeypatch.setattr(timezone, "now", lambda: made + RETIREMENT_DELAY / 2)
     clear_old_builds()
     assert superseded.folder.exists()
-    project.pair().builds.filter(pk=project.current_build_id).update(finished_at=timezone.now() - 2 * RETIREMENT_DELAY)
+    monkeypatch.setattr(timezone, "now", lambda: made + RETIREMENT_DELAY * 2)
     building = create_job(project.pair(), "build")
     clear_old_builds()
     assert superseded.folder.exists()
@@ -37,7 +39,7 @@ def test_other_builds_are_cleared_once_the_current_one_has_served_a_while(projec
         clear_old_builds()
     assert superseded in project.pair().builds.all()
     clear_old_builds()
-    assert set(project.pair().builds.all()) == {project.current_build, resumable}
+    assert set(project.pair().builds.all()) == {project.pair().current_build, resumable}
     assert not superseded.folder.exists() and open_build(project.pair()).graph.pair("dossier", "folder")
 
 

@@ -158,10 +158,3 @@ def replay_rows(pair: LanguagePair, rows: Sequence[JudgmentRow], progress: Progr
         for row, index in placed:
             found[row.line] = Replayed(row.line in asked, index in accepted or index == scores.seed, row.line in shown)
     return [found[row.line] for row in rows]
-
-
-def simulate_rows(
-    pair: LanguagePair, rows: Sequence[JudgmentRow], progress: Progress = silent
-) -> list[tuple[bool, bool]]:
-    """For each row, whether guided review asks about it and whether it ends up accepted."""
-    return [(row.asked, row.accepted) for row in replay_rows(pair, rows, progress)]

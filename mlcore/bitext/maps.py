@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from mlcore.bitext.arrays import Floats, Ints, evenly
+from mlcore.bitext.arrays import Ints, evenly
 from mlcore.errors import InputError
 from mlcore.records import Side
 
@@ -57,11 +57,6 @@ class BitextMap:
         if self.lengths != (len(source_text), len(target_text)):
             raise InputError("The documents have changed since they were mapped. Import them again.")
 
-    def interpolate(self, source_offsets: Ints | Floats) -> Floats:
-        """The target offsets for these source offsets."""
-        corners = enclose_crossings(self.points)
-        return np.interp(source_offsets, corners[:, 0], corners[:, 1])
-
     def summary(self, max_points: int = 400) -> dict[str, Any]:
         """What a plot needs, as JSON values. Points are evenly spread along the map, so its corners survive."""
         travelled = np.r_[0, np.cumsum(np.abs(np.diff(self.points, axis=0)).sum(axis=1))]
@@ -89,13 +84,3 @@ class BitextMap:
                 return cls(stored["points"], stored["blocks"], stored["copies"], stored["gaps"])
         except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
             raise InputError(f"{Path(path).name} is not a bitext map. Import the documents again.") from error
-
-
-def enclose_crossings(points: Ints) -> Ints:
-    """Replace each run of crossing points by two corners of its minimum enclosing rectangle (MER)."""
-    x, y = points.T
-    highest, lowest = np.maximum.accumulate(y), np.minimum.accumulate(y[::-1])[::-1]
-    lasts = np.flatnonzero(np.r_[highest[:-1] <= lowest[1:], True])
-    firsts = np.r_[0, lasts[:-1] + 1]
-    corners = np.column_stack([x[firsts], lowest[firsts], x[lasts], highest[lasts]]).reshape(-1, 2)
-    return corners[np.r_[True, np.diff(corners, axis=0).any(axis=1)]]

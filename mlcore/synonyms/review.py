@@ -21,6 +21,7 @@ FEW_LEFT = 1.0
 """...and fewer than this many are expected in all that is left..."""
 HOPELESS = 0.01
 """...or they are spread so thin that no question is expected to find even this many."""
+OWN_FORM = 0.8
 LEAST_AUDIT_WEIGHT = 0.02
 
 
@@ -37,13 +38,6 @@ class Question(NamedTuple):
     reason: str
     sampling_probability: float | None = None
     """For an audit, the chance that the draw fell on this member."""
-
-
-class Outcome(NamedTuple):
-    asked: set[int]
-    """The member that each question showed first."""
-    accepted: set[int]
-    """Confirmed and inferred members, without the seed."""
 
 
 class Transcript(NamedTuple):
@@ -111,7 +105,9 @@ class Review:
         if self.procedure == "paper":
             return self._open & (self.scores.best_tie(self.yes) >= self._neighbour_bound)
         bound = max(self.precision, float(np.interp(self.precision, PRECISIONS, self.scores.policy.inference_bounds)))
-        return self._open & ~self._split & (self.probability >= bound)
+        # The seed's own inflections and spellings are no question, unless the model doubts them.
+        is_own = (self.scores.groups == self.scores.groups[self.scores.seed]) & (self.procedure == "guided")
+        return self._open & ~self._split & (self.probability >= np.where(is_own, OWN_FORM, bound))
 
     def inferred(self) -> dict[int, int]:
         """Each unjudged member that is taken for a synonym, with the confirmed member that brought it in."""
@@ -194,9 +190,3 @@ def transcribe(scores: SetScores, answer: Callable[[int], bool], **policy: Any) 
         questions.append(question.members)
         answers |= dict.fromkeys(question.members, bool(answer(question.members[0])))
     return Transcript(questions, {member for member, yes in answers.items() if yes} | set(review.inferred()))
-
-
-def simulate(scores: SetScores, answer: Callable[[int], bool], **policy: Any) -> Outcome:
-    """The same review, with each question known by the member that it showed first."""
-    questions, accepted = transcribe(scores, answer, **policy)
-    return Outcome({members[0] for members in questions}, accepted)

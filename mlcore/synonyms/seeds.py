@@ -109,7 +109,17 @@ def _start(terms: TermCandidates, term: str, number: int | None) -> str:
 
 
 def walk_from_seed(terms: TermCandidates, source: str) -> list[Candidate]:
-    return walk(terms.build, _start(terms, source, terms.find(source)))
+    """With the term's main translations too: a long one that was seen once or twice may be no edge of the graph."""
+    build, number = terms.build, terms.find(source)
+    walked = walk(build, _start(terms, source, number))
+    if number is None or not build.settings.term_shaped:
+        return walked
+    entry, reached = terms.entry(number), {build.target.entry_key(member.target) for member in walked}
+    main = [each for each in entry.translations if each.share >= SAME_CONCEPT_SHARE and each.count]
+    # A translation is the proposal, or was seen again, before it is trusted.
+    trusted = [each for each in main if each.text == entry.target or each.count > 1]
+    lacking = [each for each in trusted if build.target.entry_key(each.text) not in reached]
+    return [*walked, *(Candidate(entry.source, each.text, 1, each.count, each.share, each.share) for each in lacking)]
 
 
 def best_seed(build: Build, term: str, side: Side = "source") -> Candidate | None:

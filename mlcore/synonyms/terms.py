@@ -88,6 +88,7 @@ class TermFacts:
         self.key = remember(self.language.key)
         other: Language = getattr(evidence, SIDES[1 - self.row])
         self.variant = remember(_variant_key(self.language, other))
+        self._has_stems = self.language.spaced and not other.spaced
         self.other_variant = remember(_variant_key(other, self.language))
         self.base = remember(self.language.base_form)
         self.entry = remember(self.language.entry_key)
@@ -109,7 +110,9 @@ class TermFacts:
 
     def ending(self, key: str) -> str:
         """Equal for variants that are inflections, and seldom for those derived from one stem: handler, handling."""
-        return self.base(self.form(key).words[-1])[-ENDING_LETTERS:] if self.language.spaced else ""
+        if not self._has_stems:
+            return ""
+        return self.base(self.entry(self.form(key).words[-1]) or key)[-ENDING_LETTERS:]
 
     def _commonness(self, key: str) -> float:
         """Of the term's rarest word in the general language, in powers of ten above the domain's own words."""

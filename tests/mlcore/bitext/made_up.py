@@ -54,7 +54,8 @@ class Bitext:
         return map_bitext(*self.texts, *LANGUAGES, **options)
 
     def share_right(self, bitext_map):
-        return np.mean(np.abs(bitext_map.interpolate(self.gold[:, 0] + 0.01) - self.gold[:, 1]) <= 15)
+        corners = bitext_map.points[np.argsort(bitext_map.points[:, 0], kind="stable")]
+        return np.mean(np.abs(np.interp(self.gold[:, 0] + 0.01, *corners.T) - self.gold[:, 1]) <= 15)
 
 
 def without(pairs, side, first, last):

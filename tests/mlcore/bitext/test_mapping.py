@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from mlcore.bitext import BitextMap, cut_segments, map_bitext, map_documents
-from mlcore.bitext.maps import enclose_crossings
 from mlcore.errors import InputError
 from mlcore.languages import get_language
 from tests.mlcore.bitext.made_up import LANGUAGES, UNLIKE_TRANSLATION, Bitext, sentences, without
@@ -155,8 +154,3 @@ def test_a_map_survives_saving_and_its_plot_keeps_the_corners(tmp_path):
     (tmp_path / "map").write_text("not a map")
     with pytest.raises(InputError, match="not a bitext map"):
         BitextMap.load(tmp_path / "map")
-
-
-def test_crossing_points_become_the_corners_of_their_rectangle():
-    points = np.array([(0, 0), (2, 7), (4, 3), (5, 5), (9, 9)])
-    assert enclose_crossings(points).tolist() == [[0, 0], [2, 3], [5, 7], [9, 9]]

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from mlcore.synonyms.model import starter_model
-from mlcore.synonyms.review import Review, simulate, transcribe
+from mlcore.synonyms.review import Review, transcribe
 from mlcore.synonyms.scoring import score_set
 from tests.mlcore.synonyms.made_up import EVIDENCE, given_scores, judged_set, scored
 
@@ -138,7 +138,7 @@ def test_a_simulation_sees_an_answer_only_by_asking_and_respects_it(seed, proced
         assert member not in given
         return given.setdefault(member, generator.random() < 0.5)
 
-    outcome = simulate(scores, answer, procedure=procedure)
-    assert outcome.asked == set(given)
-    assert scores.seed not in outcome.asked | outcome.accepted
+    outcome = transcribe(scores, answer, procedure=procedure)
+    assert [members[0] for members in outcome.questions] == list(given)
+    assert scores.seed not in set(given) | outcome.accepted
     assert all((member in outcome.accepted) == yes for member, yes in given.items())

@@ -1,5 +1,11 @@
+import pytest
+
 from mlcore.build import PRESETS
+from mlcore.records import Candidate
+from mlcore.synonyms.model import starter_model
+from mlcore.synonyms.promise import best_chance
 from mlcore.synonyms.seeds import best_seed, propose_seeds, walk_from_seed
+from mlcore.synonyms.sets import CandidateSet, Evidence
 from mlcore.synonyms.walk import walk
 from mlcore.terms import candidates_of
 from tests.mlcore.build.samples import build_from, counted, linked
@@ -81,3 +87,27 @@ def test_a_typed_term_gets_its_main_translation_in_the_singular(tmp_path):
     assert best_seed(build, "ディレクトリ").target == "directory"
     assert best_seed(build, "Directories", "target").source == "ディレクトリ"
     assert best_seed(build, "フォルダ") is None
+
+
+def chance(tmp_path, counts):
+    build = build_from(tmp_path, counted(counts), source="de")
+    members = [Candidate(*pair, 1, count) for pair, count in counts.items()]
+    return best_chance(starter_model(), CandidateSet(members, 0), Evidence(build.source, build.target, build))
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [
+        {("Meningeom", "meningioma"): 3, ("Meningeome", "meningiomas"): 4, ("Meningeomen", "meningioma"): 2},
+        {("extreme Hämodilution", "extreme hemodilution"): 2, ("extremen Hämodilution", "extreme hemodilution"): 2},
+        {("Keratinozyt", "keratinocyte"): 3, ("Keratinozyten handeln", "keratinocytes"): 1},
+    ],
+)
+def test_inflections_of_a_word_that_no_dictionary_has_are_no_question(tmp_path, counts):
+    assert chance(tmp_path, counts) == 0
+
+
+def test_a_main_translation_that_is_no_edge_of_the_graph_joins_the_set(tmp_path):
+    build = build_from(tmp_path, counted({("dossier", "folder"): 9, ("dossier", "directory"): 4}), min_frequency=5)
+    assert [member.target for member in walk(build, "dossier")] == ["folder"]
+    assert [member.target for member in walk_from_seed(candidates_of(build), "dossier")] == ["folder", "directory"]

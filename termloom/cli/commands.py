@@ -34,6 +34,8 @@ SECTIONS = {
     },
     "Terms and the term base": {
         "terms": Command("terms", "Print the term candidates, best first."),
+        "suggest": Command("translations", "Print the memory's translations for the term base's gaps."),
+        "prepare": Command("texts", "Print the terms of a text that is still to be translated."),
         "export": Command("termbase", "Write the term base for another tool."),
         "snapshot": Command("termbase", "Make, list and compare releases of the term base."),
         "check": Command("consistency", "Check translations against the term base."),

@@ -48,7 +48,7 @@ class FinnishGrammar(Grammar):
         if plural:
             return words if written.endswith(PLURAL) else None
         first, hyphen, last = written.rpartition("-")
-        lemma = last if words[head].isupper() else self.known_lemma(last) or self._in_text(last, usage)
+        lemma = last if words[head].isupper() else self.known_lemma(last)
         if not lemma or self.word_class(last) == "verb" or (self.is_coordinated(words) and lemma != last):
             return None
         cited, is_beside_head = [first + hyphen + lemma], True
@@ -67,11 +67,6 @@ class FinnishGrammar(Grammar):
         """Whether a word is a noun or a name that is the same in every case of the head."""
         is_plain = self._is_genitive(modifier) or self.headword(modifier) == modifier or not modifier.isalpha()
         return is_plain and not modifier.endswith(PASSIVE_GENITIVES)
-
-    def _in_text(self, word: str, usage: Usage | None) -> str | None:
-        """Of a word that the dictionary lacks, the shortest form in use."""
-        forms = (word[:end] for end in range(len(self.language.stem(word)), len(word) + 1))
-        return next((form for form in forms if len(form) > 3 and self.is_attested(form, usage)), None)
 
     def find_word_class(self, word: str) -> str:
         if word not in self.language.function_words and self._adjective(word):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import cached_property
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
 
 from mlcore.languages.grammar.base import AS_HEAD, SHORTEST_PART, SHORTEST_STEM, SURE_PART, Grammar, Phrase
 from mlcore.languages.keys import unaccented
@@ -36,15 +36,13 @@ class GermanicGrammar(Grammar):
 
     def singular(self, word: str, usage: Usage | None) -> str:
         last = word.rpartition("-")[2]
-        if not word.endswith(self.row.plural_endings or ""):
+        if not word.endswith(self.row.plural_endings or "") or last in self.row.invariable:
             return word
-        if self.known_lemma(last) or last in self.row.invariable:
-            return self.headword(word)
-        # Of an unknown word, the shortest form in use is the singular.
-        stem = self.headword(word)
-        forms = (word[:end] for end in range(len(stem), len(word)))
-        in_use = (form for form in forms if (usage and usage.count(form)) or self.language.frequency(form))
-        return next(in_use, word)
+        return self.headword(word) if self.known_lemma(last) else self._shortest_in_text(word, usage)
+
+    def _shortest_in_text(self, word: str, usage: Usage | None) -> str:
+        """The text knows its own words best."""
+        return next((stem for stem in self.stems(word) if usage and usage.count(stem)), word)
 
     def gender(self, noun: str, usage: Usage | None) -> str:
         """One letter, or nothing if neither the noun's articles in the text nor the row's list tell."""
@@ -157,12 +155,8 @@ class GermanGrammar(GermanicGrammar):
             return word
         if lemma := self.nominal_lemma(last):
             return first + hyphen + lemma
-        # The text knows its own words best. Of an unknown one, the shortest form in use is the singular.
-        forms = [last[:end] for end in range(len(self._stripped(last)), len(last)) if last[end:] in self.inflections]
-        if in_text := next((form for form in forms if usage and usage.count(form)), None):
-            return first + hyphen + (self.known_lemma(in_text) or in_text)
-        genitives = (form for form in forms if last.endswith("s") and self.genders.get(form) in ("m", "n"))
-        return first + hyphen + (self.known_lemma(last) or next(chain(self._in_use(forms), genitives), last))
+        shortest = self._shortest_in_text(last, usage)
+        return first + hyphen + (self.known_lemma(shortest) or shortest)
 
     def lemmas(self, word: str) -> set[str]:
         first, hyphen, last = word.rpartition("-")

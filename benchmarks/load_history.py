@@ -93,7 +93,7 @@ class History:
             figures = {"frequency": frequency, "rank": rank, "step": min(rank, 2), "verdict": verdict}
             add(Item, id=item_id, source_id=source, target_id=target, **in_set, **figures)
             confirmed += [members[rank]] if rank and verdict == "yes" else []
-        state = {"state": "active", "usefulness": usefulness, "created_at": self.time}
+        state = {"state": "active", "is_full": True, "usefulness": usefulness, "created_at": self.time}
         add(CandidateSet, id=set_id, seed_id=seed_id, concept_id=self._publish(set_id, confirmed), **own, **state)
         for judge in judges:
             add(Assignment, candidate_set_id=set_id, user_id=judge, touched_at=self.time, finished_at=self.time)

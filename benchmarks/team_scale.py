@@ -17,7 +17,7 @@ from django.test import Client
 from django.urls import reverse
 
 from curation.models import Item
-from curation.synonyms.handing_out import next_assignment
+from curation.synonyms.handing_out import next_turn
 from curation.teams.agreement import project_agreement
 from lexicon.models import Project, Role, User
 
@@ -48,7 +48,7 @@ def visitor(project: Project, user: User) -> Callable[..., Callable[[], object]]
 
 
 def judge_a_set(project: Project, user: User, title: str) -> None:
-    visit, assignment = visitor(project, user), next_assignment(project.pair(), user)
+    visit, assignment = visitor(project, user), next_turn(project.pair(), user).assignment
     visit("review-set", assignment.candidate_set_id)()
 
     def answer() -> None:
@@ -67,7 +67,7 @@ def main() -> None:
     people = [person(project, f"judge-{stamp}-{number}") for number in range(8)]
     print(f"{project.judgments.count():,} judgments, {project.sets.active().count():,} sets\n")
     print("| action | median CPU ms | runs |\n| --- | --- | --- |")
-    report("Hand out a set", [lambda user=user: next_assignment(project.pair(), user) for user in people])
+    report("Hand out a set", [lambda user=user: next_turn(project.pair(), user) for user in people])
     shared = [user.assignments.get().candidate_set_id for user in people]
     first, second = next((people[n], people[n + 1]) for n in range(7) if shared[n] == shared[n + 1])
     judge_a_set(project, first, "An answer and the next question, first judge")

@@ -1,4 +1,4 @@
-"""The path through a project: six sections, and the pages under each."""
+"""The path through a project: its sections, and the pages under each."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -24,6 +24,11 @@ class Visitor:
         return has_colleagues(self.project, self.user)
 
     @cached_property
+    def languages(self) -> list[str]:
+        """Reviewers oversee them all."""
+        return self.project.targets if self.role.includes(Role.REVIEWER) else self.project.languages_of(self.user)
+
+    @cached_property
     def rulings(self) -> int:
         adjudicates = self.role.includes(Role.REVIEWER) and self.project.referrals.exists() and self.in_team
         return waiting_count(self.project, self.user) if adjudicates else 0
@@ -38,7 +43,7 @@ class Page(NamedTuple):
     title: str
     needs: Role = Role.ANNOTATOR
     is_offered: Callable[[Visitor], bool] = lambda visitor: True
-    """Asked only inside its section, so the first page that a role may open must always be worth opening."""
+    """A section is shown if it offers any page, and opens on the first that the role may open."""
     waiting: Callable[[Visitor], int] = lambda visitor: 0
     also_under: str = ""
     """Another path in the project that belongs to this page."""
@@ -53,10 +58,15 @@ SECTIONS = {
     "Synonyms": [Page("synonyms", "Overview"), Page("review", "Review"), Page("seeds", "Seeds"), Page("sets", "Sets")],
     "Term base": [Page("lexicon", "Term base", Role.READER)],
     "Check": [Page("consistency", "Check", Role.REVIEWER)],
-    "Project": [
-        Page("team", "Team", Role.ADMIN, lambda visitor: visitor.in_team),
-        Page("team", "Invite", Role.ADMIN, lambda visitor: not visitor.in_team),
-        Page("quality", "Quality", Role.REVIEWER),
+    "Quality": [
+        Page("quality", "Evaluation", Role.REVIEWER),
+        Page(
+            "studies",
+            "Studies",
+            is_offered=lambda visitor: visitor.role.includes(Role.REVIEWER) or bool(visitor.draws),
+            waiting=lambda visitor: visitor.draws,
+        ),
+        Page("agreement", "Agreement", Role.REVIEWER, lambda visitor: visitor.in_team),
         Page(
             "adjudication",
             "Adjudication",
@@ -65,13 +75,11 @@ SECTIONS = {
             lambda visitor: visitor.rulings,
             also_under="items/",
         ),
+    ],
+    "Project": [
+        Page("team", "Team", Role.ADMIN, lambda visitor: visitor.in_team),
+        Page("team", "Invite", Role.ADMIN, lambda visitor: not visitor.in_team),
         Page("guidelines", "Guidelines"),
-        Page(
-            "studies",
-            "Studies",
-            is_offered=lambda visitor: visitor.role.includes(Role.REVIEWER) or bool(visitor.draws),
-            waiting=lambda visitor: visitor.draws,
-        ),
         Page("settings", "Settings", Role.ADMIN),
     ],
 }
@@ -105,7 +113,10 @@ def navigation_for(visitor: Visitor, path: str, target: str = "") -> Navigation:
     sections, pages, languages = [], [], []
     for title, listed in SECTIONS.items():
         allowed = [page for page in listed if visitor.role.includes(page.needs)]
-        if links := [link(page) for page in allowed]:
+        links = [link(page) for page in allowed]
+        nearest = max((each.address for each in links if each.is_current), key=len, default="")
+        links = [each._replace(is_current=each.address == nearest) for each in links]
+        if nearest or any(page.is_offered(visitor) for page in allowed):
             first = next((each for each in links if each.waiting), links[0])
             is_current = any(each.is_current for each in links)
             sections.append(Link(title, first.address, sum(each.waiting for each in links), is_current))
@@ -114,7 +125,6 @@ def navigation_for(visitor: Visitor, path: str, target: str = "") -> Navigation:
                 here = next(page for each, page in zip(links, allowed, strict=True) if each.is_current)
                 languages = [
                     Link(language_name(code), f"{link(here).address}?language={code}", 0, code == target)
-                    for code in visitor.project.targets
-                    if here.route in IN_ONE_LANGUAGE
+                    for code in (visitor.languages if here.route in IN_ONE_LANGUAGE else ())
                 ]
     return Navigation(sections, *(links if len(links) > 1 else [] for links in (pages, languages)))

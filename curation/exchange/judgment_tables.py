@@ -9,11 +9,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from curation.judgments.locks import lock_set
+from curation.judgments.places import note_full_sets
 from curation.judgments.recording import append
 from curation.models import Answer, Assignment, CandidateSet, CurrentAnswer, JudgedItem, Judgment, ReviewPolicy
 from curation.synonyms.members import MAX_MEMBERS, PairKey, add_members, create_set, with_build_figures
 from curation.synonyms.scores import current_model, evidence_for
-from curation.synonyms.seeds import place, sets_seeded_by
+from curation.synonyms.seeds import place
 from lexicon.formats.tables.judgments import JudgmentRow
 from lexicon.models import LanguagePair, User
 from lexicon.termbase.spellings import checked_term
@@ -69,7 +70,7 @@ def imported_account(name: str) -> User:
 
 
 def _set_to_import_into(pair: LanguagePair, row: JudgmentRow) -> CandidateSet:
-    existing = sets_seeded_by(pair, row.seed_source, row.seed_target)
+    existing = pair.sets.seeded_by(pair, row.seed_source, row.seed_target)
     if decided := existing.exclude(state=CandidateSet.State.PROPOSED).first():
         return lock_set(decided)
     seed = with_build_figures(pair, row.seed_source, row.seed_target)
@@ -101,6 +102,7 @@ def _import_set(pair: LanguagePair, rows: Sequence[JudgmentRow], users: dict[str
         Assignment.objects.get_or_create(
             candidate_set=candidate_set, user=user, defaults={"finished_at": timezone.now()}
         )
+    note_full_sets(pair.project, [candidate_set.pk])
     return len(entries)
 
 

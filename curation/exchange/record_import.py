@@ -12,8 +12,8 @@ from curation.exchange.term_records import TermImport
 from curation.judgments.locks import lock_set
 from curation.judgments.policy import change_review_policy
 from curation.judgments.recording import store_judgments
+from curation.judgments.settling import settle_items
 from curation.judgments.undoing import withdrawal_of
-from curation.judgments.verdicts import settle_items
 from curation.models import (
     Answer,
     Assignment,
@@ -29,7 +29,6 @@ from curation.models import (
 )
 from curation.studies.drawing import store_study
 from curation.synonyms.members import MAX_MEMBERS, members_by_key
-from curation.synonyms.seeds import sets_seeded_by
 from lexicon.database.batches import batches
 from lexicon.formats.files import InputFile
 from lexicon.formats.judgment_record import lines
@@ -144,7 +143,7 @@ class _Import:
         # Homonyms share a seed, so each set here stands for one in the file at most.
         seeded = [
             each
-            for each in sets_seeded_by(self.project.pair(), seed.source, seed.target)
+            for each in self.project.sets.seeded_by(self.project.pair(), seed.source, seed.target)
             if each.pk not in self.claimed
         ]
         alike = [each for each in seeded if (each.state == State.PROPOSED) == (line.state == State.PROPOSED)]
@@ -158,7 +157,9 @@ class _Import:
             if self._add_missing(members, candidate_set, members_by_key(candidate_set)):
                 candidate_set.note_change()
         else:
-            proposed = sets_seeded_by(self.project.pair(), seed.source, seed.target).filter(state=State.PROPOSED)
+            proposed = self.project.sets.seeded_by(self.project.pair(), seed.source, seed.target).filter(
+                state=State.PROPOSED
+            )
             proposed.filter(decisions=None, judgments=None).delete()
             candidate_set = self._new_set(line, members)
         self.sets[line.id] = candidate_set.pk

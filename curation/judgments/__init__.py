@@ -1,5 +1,7 @@
-"""The judging core, which every judging screen and endpoint goes through. It imports no feature package.
+"""The core that every decision goes through. It imports no feature package.
 
-A reply is parsed by `replies`, stored by `recording` and withdrawn by `undoing`. `standing` says which of a person's
-answers counts, `verdicts` what those add up to, and `publishing` writes that into concepts. `screens` serves the pages.
+A request reads what stands once, applies pure rules, and writes the difference.
+
+On members of sets and on word pairs: `ledger` and `cases` read, `standing`, `rulings` and `verdicts` are the rules, and
+`recording`, `undoing`, `settling` and `publishing` write. `replies` and `screens` serve the pages.
 """

@@ -1,4 +1,7 @@
-"""Row locks. Each is taken inside a transaction, and lasts until its end."""
+"""Row locks. Each is taken inside a transaction, and lasts until its end.
+
+They are taken in this order: the project, then sets or word pairs, then the term base.
+"""
 
 from collections.abc import Collection
 
@@ -12,18 +15,15 @@ def lock_set(candidate_set: CandidateSet) -> CandidateSet:
     return lock_set(candidate_set.merged_into) if candidate_set.merged_into else candidate_set
 
 
+def lock_sets(set_ids: Collection[int]) -> None:
+    list(CandidateSet.objects.filter(pk__in=set_ids).select_for_update(no_key=True).order_by("pk").values_list("pk"))
+
+
 def lock_items(item_ids: Collection[int]) -> None:
     list(Item.objects.filter(pk__in=item_ids).select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
-def lock_work(owner: CandidateSet | None, item_ids: Collection[int]) -> None:
-    """What answers on these items wait for: the set that owns them or, for word pairs, the items themselves."""
-    if owner:
-        lock_set(owner)
-    else:
-        lock_items(item_ids)
-
-
 def lock_project(project: Project) -> None:
     """For choosing something that has no row to lock yet, such as a new set. Answers do not wait for it."""
-    ReviewPolicy.objects.select_for_update(no_key=True).get(pk=ReviewPolicy.of(project).pk)
+    locked = ReviewPolicy.objects.select_for_update(no_key=True)
+    project.policy = locked.get_or_create(project=project)[0]

@@ -1,7 +1,7 @@
 """A set's state and seed. The seed of a set under review counts as confirmed, so verdicts depend on both."""
 
 from curation.judgments.publishing import follow_seed, publish
-from curation.judgments.verdicts import settle
+from curation.judgments.settling import settle
 from curation.models import CandidateSet, Item, SeedDecision
 from lexicon.models import Project, User
 

@@ -5,8 +5,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from curation.judgments.jobs import has_fewer_judgments, run_or_queue
-from curation.judgments.sharing import reopen_work
-from curation.judgments.verdicts import settle_project
+from curation.judgments.places import reopen_work
+from curation.judgments.settling import settle_project
 from curation.models import ReviewPolicy
 from lexicon.jobs.queue import enqueue
 from lexicon.models import Job, Project, User

@@ -59,8 +59,13 @@ def follow_seed(project: Project, candidate_set: CandidateSet) -> None:
         keep_terms(project, [KeptTerm(item.publisher, source, target, concept_id=item.concept_id)])
 
 
-def publish(project: Project, work: CandidateSet | Item) -> None:
-    """Bring the lexicon in step with the verdicts on a set, or on a word pair."""
+def publish(project: Project, *works: CandidateSet | Item) -> None:
+    """Bring the term base in step with the verdicts on these sets and word pairs."""
+    for work in sorted(works, key=lambda work: work.pk):
+        _publish(project, work)
+
+
+def _publish(project: Project, work: CandidateSet | Item) -> None:
     pairs = []
     if isinstance(work, Item):
         publisher = f"word-pair:{work.pk}"

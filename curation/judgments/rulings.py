@@ -1,15 +1,14 @@
 """Who may rule, and what a new answer means for the rulings that stand."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from django.db.models import OuterRef, Q
 from django.db.models.lookups import GreaterThan
 
+from curation.judgments.cases import Case
 from curation.judgments.counting import count_of
-from curation.judgments.standing import DECIDED, remarks_of, ruling_among, surviving_items
+from curation.judgments.standing import DECIDED, remarks_of, ruling_among, standing_answers
 from curation.models import CurrentAnswer, JudgedItem, Judgment
-from lexicon.database.batches import batches
 from lexicon.models import Project, Role, User
 from mlcore.errors import InputError
 
@@ -40,34 +39,24 @@ def refuse_if_set_aside(project: Project, reviewer: User) -> None:
         raise InputError("Your judgments are set aside, so a ruling would not count. An admin can bring them back.")
 
 
-def _standing_rulings(judgment: Judgment, item_ids: list[int]) -> list[CurrentAnswer]:
-    found: list[CurrentAnswer] = []
-    for batch in batches(item_ids):
-        is_merged = judgment.candidate_set and judgment.candidate_set.merged_into_id
-        rulings = CurrentAnswer.objects.filter(item__in=surviving_items(batch) if is_merged else batch)
-        found += rulings.filter(judgment__is_ruling=True, answer__in=DECIDED).select_related("judgment")
-    return found
-
-
-def meet_standing_rulings(judgment: Judgment, answers: Mapping[int, str]) -> None:
+def meet_standing_rulings(
+    judgment: Judgment, answers: Mapping[int, str], cases: Sequence[Case], ignored: Collection[int]
+) -> None:
     """Before an answer is stored, under its lock. To change one's own ruling is to rule again."""
-    if judgment.how in (Judgment.How.STUDY, Judgment.How.IMPORT):
+    if not any(vote.is_ruling for case in cases for vote in case.votes.values()):
         return
-    project, seen, rulings = judgment.project, judgment.seen, _standing_rulings(judgment, list(answers))
-    own = [ruling for ruling in rulings if ruling.user_id == judgment.user_id]
+    said = {case.item.pk: answers[pk] for case in cases for pk in case.twins.keys() & answers.keys()}
+    standing, seen = standing_answers(cases), judgment.seen
+    rulings = {pk: [each for each in standing[pk] if each.judgment.is_ruling and each.answer in DECIDED] for pk in said}
+    own = [ruling for given in rulings.values() for ruling in given if ruling.user_id == judgment.user_id]
     if own and not judgment.is_ruling:
-        if not is_reviewer(project, judgment.user):
+        if not is_reviewer(judgment.project, judgment.user):
             raise InputError(f"You ruled on “{own[0].item}” as a reviewer, and only a reviewer can change that.")
         judgment.is_ruling, judgment.blind = judgment.answer in DECIDED, False
         seen = seen or min(ruling.judgment.created_at for ruling in own)
-    if not (judgment.is_ruling and seen and rulings):
-        return
-    ignored, by_item = set(project.set_aside.values_list("user", flat=True)), defaultdict(list)
-    for ruling in rulings:
-        if ruling.user_id not in ignored:
-            by_item[ruling.item_id].append(ruling)
-    for last in filter(None, map(ruling_among, by_item.values())):
-        said = answers.get(last.item_id, judgment.answer), remarks_of(judgment)
-        is_unseen = last.user_id != judgment.user_id and last.judgment.created_at > seen
-        if is_unseen and said != (last.answer, remarks_of(last.judgment)):
-            raise Overtaken(last)
+    for pk, given in rulings.items():
+        last = ruling_among([ruling for ruling in given if ruling.user_id not in ignored])
+        if judgment.is_ruling and seen and last and last.user_id != judgment.user_id:
+            differs = (said[pk], remarks_of(judgment)) != (last.answer, remarks_of(last.judgment))
+            if differs and last.judgment.created_at > seen:
+                raise Overtaken(last)

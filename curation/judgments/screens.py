@@ -7,7 +7,6 @@ from functools import wraps
 from typing import Any, NamedTuple
 
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -18,10 +17,9 @@ from curation.judgments.losses import PairsWouldLeave
 from curation.judgments.replies import Reply, as_stamp
 from curation.judgments.rulings import Overtaken
 from curation.judgments.undoing import obstacle_to_undo, undo
-from curation.models import Answer, JudgedItem, Judgment
+from curation.models import Answer, Item, JudgedItem, Judgment
 from curation.models.judgments import new_key
 from lexicon.models import Role
-from lexicon.prepared import fetch_one
 from lexicon.views.access import ProjectRequest, View, go_back, project_view, whole_number
 
 
@@ -88,14 +86,10 @@ def undo_own(request: ProjectRequest, judgment_id: int, **conditions: Any) -> Ju
     return judgment
 
 
-def _first_row(judgment_id: int) -> QuerySet[JudgedItem]:
-    rows = JudgedItem.objects.filter(judgment=judgment_id)
-    return rows.select_related("item__source", "item__target").order_by("pk")[:1]
-
-
 def last_answer(judgment: Judgment | None) -> dict[str, Any]:
     """For judgments/last.html: the answer that Z would take back."""
-    return {"last": judgment, "last_row": fetch_one(_first_row, judgment.pk) if judgment else None}
+    items = Item.objects.with_terms().filter(rows__judgment=judgment).order_by("rows__pk")
+    return {"last": judgment, "last_item": items.first() if judgment else None}
 
 
 def accepted_losses(request: ProjectRequest) -> int:

@@ -1,21 +1,16 @@
 """Which answer stands: of one person's on an item, of several rulings, and of a person's in a study."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from functools import reduce
 from typing import Any
 
-from django.db.models import QuerySet
-
-from curation.models import Answer, CurrentAnswer, Item, JudgedItem, Judgment, Study
-from lexicon.models import Project
-from lexicon.prepared import fetch
+from curation.judgments.cases import Case
+from curation.models import Answer, CurrentAnswer, JudgedItem, Judgment, Study
 
 DECIDED = (Answer.YES, Answer.NO)
 REMARKS = ("label", "specific", "general", "corrected_source", "corrected_target")
-RowsByPerson = Mapping[int, Sequence[JudgedItem]]
-"""Each person's rows that are not withdrawn, oldest first."""
 
 
 def when(judgment: Judgment) -> tuple[datetime, int]:
@@ -48,9 +43,9 @@ def _prevailing(earlier: JudgedItem, later: JudgedItem) -> JudgedItem:
     return later if is_news else earlier
 
 
-def standing_answer(item: Item, rows: Sequence[JudgedItem]) -> CurrentAnswer:
+def _standing_answer(case: Case, rows: Sequence[JudgedItem]) -> CurrentAnswer:
     """One person's answer on an item, from their rows on it and on its twins in sets merged into its own."""
-    merged_at = max((row.item.merged_at for row in rows if row.item.merged_at), default=None)
+    merged_at = max(filter(None, (case.twins[row.item_id].merged_at for row in rows)), default=None)
     apart: dict[int, list[JudgedItem]] = defaultdict(list)
     together: list[JudgedItem] = []
     for row in rows:
@@ -62,7 +57,7 @@ def standing_answer(item: Item, rows: Sequence[JudgedItem]) -> CurrentAnswer:
     both_ways = {row.answer for row in in_each_set}.issuperset(DECIDED)
     judgment: Judgment = last.judgment
     return CurrentAnswer(
-        item=item,
+        item=case.item,
         user_id=judgment.user_id,
         judgment=judgment,
         answer=last.answer,
@@ -70,50 +65,30 @@ def standing_answer(item: Item, rows: Sequence[JudgedItem]) -> CurrentAnswer:
     )
 
 
+def _by_person(case: Case, changed_corrections: set[int]) -> list[CurrentAnswer]:
+    rows = defaultdict(list)
+    for row in sorted(case.rows, key=lambda row: when(row.judgment)):
+        if row.answer != Answer.YES or row.judgment_id not in changed_corrections:
+            rows[row.judgment.user_id].append(row)
+    return [_standing_answer(case, own) for own in rows.values()]
+
+
+def standing_answers(cases: Sequence[Case]) -> dict[int, list[CurrentAnswer]]:
+    """By item. A correction says yes to what was typed only until its giver answers again on the pair shown."""
+    answers, changed = {case.item.pk: _by_person(case, set()) for case in cases}, set[int]()
+    for case in cases:
+        noes = (row.judgment for row in case.rows if row.answer == Answer.NO)
+        stands = {answer.user_id: answer.judgment for answer in answers[case.item.pk]}
+        changed |= {no.pk for no in noes if no.label == Judgment.Label.CORRECTED and _changes(stands[no.user_id], no)}
+    return {case.item.pk: _by_person(case, changed) for case in cases} if changed else answers
+
+
+def _changes(later: Judgment, correction: Judgment) -> bool:
+    """Rejecting many at once, the pair shown among them, only says again what the correction said of it."""
+    return later != correction and not (later.how == Judgment.How.BULK and later.answer == Answer.NO)
+
+
 def changes_study_answer(later: Judgment, answer: Judgment, study: Study) -> bool:
     """Whether what the same person said outside a study takes the place of their answer in it."""
     is_a_change = later.how not in (Judgment.How.STUDY, Judgment.How.IMPORT) and not later.is_ruling
     return is_a_change and when(later) > when(answer) and not (study.closed_at and later.created_at > study.closed_at)
-
-
-def _rows_not_undone(item_ids: list[int]) -> QuerySet[JudgedItem]:
-    rows = JudgedItem.objects.filter(item__in=item_ids, judgment__undone_by=None).exclude(answer=Answer.UNDO)
-    return rows.select_related("judgment").order_by("judgment__created_at", "pk")
-
-
-def rows_on(items: Sequence[Item]) -> dict[int, RowsByPerson]:
-    """For each item, with the rows on its twins in sets since merged."""
-    origins = {item.pk: item for item in items}
-    root = {pk: pk for pk in origins}
-    frontier = list(origins)
-    while twins := fetch(lambda ids: Item.objects.filter(merged_into__in=ids), frontier):
-        origins |= {twin.pk: twin for twin in twins}
-        root |= {twin.pk: root[twin.merged_into_id or 0] for twin in twins}
-        frontier = [twin.pk for twin in twins]
-    found: dict[int, dict[int, list[JudgedItem]]] = {item.pk: {} for item in items}
-    for row in fetch(_rows_not_undone, list(origins)):
-        row.item = origins[row.item_id]
-        found[root[row.item_id]].setdefault(row.judgment.user_id, []).append(row)
-    return dict(found)
-
-
-def surviving_item(item: Item) -> Item:
-    while item.merged_into:
-        item = item.merged_into
-    return item
-
-
-def surviving_items(item_ids: Collection[int]) -> list[Item]:
-    items = fetch(lambda ids: Item.objects.filter(pk__in=ids).select_related("candidate_set"), list(item_ids))
-    if onward := {item.merged_into_id for item in items if item.merged_into_id}:
-        return surviving_items(onward | {item.pk for item in items if not item.merged_into_id})
-    return items
-
-
-def answers_on(project: Project, items: Iterable[Item]) -> dict[int, list[CurrentAnswer]]:
-    """The standing answers that count, in the order given."""
-    answers = CurrentAnswer.objects.filter(item__in=items).exclude(user__in=project.set_aside.values("user"))
-    by_item = defaultdict(list)
-    for answer in answers.select_related("judgment", "user").order_by("judgment__created_at", "pk"):
-        by_item[answer.item_id].append(answer)
-    return by_item

@@ -4,43 +4,29 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from curation.judgments.locks import lock_items, lock_set
+from curation.judgments.places import claim_word_pair, recall
 from curation.judgments.placing import move_seed
 from curation.judgments.recording import append
 from curation.judgments.rulings import IMPLIED, is_reviewer
-from curation.judgments.sharing import claim_word_pair
 from curation.models import Answer, CandidateSet, Item, JudgedItem, Judgment, Study
 from lexicon.models import Project, User
-from lexicon.prepared import fetch_one
 from mlcore.errors import InputError
 
 How = Judgment.How
 
 
-def undoable(project_id: int, user_id: int) -> QuerySet[Judgment]:
+def undoable(project: Project, user: User) -> QuerySet[Judgment]:
     """The answers that a person gave here and has not withdrawn, newest first."""
     # Given `undone_by=None`, PostgreSQL expects almost no row, and reads all of the person's judgments to find one.
     stands = ~Exists(Judgment.objects.filter(undoes=OuterRef("pk")))
-    own = Judgment.objects.filter(stands, ~IMPLIED, project=project_id, user=user_id)
+    own = Judgment.objects.filter(stands, ~IMPLIED, project=project, user=user)
     return own.exclude(answer=Answer.UNDO).exclude(how=How.IMPORT).order_by("-pk")
-
-
-def _outside_studies(project_id: int, user_id: int) -> QuerySet[Judgment]:
-    return undoable(project_id, user_id).exclude(how=How.STUDY)
 
 
 def last_undoable(project: Project, user: User, *, word_pairs: bool = False) -> Judgment | None:
     """The person's latest answer on members of sets, or on word pairs, that they can take back. Studies aside."""
-
-    def own() -> QuerySet[Judgment]:  # building it costs more than the query that every answer needs
-        return _outside_studies(project.pk, user.pk).filter(candidate_set__isnull=word_pairs)
-
-    if word_pairs:
-        last = own().first()
-    else:
-        last = fetch_one(lambda *whose: _outside_studies(*whose).exclude(candidate_set=None)[:1], project.pk, user.pk)
-    if last and last.is_ruling and not is_reviewer(project, user):
-        return own().filter(is_ruling=False).first()
-    return last
+    own = undoable(project, user).exclude(how=How.STUDY).filter(candidate_set__isnull=word_pairs)
+    return (own if is_reviewer(project, user) else own.filter(is_ruling=False)).first()
 
 
 def obstacle_to_undo(judgment: Judgment) -> str:
@@ -76,13 +62,13 @@ def _given_together(judgment: Judgment) -> list[Judgment]:
 
 
 def _take_back_in_set(judgment: Judgment, candidate_set: CandidateSet, items: list[Item]) -> None:
-    """What came with the answer: a new seed, a typed pair, or a queued seed on which nobody has decided yet."""
+    """What came with the answer: a new seed, or a queued seed on which nobody has decided yet."""
     project, shown = judgment.project, items[0]
     corrected_the_seed = judgment.label == Judgment.Label.CORRECTED and shown.pk == judgment.seed_id
     if corrected_the_seed and candidate_set.seed_id == items[-1].pk != shown.pk:
         move_seed(project, candidate_set, judgment.user, shown)
-    if candidate_set.members.withdrawn().filter(rows__judgment=judgment).exists():
-        candidate_set.note_change()
+    if candidate_set.members.filter(rank=None, frequency=None, answers__user=judgment.user_id).exists():
+        candidate_set.note_change()  # an earlier correction may stand again
     if judgment.label == Judgment.Label.OTHER_CONCEPT:
         queued = project.sets.seeded_by(project.pair_of(candidate_set), shown.source.text, shown.target.text)
         queued.filter(origin=CandidateSet.Origin.QUEUED, decisions=None, judgments=None).delete()
@@ -112,7 +98,7 @@ def undo(judgment: Judgment) -> Judgment:
         _take_back_in_set(judgment, candidate_set, [row.item for row in rows])
     if not judgment.is_ruling and judgment.how != How.STUDY:
         if survivor:
-            survivor.assignments.filter(user=judgment.user_id).update(finished_at=None)
+            recall(project, survivor.assignments.filter(user=judgment.user_id))
         else:
             claim_word_pair(project.pair_of(rows[0].item), judgment.user, rows[0].item)
     return entries[judgment.pk][0]

@@ -1,42 +1,22 @@
 """What the standing answers add up to: verdicts, and the items that are left for a reviewer."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from django.db import transaction
-
-from curation.judgments.locks import lock_items, lock_set
-from curation.judgments.publishing import is_published, publish
-from curation.judgments.sharing import recall_judges
-from curation.judgments.standing import (
-    DECIDED,
-    RowsByPerson,
-    changes_study_answer,
-    remarks_of,
-    rows_on,
-    ruling_among,
-    standing_answer,
-    surviving_items,
-)
+from curation.judgments.standing import DECIDED, changes_study_answer, remarks_of, ruling_among
 from curation.models import (
     Answer,
-    Assignment,
     CandidateSet,
     CurrentAnswer,
     Item,
-    Judgment,
+    JudgedItem,
     Referral,
     ReviewPolicy,
-    SetAside,
     StudyAnswer,
     Verdict,
 )
-from lexicon.database.batches import batches
-from lexicon.models import Project, User
-from lexicon.prepared import fetch
 from mlcore.measures.agreement import plurality
-from mlcore.progress import Progress, silent
 
 
 def decide(answers: Sequence[CurrentAnswer], policy: ReviewPolicy) -> str:
@@ -89,83 +69,34 @@ def _outcome(answers: Sequence[CurrentAnswer], verdict: str) -> dict[str, Any]:
     return {name: value for name, value in zip(names, chosen, strict=True) if value}
 
 
-def _undecided_in_a_study(rows: Mapping[int, RowsByPerson], ignored: Collection[int]) -> set[int]:
-    """The items on which the judges of some study are tied, or all unsure."""
-    counted = [(pk, own) for pk in rows for person, own in rows[pk].items() if person not in ignored]
-    in_studies = [row.judgment_id for _, own in counted for row in own if row.judgment.how == Judgment.How.STUDY]
-    asked = StudyAnswer.objects.select_related("draw__study").in_bulk(in_studies)
-    votes: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
-    for item_id, own in counted:
-        for draw, row in {asked[row.judgment_id].draw: row for row in own if row.judgment_id in asked}.items():
+def is_undecided_in_a_study(
+    rows: Sequence[JudgedItem], asked: Mapping[int, StudyAnswer], ignored: Collection[int]
+) -> bool:
+    """Whether the judges of some study are tied on an item, or all unsure. `asked` is by judgment."""
+    votes: dict[int, Counter[str]] = defaultdict(Counter)
+    given = [(asked[row.judgment_id].draw, row) for row in rows if row.judgment_id in asked]
+    for (draw, user_id), row in {(draw, row.judgment.user_id): row for draw, row in given}.items():
+        if user_id not in ignored:
+            own = (later for later in rows if later.judgment.user_id == user_id)
             changes = [later for later in own if changes_study_answer(later.judgment, row.judgment, draw.study)]
             answer = [row, *changes][-1].answer
-            votes[item_id, draw.pk].update([answer] if answer in DECIDED else [])
-    return {item_id for (item_id, _), tally in votes.items() if plurality(tally) is None}
+            votes[draw.pk].update([answer] if answer in DECIDED else [])
+    return any(plurality(tally) is None for tally in votes.values())
 
 
-def settle(project: Project, item_ids: Iterable[int]) -> None:
-    """Work out the items' standing answers and verdicts afresh, and publish what changed.
-
-    The caller holds the lock of each item's set, or of the item if it is a word pair.
-    """
-    # Read again under the lock: an answer must not be settled by a policy that was replaced while it waited.
-    policy = ReviewPolicy.as_stored(project)
-    ignored = set(fetch(lambda pk: SetAside.objects.filter(project=pk).values_list("user", flat=True), project.pk))
-    to_publish: set[CandidateSet | Item] = set()
-    for batch in batches(item_ids):
-        items = surviving_items(batch)
-        rows = rows_on(items)
-        answers = {item.pk: [standing_answer(item, own) for own in rows[item.pk].values()] for item in items}
-        CurrentAnswer.objects.filter(item__in=items).delete()
-        CurrentAnswer.objects.bulk_create(answer for standing in answers.values() for answer in standing)
-        changes: dict[tuple[str, tuple[tuple[str, Any], ...]], list[int]] = defaultdict(list)
-        counted = {pk: [answer for answer in given if answer.user_id not in ignored] for pk, given in answers.items()}
-        undecided, referrals = _undecided_in_a_study(rows, ignored), []
-        for item in items:
-            owner = item.candidate_set
-            is_seed = owner and owner.seed_id == item.pk and owner.state == CandidateSet.State.ACTIVE
-            verdict = Verdict.YES if is_seed else decide(counted[item.pk], policy)
-            outcome = _outcome(counted[item.pk], verdict)
-            reason = _reason_to_refer(counted[item.pk], verdict, policy)
-            if item.pk in undecided and reason in (None, Referral.Reason.SHORT) and not ruling_among(counted[item.pk]):
-                reason = Referral.Reason.STUDY
-            if reason and not is_seed:
-                referrals.append(Referral(item=item, project=project, reason=reason))
-            if (verdict, outcome) != (item.verdict, item.outcome):
-                if is_published(verdict, outcome) or is_published(item.verdict, item.outcome):
-                    to_publish.add(owner or item)
-                item.verdict, item.outcome = verdict, outcome
-                changes[verdict, tuple(outcome.items())].append(item.pk)
-        for (verdict, remarks), changed in changes.items():
-            Item.objects.filter(pk__in=changed).update(verdict=verdict, outcome=dict(remarks))
-        Referral.objects.filter(item__in=items).delete()
-        Referral.objects.bulk_create(referrals)
-        recall_judges(policy, items, counted)
-    for work in sorted(to_publish, key=lambda work: work.pk):
-        publish(project, work)
+class Result(NamedTuple):
+    verdict: str
+    outcome: dict[str, Any]
+    referral: str | None
 
 
-def settle_items(project: Project, set_ids: Sequence[int], word_pair_ids: Sequence[int], progress: Progress) -> None:
-    """Whole sets, and word pairs. It goes a set at a time, so that people can go on judging."""
-    steps: list[int | list[int]] = [*set_ids, *batches(word_pair_ids, 100)]
-    for done, step in enumerate(steps):
-        progress("Working out the verdicts", done / len(steps))
-        with transaction.atomic():
-            if isinstance(step, list):
-                lock_items(step)
-                settle(project, step)
-            elif candidate_set := project.sets.filter(pk=step).first():
-                settle(project, list(lock_set(candidate_set).members.values_list("pk", flat=True)))
-
-
-def settle_project(project: Project, progress: Progress = silent, *, judged_by: User | None = None) -> None:
-    """After a change of policy, or of whether one person's judgments count."""
-    whose = {"user": judged_by} if judged_by else {}
-    answered = CurrentAnswer.objects.filter(item__project=project, **whose)
-    sets = set(answered.exclude(item__candidate_set=None).values_list("item__candidate_set", flat=True).distinct())
-    # A set's first answer may be on its way, to be settled the old way.
-    sets |= set(
-        Assignment.objects.filter(candidate_set__project=project, **whose).values_list("candidate_set", flat=True)
-    )
-    word_pairs = answered.filter(item__candidate_set=None).values_list("item", flat=True).distinct()
-    settle_items(project, sorted(sets), sorted(word_pairs), progress)
+def result_of(item: Item, answers: Sequence[CurrentAnswer], policy: ReviewPolicy, *, is_undecided: bool) -> Result:
+    """From the answers that count. The seed of a set under review is confirmed, whatever they say."""
+    owner = item.candidate_set
+    if owner and owner.seed_id == item.pk and owner.state == CandidateSet.State.ACTIVE:
+        return Result(Verdict.YES, _outcome(answers, Verdict.YES), None)
+    verdict = decide(answers, policy)
+    reason = _reason_to_refer(answers, verdict, policy)
+    if is_undecided and reason in (None, Referral.Reason.SHORT) and not ruling_among(answers):
+        reason = Referral.Reason.STUDY
+    return Result(verdict, _outcome(answers, verdict), reason)

@@ -33,7 +33,7 @@ class StoredScores(models.Model):
     version = models.PositiveIntegerField()
     model = models.CharField(max_length=40)
     build = models.PositiveBigIntegerField(null=True, blank=True)
-    member_ids = models.JSONField()
+    members = models.JSONField(help_text="The id, terms and frequency of each, in order.")
     data = models.BinaryField()
 
     def __str__(self) -> str:

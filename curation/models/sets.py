@@ -15,6 +15,10 @@ class CandidateSetQuerySet(models.QuerySet["CandidateSet"]):
     def active(self) -> "CandidateSetQuerySet":
         return self.filter(state=CandidateSet.State.ACTIVE)
 
+    def to_review(self) -> "CandidateSetQuerySet":
+        """Nobody is asked about a concept that a reviewer has deleted."""
+        return self.active().exclude(concept__deleted=True).exclude(concept__merged_into__deleted=True)
+
     def with_seed(self) -> "CandidateSetQuerySet":
         return self.select_related("seed__source", "seed__target")
 
@@ -44,6 +48,7 @@ class CandidateSet(models.Model):
     seed = models.ForeignKey("Item", models.RESTRICT, null=True, related_name="seeded")
     usefulness = models.FloatField(default=0)
     revision = models.PositiveIntegerField(default=0, help_text="Rises when the members or the seed change.")
+    is_full = models.BooleanField(default=False, help_text="Derived: as many have finished it as it needs.")
     concept = models.ForeignKey(Concept, models.PROTECT, null=True, blank=True, related_name="sets")
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="merged")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -51,7 +56,7 @@ class CandidateSet(models.Model):
     objects = CandidateSetQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["pair", "state", "-usefulness"])]
+        indexes = [models.Index(fields=["pair", "state", "is_full", "-usefulness", "id"])]
 
     def __str__(self) -> str:
         return str(self.seed)

@@ -6,10 +6,10 @@ from django.utils import timezone
 
 from curation.models.sets import CandidateSet, Item
 from lexicon.models import Project, User
-from lexicon.prepared import fetch_one
 
 SHARE = [MinValueValidator(0), MaxValueValidator(1)]
 ABANDONED_AFTER = timedelta(hours=12)
+UNANSWERED_FOR = timedelta(minutes=10)
 
 
 class ReviewPolicy(models.Model):
@@ -43,21 +43,26 @@ class ReviewPolicy(models.Model):
 
     @staticmethod
     def of(project: Project) -> "ReviewPolicy":
-        if not Project.policy.is_cached(project):
+        if not Project.policy.related.get_cached_value(project, None):
             project.policy = ReviewPolicy.as_stored(project)
         return project.policy
 
     @staticmethod
     def as_stored(project: Project) -> "ReviewPolicy":
-        stored = fetch_one(lambda pk: ReviewPolicy.objects.filter(pk=pk), project.pk)
-        return stored or ReviewPolicy.objects.get_or_create(project=project)[0]
+        return ReviewPolicy.objects.get_or_create(project=project)[0]
 
 
 class Assignment(models.Model):
     """One person's work on one set. It holds no answers, so it is deleted when the set goes to someone else."""
 
+    class Stage(models.TextChoices):
+        OPENED = "opened", "They only looked at it, which holds no place"
+        HANDED = "handed", "Review gave it to them"
+        BEGUN = "begun", "They have answered in it"
+
     candidate_set = models.ForeignKey(CandidateSet, models.CASCADE, related_name="assignments")
     user = models.ForeignKey(User, models.PROTECT, related_name="assignments")
+    stage = models.CharField(max_length=6, choices=Stage, default=Stage.BEGUN)
     split = models.JSONField(default=list, blank=True, help_text="Members to be asked about one by one.")
     go_on = models.BooleanField(default=False, help_text="They chose to go past the stopping rule.")
     question = models.JSONField(default=dict, blank=True, help_text="What was last shown, for the judgment's record.")

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from django.db.models import Exists, F, Func, OuterRef, Q, QuerySet, Subquery
 
+from curation.judgments.ledger import Ledger
 from curation.judgments.recording import prepare_rows, record_once, store_judgments
-from curation.judgments.verdicts import settle
+from curation.judgments.settling import settle
 from curation.models import Draw, Judgment, Study, StudyAnswer
 from lexicon.models import Project, User
 from mlcore.errors import InputError
@@ -31,7 +32,8 @@ def waiting_draws(project: Project, user: User) -> QuerySet[Draw]:
     """What the project's open studies have left for this person."""
     others = standing_answers().filter(draw=OuterRef("pk")).exclude(judgment__user__in=project.set_aside.values("user"))
     judges = others.values(count=Func(F("judgment__user"), template="COUNT(DISTINCT %(expressions)s)"))
-    draws = Draw.objects.filter(study__project=project, study__closed_at=None).alias(judges=Subquery(judges))
+    draws = Draw.objects.filter(study__project=project, study__closed_at=None)
+    draws = draws.filter(study__pair__target__in=project.languages_of(user)).alias(judges=Subquery(judges))
     has_place = Q(study__judges=None) | Q(judges__lt=F("study__judges"))
     half_done = (
         Q(study__context=Context.TWICE) & _has_answered(user) & ~_has_answered(user, judgment__with_context=True)
@@ -87,7 +89,7 @@ def answer_step(study: Study, step: Step, judgment: Judgment) -> Judgment:
         StudyAnswer.objects.create(judgment=judgment, draw=draw)
         settle(study.project, items)
 
-    return record_once(judgment, [draw.item_id], write)
+    return record_once(Ledger(study.project, judgment.candidate_set), judgment, [draw.item_id], write)
 
 
 def own_answers(study: Study, user: User) -> QuerySet[StudyAnswer]:

@@ -111,7 +111,7 @@ def _screen(request: ProjectRequest, study: Study, again: Draw | None = None, co
     if step:
         context |= question_context(request, step.draw.item, with_context=step.with_context)
     if not study.closed_at:
-        context |= screens.last_answer(undoable(project.pk, user.pk).filter(study_answer__draw__study=study).first())
+        context |= screens.last_answer(undoable(project, user).filter(study_answer__draw__study=study).first())
     return SCREEN.show(request, reverse("judge-study", args=[project.slug, study.pk]), context)
 
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from django.db import transaction
 
+from curation.judgments.locks import lock_set
+from curation.judgments.places import reopen_work
 from curation.judgments.publishing import publish
-from curation.judgments.verdicts import lock_set
 from curation.models import CandidateSet, Item, Verdict
 from curation.synonyms.glossary_sets import propose_for_glossaries
 from curation.synonyms.members import add_members, create_sets, drop_unwalked, walk_from
@@ -41,7 +42,7 @@ def _extend_sets(pair: LanguagePair, progress: Progress) -> None:
             lock_set(candidate_set)
             before = candidate_set.members.count()
             if len(add_members(pair.project, candidate_set, walked, walked=True)) > before:
-                candidate_set.assignments.update(finished_at=None)
+                reopen_work(pair.project, [candidate_set])
             publish(pair.project, candidate_set)
 
 

@@ -6,10 +6,9 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef
 
-from curation.judgments.verdicts import lock_set
+from curation.judgments.locks import lock_set
 from curation.models import CandidateSet
 from curation.synonyms.members import create_set, walk_from, with_build_figures
-from curation.synonyms.seeds import sets_seeded_by
 from lexicon.data.builds import require_build
 from lexicon.database.batches import batches
 from lexicon.formats.glossaries.concepts import by_preference
@@ -73,7 +72,7 @@ def _propose(pair: LanguagePair, concept: Concept, seed: Candidate, walked: list
     if concept.sets.filter(pair=pair).exists():
         return False
     origin = CandidateSet.Origin.GLOSSARY
-    candidate_set = sets_seeded_by(pair, seed.source, seed.target).first()
+    candidate_set = pair.sets.seeded_by(pair, seed.source, seed.target).first()
     if candidate_set:
         lock_set(candidate_set)
         if candidate_set.state != State.PROPOSED or candidate_set.concept_id:

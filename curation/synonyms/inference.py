@@ -3,14 +3,12 @@
 from collections.abc import Collection, Mapping
 from typing import cast
 
-from django.db.models import QuerySet
-
-from curation.models import Answer, CandidateSet, CurrentAnswer, Item, ReviewPolicy, Verdict
+from curation.models import Answer, CandidateSet, CurrentAnswer, ReviewPolicy, Verdict
 from curation.synonyms.scores import scores_for
 from lexicon.formats.language_codes import language_name
-from lexicon.models import Project, User
-from lexicon.prepared import fetch
+from lexicon.models import Project
 from mlcore.synonyms.review import Procedure, Review
+from mlcore.synonyms.scoring import SetScores
 
 
 class Standing:
@@ -28,7 +26,10 @@ class Standing:
         """Members with an answer other than yes or no are neither asked about nor inferred."""
         policy = ReviewPolicy.of(project)
         self.project, self.pair, self.candidate_set = project, project.pair_of(candidate_set), candidate_set
-        self.member_ids, scores, self.model = scores_for(project, candidate_set)
+        stored = scores_for(project, candidate_set)
+        # Stored scores are rounded; always reading them back keeps the order of questions the same on a reload.
+        scores, self.model = SetScores.from_bytes(bytes(stored.data)), stored.model
+        self.member_ids: list[int] = [row[0] for row in stored.members]
         self.position = {pk: index for index, pk in enumerate(self.member_ids)}
         self.answers = {pk: answer for pk, answer in answers.items() if pk in self.position}
         self.seed_id = self.member_ids[scores.seed]
@@ -59,17 +60,6 @@ class Standing:
 
     def with_answer(self, answer: str) -> list[int]:
         return [pk for pk in self.member_ids if self.answers.get(pk) == answer]
-
-
-def _answers_in_set(set_id: int, user_id: int) -> QuerySet[CurrentAnswer, tuple[int, str, bool]]:
-    # Given a join, SQLite would go through all of the person's answers and not through the set's members.
-    rows = CurrentAnswer.objects.filter(item__in=Item.objects.filter(candidate_set=set_id), user=user_id)
-    return rows.values_list("item", "answer", "conflicting")
-
-
-def own_answers(candidate_set: CandidateSet, user: User) -> dict[int, str]:
-    rows = fetch(_answers_in_set, candidate_set.pk, user.pk)
-    return {pk: Answer.UNSURE if conflicting else answer for pk, answer, conflicting in rows}
 
 
 def verdict_standing(project: Project, candidate_set: CandidateSet) -> Standing:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 
 from curation.models import CandidateSet, Item
 from lexicon.data.builds import open_build
@@ -12,7 +12,6 @@ from lexicon.data.candidates import open_candidates
 from lexicon.database.inserts import insert_with_defaults
 from lexicon.models import LanguagePair, Project
 from lexicon.models.terms import MAX_TERM_LENGTH
-from lexicon.prepared import fetch
 from lexicon.termbase.spellings import checked_term, term_ids
 from mlcore.errors import InputError
 from mlcore.records import Candidate
@@ -25,19 +24,8 @@ FIGURES = (*CORPUS_FIGURES, "step")
 PairKey = tuple[str, str]
 
 
-def note_change(candidate_set: CandidateSet) -> None:
-    """Mark the stored scores as out of date."""
-    CandidateSet.objects.filter(pk=candidate_set.pk).update(revision=F("revision") + 1)
-    candidate_set.refresh_from_db(fields=["revision"])
-
-
 def members_by_key(candidate_set: CandidateSet) -> dict[PairKey, Item]:
     return {item.pair_key: item for item in candidate_set.members.with_terms().order_by("-pk")}
-
-
-def members_by_id(candidate_set: CandidateSet, ids: list[int]) -> dict[int, Item]:
-    found = fetch(lambda ids: Item.objects.with_terms().filter(pk__in=ids), ids)
-    return {item.pk: item for item in found if item.candidate_set_id == candidate_set.pk}
 
 
 def with_build_figures(pair: LanguagePair, source: str, target: str) -> Candidate:
@@ -102,7 +90,7 @@ def add_members(
     )
     members.update(zip(new, created, strict=True))
     if new or renewed:
-        note_change(candidate_set)
+        candidate_set.note_change()
     return members
 
 
@@ -111,14 +99,9 @@ def add_member(project: Project, candidate_set: CandidateSet, source: str, targe
     source, target = checked_term(source), checked_term(target)
     members = add_members(project, candidate_set, [with_build_figures(project.pair_of(candidate_set), source, target)])
     item = members[project.pair_of(candidate_set).pair_key(source, target)]
-    if withdrawn(candidate_set).filter(pk=item.pk).exists():
-        note_change(candidate_set)
+    if candidate_set.members.withdrawn().filter(pk=item.pk).exists():
+        candidate_set.note_change()
     return item
-
-
-def withdrawn(candidate_set: CandidateSet) -> QuerySet[Item]:
-    """Pairs that only a person's typing put in the set, and that they took back. Their rows stay for the record."""
-    return candidate_set.members.filter(rank=None, frequency=None, rows__isnull=False, answers=None, seeded=None)
 
 
 def drop_unwalked(candidate_set: CandidateSet) -> None:
@@ -127,7 +110,7 @@ def drop_unwalked(candidate_set: CandidateSet) -> None:
         rank=None, rows=None, seeded=None, former_seed_of=None, seed_of_judgments=None, twins=None, merged_into=None
     )
     if unused.delete()[0]:
-        note_change(candidate_set)
+        candidate_set.note_change()
 
 
 def walk_from(pair: LanguagePair, source: str) -> list[Candidate]:
@@ -168,7 +151,7 @@ def create_set(
 def as_candidates(candidate_set: CandidateSet) -> tuple[list[int], core.CandidateSet]:
     """The members' ids and, in the same order, the set as the classifier takes it."""
     columns = ("pk", "rank", "parent_rank", "source__text", "target__text", "step", *CORPUS_FIGURES)
-    standing = candidate_set.members.exclude(pk__in=withdrawn(candidate_set))
+    standing = candidate_set.members.exclude(pk__in=candidate_set.members.withdrawn())
     rows = list(standing.order_by(F("rank").asc(nulls_last=True), "pk").values_list(*columns))
     ids = [row[0] for row in rows]
     position = {row[1]: index for index, row in enumerate(rows) if row[1] is not None}

@@ -5,11 +5,11 @@ from django.utils import timezone
 
 from curation.judgments.locks import lock_set
 from curation.judgments.losses import check_losses
+from curation.judgments.places import reopen_work
 from curation.judgments.placing import log_decision
 from curation.judgments.publishing import publish
 from curation.judgments.recording import record
-from curation.judgments.sharing import reopen_work
-from curation.judgments.verdicts import settle
+from curation.judgments.settling import settle
 from curation.models import Answer, CandidateSet, Item, Judgment, SeedDecision, Verdict
 from curation.synonyms.members import FIGURES, add_members, drop_unwalked
 from lexicon.models import Project, User

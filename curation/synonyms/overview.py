@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from curation.judgments.ledger import Ledger
 from curation.models import Answer, CandidateSet, Item, JudgedItem, Judgment, ReviewPolicy, Verdict
-from curation.synonyms.inference import Standing, own_answers, verdict_standing
+from curation.synonyms.inference import Standing, verdict_standing
 from lexicon.models import Project, Role, User
 
+WITHOUT_COMMENTS = (Judgment.How.BULK, Judgment.How.IMPORT, Judgment.How.STUDY)
 STATES = ("seed", "confirmed", "inferred", "disputed", "unsure", "pending", "open", "rejected")
 STATE_OF_ANSWER: dict[str, str] = {
     Answer.YES: "confirmed",
@@ -34,20 +36,22 @@ class MemberRow:
 
 
 def _said(project: Project, candidate_set: CandidateSet, only: User | None) -> dict[int, list[JudgedItem]]:
-    """For each member, the rows with a label or a comment that are not withdrawn, oldest first."""
+    """For each member, the rows that are not withdrawn, oldest first."""
     members = candidate_set.members.all()
-    remarkable = JudgedItem.objects.filter(judgment__undone_by=None).exclude(judgment__label="", judgment__comment="")
+    rows = JudgedItem.objects.filter(judgment__undone_by=None).exclude(answer=Answer.UNDO)
+    # Forms that have no comment field do not clear one.
+    rows = rows.exclude(judgment__how__in=WITHOUT_COMMENTS, judgment__label="", judgment__comment="")
     if only:
-        remarkable = remarkable.filter(judgment__user=only)
+        rows = rows.filter(judgment__user=only)
     else:
-        remarkable = remarkable.exclude(judgment__user__in=project.set_aside.values("user"))
+        rows = rows.exclude(judgment__user__in=project.set_aside.values("user"))
     survivor_of = {pk: pk for pk in members.values_list("pk", flat=True)}
     twins = Item.objects.filter(merged_into__in=members)
     while found := dict(twins.values_list("pk", "merged_into")):
         survivor_of |= {pk: survivor_of[into] for pk, into in found.items() if into}
         twins = Item.objects.filter(merged_into__in=list(found))
     said = defaultdict(list)
-    for row in remarkable.filter(item__in=list(survivor_of)).select_related("judgment__user").order_by("pk"):
+    for row in rows.filter(item__in=list(survivor_of)).select_related("judgment__user").order_by("pk"):
         said[survivor_of[row.item_id]].append(row)
     return said
 
@@ -64,7 +68,7 @@ def member_rows(project: Project, candidate_set: CandidateSet, user: User, role:
     """Reviewers see the verdicts. An annotator sees only what follows from their own answers."""
     sees_verdicts = role.includes(Role.REVIEWER)
     is_blind = ReviewPolicy.of(project).blind and not sees_verdicts
-    own = own_answers(candidate_set, user)
+    own = Ledger(project, candidate_set).answers_of(user.pk)
     standing = verdict_standing(project, candidate_set) if sees_verdicts else Standing(project, candidate_set, own)
     items = candidate_set.members.with_terms().in_bulk()
     by_rank = {item.rank: item for item in items.values() if item.rank is not None}
@@ -85,8 +89,7 @@ def member_rows(project: Project, candidate_set: CandidateSet, user: User, role:
             remarks = [each for each in noes if each.label == item.outcome.get("label")]
         else:
             remarks = [each for each in noes if (pk, each.pk) in own_standing]
-        # Changing an answer keeps its comment, which need not be shown twice.
-        comments = {(row.judgment.user_id, row.judgment.comment): row.judgment for row in said[pk]}
+        comments = {row.judgment.user_id: row.judgment for row in said[pk]}
         rows.append(
             MemberRow(
                 item,

@@ -3,15 +3,13 @@
 import hashlib
 import random
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
-from django.utils import timezone
-
+from curation.judgments.ledger import Ledger
 from curation.judgments.sharing import share_of
 from curation.models import Answer, Assignment, Judgment, ReviewPolicy
-from curation.synonyms.inference import Standing, own_answers
+from curation.synonyms.inference import Standing
 from lexicon.data.builds import open_build
-from lexicon.models import Project
 from mlcore.synonyms.review import LARGEST_GROUP
 
 
@@ -32,9 +30,9 @@ class Question:
         return not self.blind and self.why != Judgment.Why.SAMPLED
 
 
-def own_standing(project: Project, assignment: Assignment) -> Standing:
-    answers = own_answers(assignment.candidate_set, assignment.user)
-    return Standing(project, assignment.candidate_set, answers, split=assignment.split, go_on=assignment.go_on)
+def own_standing(ledger: Ledger, assignment: Assignment) -> Standing:
+    answers = ledger.answers_of(assignment.user_id)
+    return Standing(ledger.project, assignment.candidate_set, answers, split=assignment.split, go_on=assignment.go_on)
 
 
 def question_on(
@@ -70,9 +68,9 @@ def _owed_question(standing: Standing, assignment: Assignment, owed: Collection[
     return question_on(standing, items, Judgment.Why.GUIDED)
 
 
-def next_question(standing: Standing, assignment: Assignment) -> Question | None:
+def next_question(ledger: Ledger, standing: Standing, assignment: Assignment) -> Question | None:
     """What the set's other judges were asked, then the person's own procedure. None when it is time to stop."""
-    share = share_of(standing.project, assignment)
+    share = share_of(ledger, assignment)
     unanswered = standing.position.keys() - standing.answers.keys()
     if owed := share.owed & unanswered:
         return _owed_question(standing, assignment, owed)
@@ -105,18 +103,6 @@ def _own_question(standing: Standing, assignment: Assignment) -> Question | None
     return question_on(
         standing, [standing.member_ids[member] for member in asked.members], why, asked.sampling_probability
     )
-
-
-def update_assignment(assignment: Assignment, **values: object) -> None:
-    """Unlike `save`, this does not fail if the set went to someone else a moment ago."""
-    vars(assignment).update(values)
-    Assignment.objects.filter(pk=assignment.pk).update(**values)
-
-
-def show(assignment: Assignment, question: Question) -> Question:
-    """Note what is on the person's screen, so that their answer is recorded with what they saw."""
-    update_assignment(assignment, question=asdict(question), touched_at=timezone.now())
-    return question
 
 
 def shown(assignment: Assignment, items: list[int]) -> Question | None:

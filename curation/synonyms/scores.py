@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import compress
 from typing import NamedTuple
@@ -14,7 +14,6 @@ from curation.models import CandidateSet, Classifier, StoredScores
 from curation.synonyms.members import as_candidates
 from lexicon.data.builds import open_build
 from lexicon.models import Job, LanguagePair, Project
-from lexicon.prepared import fetch_one
 from mlcore.progress import Progress
 from mlcore.records import Candidate
 from mlcore.synonyms import sets as core
@@ -26,10 +25,17 @@ from mlcore.synonyms.sets import Evidence
 STAGE = "Ranking the members of each set"
 
 
-class Scored(NamedTuple):
-    member_ids: list[int]
-    scores: SetScores
-    model: str
+class Member(NamedTuple):
+    """What a question shows of an item."""
+
+    pk: int
+    source: str
+    target: str
+    frequency: int | None
+    candidate_set_id: int
+
+    def __str__(self) -> str:
+        return f"{self.source} / {self.target}"
 
 
 @cache
@@ -62,38 +68,49 @@ def is_worth_asking(pair: LanguagePair, seed: Candidate, walked: Sequence[Candid
     return best_chance(current_model(pair)[1], core.CandidateSet(members, position), evidence_for(pair)) >= PROMISING
 
 
-def compute_scores(project: Project, candidate_set: CandidateSet, evidence: Evidence) -> Scored:
-    name, model = current_model(project.pair_of(candidate_set))
+def compute_scores(pair: LanguagePair, candidate_set: CandidateSet, evidence: Evidence) -> StoredScores:
+    name, model = current_model(pair)
     # Read before the members: if they change meanwhile, the stored scores look old and are computed again.
     candidate_set.refresh_from_db(fields=["revision", "seed"])
-    member_ids, candidates = as_candidates(candidate_set)
-    data = score_set(model, candidates, evidence).to_bytes()
-    values = {"revision": candidate_set.revision, "version": SCORES_VERSION, "model": name, "data": data}
-    values |= {"build": project.pair_of(candidate_set).current_build_id, "member_ids": member_ids}
-    StoredScores.objects.bulk_create(
-        [StoredScores(candidate_set=candidate_set, **values)],
-        update_conflicts=True,
-        unique_fields=["candidate_set"],
-        update_fields=list(values),
-    )
-    # Stored scores are rounded; using them from the start keeps the order of questions the same on a reload.
-    return Scored(member_ids, SetScores.from_bytes(data), name)
+    ids, candidates = as_candidates(candidate_set)
+    members = [[pk, each.source, each.target, each.frequency] for pk, each in zip(ids, candidates.members, strict=True)]
+    values = {"revision": candidate_set.revision, "version": SCORES_VERSION, "model": name, "members": members}
+    values |= {"build": pair.current_build_id, "data": score_set(model, candidates, evidence).to_bytes()}
+    stored = StoredScores(candidate_set=candidate_set, **values)
+    return StoredScores.objects.bulk_create(
+        [stored], update_conflicts=True, unique_fields=["candidate_set"], update_fields=list(values)
+    )[0]
 
 
-def scores_for(project: Project, candidate_set: CandidateSet) -> Scored:
+def scores_for(project: Project, candidate_set: CandidateSet) -> StoredScores:
     """Scores under an earlier model or build serve until a worker replaces them; those of other members cannot."""
-    stored = fetch_one(lambda pk: StoredScores.objects.filter(pk=pk), candidate_set.pk)
+    stored: StoredScores | None = getattr(candidate_set, "stored_scores", None)
     if stored and (stored.revision, stored.version) == (candidate_set.revision, SCORES_VERSION):
-        return Scored(stored.member_ids, SetScores.from_bytes(bytes(stored.data)), stored.model)
-    return compute_scores(project, candidate_set, evidence_for(project.pair_of(candidate_set)))
+        return stored
+    pair = project.pair_of(candidate_set)
+    return compute_scores(pair, candidate_set, evidence_for(pair))
 
 
-def likely_members(set_ids: Iterable[int | None], least: float) -> set[int]:
-    """The ids of those whose stored probability is at least this. Nothing is computed, so an unscored set has none."""
-    likely: set[int] = set()
-    for stored in StoredScores.objects.filter(pk__in=set_ids, version=SCORES_VERSION):
-        likely.update(compress(stored.member_ids, SetScores.from_bytes(bytes(stored.data)).probability >= least))
-    return likely
+def members_among(project: Project, candidate_set: CandidateSet, ids: Collection[int]) -> dict[int, Member]:
+    """Those of these ids that are members. Only a typed pair that was taken back needs a query."""
+    wanted = set(ids)
+    rows = [row for row in scores_for(project, candidate_set).members if row[0] in wanted]
+    if unscored := wanted.difference(row[0] for row in rows):
+        rows += candidate_set.members.filter(pk__in=unscored).values_list(
+            "pk", "source__text", "target__text", "frequency"
+        )
+    return {row[0]: Member._make((*row, candidate_set.pk)) for row in rows}
+
+
+def likely_members(set_ids: Iterable[int | None], least: float) -> dict[int, list[Member]]:
+    """Of each scored set, those whose stored probability is at least this. Nothing is computed."""
+    return {
+        stored.pk: [
+            Member._make((*row, stored.pk))
+            for row in compress(stored.members, SetScores.from_bytes(bytes(stored.data)).probability >= least)
+        ]
+        for stored in StoredScores.objects.filter(pk__in=set_ids, version=SCORES_VERSION)
+    }
 
 
 def stale_sets(pair: LanguagePair) -> QuerySet[CandidateSet]:
@@ -120,7 +137,7 @@ def rescore(pair: LanguagePair, progress: Progress, among: list[int] | None = No
         progress(STAGE, done / len(stale))
         # A build running beside this job may have withdrawn the proposal.
         if candidate_set := pair.sets.filter(pk=set_id).first():
-            compute_scores(pair.project, candidate_set, evidence)
+            compute_scores(pair, candidate_set, evidence)
 
 
 def run_rescoring(job: Job, progress: Progress) -> None:

@@ -3,15 +3,28 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 
+from curation.judgments.counting import count_of
 from curation.judgments.locks import lock_project, lock_set
+from curation.judgments.losses import check_losses
+from curation.judgments.overlap import judges_wanted_in_query
+from curation.judgments.places import reopen_work
 from curation.judgments.placing import log_decision, set_state_and_seed
 from curation.judgments.publishing import publish
 from curation.judgments.recording import record
 from curation.judgments.rulings import is_reviewer
-from curation.judgments.sharing import reopen_work, without_judges_to_come
-from curation.models import Answer, CandidateSet, Item, Judgment, SeedDecision, TermAnswer, Verdict
+from curation.models import (
+    Answer,
+    CandidateSet,
+    CurrentAnswer,
+    Item,
+    Judgment,
+    ReviewPolicy,
+    SeedDecision,
+    TermAnswer,
+    Verdict,
+)
 from curation.models.sets import CandidateSetQuerySet
 from curation.synonyms.members import add_member, add_members, create_set, drop_unwalked, walk_from, with_build_figures
 from lexicon.data.builds import require_build
@@ -27,7 +40,12 @@ State = CandidateSet.State
 
 def _confirmed(project: Project, items: QuerySet[Item]) -> QuerySet[Item]:
     """While a second judge is still to answer, a proposal that vanished would tell them what the first said."""
-    return without_judges_to_come(project, items.filter(verdict=Verdict.YES, candidate_set__state=State.ACTIVE))
+    confirmed, policy = items.filter(verdict=Verdict.YES, candidate_set__state=State.ACTIVE), ReviewPolicy.of(project)
+    if policy.judges_required == 1 and not policy.overlap_share:
+        return confirmed
+    given = count_of(CurrentAnswer.objects.filter(item=OuterRef("pk")))
+    has_enough = Q(given__gte=judges_wanted_in_query(policy, "candidate_set_id"))
+    return confirmed.alias(given=given).filter(has_enough | Q(candidate_set__seed=F("pk")))
 
 
 def proposals(pair: LanguagePair) -> CandidateSetQuerySet:
@@ -49,10 +67,6 @@ def find_sets(pair: LanguagePair, state: str = "", text: str = "") -> CandidateS
         source, target = pair.pair_key(text, text)
         sets = sets.filter(Q(seed__source__key__contains=source) | Q(seed__target__key__contains=target))
     return sets.with_seed().order_by("-usefulness", "pk")
-
-
-def sets_seeded_by(pair: LanguagePair, source: str, target: str) -> CandidateSetQuerySet:
-    return pair.sets.seeded_by(pair, source, target)
 
 
 def _walk_for(project: Project, candidate_set: CandidateSet, seed: Item | None) -> list[Candidate] | None:
@@ -98,16 +112,30 @@ def _lock_unmerged(candidate_set: CandidateSet) -> None:
         raise InputError(f"“{candidate_set}” has been merged into another set.")
 
 
-def keep_set(project: Project, candidate_set: CandidateSet, user: User, seed: Item | None = None) -> None:
-    """Put a set up for review, under its present seed or under another of its members."""
-    _keep(project, candidate_set, user, seed, _walk_for(project, candidate_set, seed))
+def keep_set(
+    project: Project,
+    candidate_set: CandidateSet,
+    user: User,
+    seed: Item | None = None,
+    *,
+    most_leaving: int | None = None,
+) -> None:
+    """Put a set up for review, under its present seed or under another of its members.
+
+    If nobody has answered against the former seed, it leaves the term base. `most_leaving` is as for a merge.
+    """
+    walked = _walk_for(project, candidate_set, seed)
+    with transaction.atomic():
+        _lock_unmerged(candidate_set)
+        former = candidate_set.members.filter(pk=candidate_set.seed_id, verdict=Verdict.YES)
+        was_confirmed = former.exists()
+        _keep(project, candidate_set, user, seed, walked)
+        check_losses(int(was_confirmed and not former.exists()), most_leaving)
 
 
-@transaction.atomic
 def _keep(
     project: Project, candidate_set: CandidateSet, user: User, seed: Item | None, walked: list[Candidate] | None
 ) -> None:
-    _lock_unmerged(candidate_set)
     former = candidate_set.seed_item
     seed = seed or former
     if candidate_set.state == State.ACTIVE and seed == former:
@@ -193,7 +221,7 @@ def _top_usefulness(pair: LanguagePair) -> float:
 
 
 def _set_seeded_by(pair: LanguagePair, source: str, target: str) -> CandidateSet | None:
-    found = sets_seeded_by(pair, source, target).first()
+    found = pair.sets.seeded_by(pair, source, target).first()
     while found and found.merged_into:
         found = found.merged_into
     return found

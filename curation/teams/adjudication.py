@@ -7,10 +7,11 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 
-from curation.judgments.locks import lock_work
+from curation.judgments.cases import answers_on
+from curation.judgments.ledger import Ledger
 from curation.judgments.recording import append, prepare_rows, record
-from curation.judgments.rulings import IMPLIED, refuse_if_set_aside
-from curation.judgments.standing import DECIDED, REMARKS, answers_on, remarks_of
+from curation.judgments.rulings import refuse_if_set_aside
+from curation.judgments.standing import DECIDED, REMARKS, remarks_of
 from curation.models import CandidateSet, CurrentAnswer, Item, Judgment, Referral
 from lexicon.data.concordances import lines_for
 from lexicon.models import Project, User
@@ -80,7 +81,7 @@ def confirm(project: Project, reviewer: User, items: Sequence[Item]) -> int:
     """Rule as everyone answered, wherever they still agree and the item is still open. Returns how many."""
     refuse_if_set_aside(project, reviewer)
     owner = _owner(items)
-    lock_work(owner, [item.pk for item in items])
+    Ledger(project, owner).lock([item.pk for item in items])
     still_open = Item.objects.filter(pk__in=[item.pk for item in items], referral__isnull=False)
     alike = defaultdict(list)
     for item_id, answers in answers_on(project, still_open).items():
@@ -96,7 +97,3 @@ def confirm(project: Project, reviewer: User, items: Sequence[Item]) -> int:
         judgment.created_at = entries[-1][0].created_at  # so that one undo takes them all back
     append(project, entries)
     return sum(map(len, alike.values()))
-
-
-def own_rulings(project: Project, reviewer: User) -> QuerySet[Judgment]:
-    return project.judgments.filter(~IMPLIED, user=reviewer, is_ruling=True)

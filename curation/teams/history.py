@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from curation.judgments.standing import answers_on, ruling_among
+from curation.judgments.cases import answers_on
+from curation.judgments.standing import ruling_among
 from curation.models import Answer, Item, JudgedItem, Judgment
 from lexicon.models import Project
 
@@ -45,7 +46,7 @@ def history_of(project: Project, item: Item) -> list[Entry]:
             withdrawn.state, withdrawn.by = "withdrawn", entry
         if entry.row.answer == Answer.UNDO or entry.state:
             continue
-        current = standing.get(judgment.user_id, judgment.pk)
+        current = standing.get(judgment.user_id, 0)
         if current != judgment.pk:
             entry.state, entry.by = "superseded", following.get(judgment.user_id) or entries.get(current)
         elif judgment.user_id in aside:

@@ -1,10 +1,12 @@
-"""Who belongs to a project: invitations, roles, password links and removal."""
+"""Who belongs to a project: invitations, roles, languages, password links and removal."""
+
+from collections.abc import Collection
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from curation.models import Assignment, Judgment, ReviewPolicy
-from lexicon.models import Membership, Project, Role, SignInLink, User
+from curation.models import Assignment, Judgment, ReviewPolicy, WordPairClaim
+from lexicon.models import LanguagePair, Membership, Project, Role, SignInLink, User
 from lexicon.projects.links import issue_link, usable_links, use_link
 from mlcore.errors import InputError
 
@@ -76,6 +78,12 @@ def _withdraw_links_by(membership: Membership) -> None:
         usable_links().filter(project=membership.project, purpose=Purpose.PASSWORD).delete()
 
 
+def _release_work(membership: Membership, pairs: Collection[LanguagePair]) -> None:
+    """The sets that the person has not finished, and the word pair that they hold, go to others."""
+    Assignment.objects.filter(candidate_set__pair__in=pairs, user=membership.user, finished_at=None).delete()
+    WordPairClaim.objects.filter(pair__in=pairs, user=membership.user).delete()
+
+
 @transaction.atomic
 def change_role(membership: Membership, admin: User, role: str) -> None:
     _check_not_own(membership, admin)
@@ -83,6 +91,22 @@ def change_role(membership: Membership, admin: User, role: str) -> None:
         _withdraw_links_by(membership)
     membership.role = role
     membership.save(update_fields=["role"])
+    if role == Role.READER:
+        _release_work(membership, membership.project.all_pairs())
+
+
+@transaction.atomic
+def change_languages(membership: Membership, codes: Collection[str]) -> None:
+    """Review and word pairs hand the person only these. All of them stands for those added later too."""
+    project = membership.project
+    chosen = {project.pair(code).target for code in codes if code}
+    if not chosen:
+        raise InputError("Tick at least one language. Someone who is to judge none can be made a reader.")
+    membership.languages = (
+        [] if chosen == set(project.targets) else [each for each in project.targets if each in chosen]
+    )
+    membership.save(update_fields=["languages"])
+    _release_work(membership, [pair for pair in project.all_pairs() if pair.target not in chosen])
 
 
 @transaction.atomic
@@ -92,7 +116,7 @@ def remove_member(membership: Membership, admin: User) -> None:
     project, user = membership.project, membership.user
     _withdraw_links_by(membership)
     _password_links(user).filter(project=project).delete()
-    Assignment.objects.filter(candidate_set__project=project, user=user, finished_at=None).delete()
+    _release_work(membership, project.all_pairs())
     membership.delete()
 
 

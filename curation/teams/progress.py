@@ -25,6 +25,8 @@ class Person:
     user: User
     role: str
     """Empty for someone who has judgments here but is not a member."""
+    languages: list[str]
+    """Empty means all."""
     is_set_aside: bool
     answers: int
     sets: int
@@ -59,7 +61,7 @@ def _recent_times(project: Project, people: Collection[int]) -> dict[int, list[d
 
 def people_of(project: Project) -> list[Person]:
     """The members, then everyone else who has judgments here."""
-    roles = dict(project.memberships.values_list("user", "role"))
+    members = {each.user_id: each for each in project.memberships.all()}
     # Both counts are read from indexes, without visiting every judgment.
     recorded = dict(project.judgments.values_list("user").annotate(Count("pk")))
     undone = Counter(Judgment.objects.filter(undoes__gt=0).values_list("project", "user"))
@@ -69,13 +71,14 @@ def people_of(project: Project) -> list[Person]:
     people = [
         Person(
             user,
-            role=roles.get(user.pk, ""),
+            role=members[user.pk].role if user.pk in members else "",
+            languages=members[user.pk].languages if user.pk in members else [],
             is_set_aside=user.pk in aside,
             answers=recorded.get(user.pk, 0) - 2 * undone[project.pk, user.pk],
             sets=sets.get(user.pk, 0),
             pace=pace(times[user.pk]),
             last_active=max(times[user.pk], default=None),
         )
-        for user in User.objects.in_bulk({*roles, *recorded}).values()
+        for user in User.objects.in_bulk({*members, *recorded}).values()
     ]
     return sorted(people, key=lambda person: (not person.role, person.user.username.casefold()))

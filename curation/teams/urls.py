@@ -15,6 +15,7 @@ urlpatterns = [
     path("team/record/", team.download_record, name="record"),
     path("team/invitations/<int:link_id>/withdraw/", team.withdraw_invitation, name="withdraw-invitation"),
     path("team/<int:user_id>/role/", team.change_role, name="change-role"),
+    path("team/<int:user_id>/languages/", team.change_languages, name="member-languages"),
     path("team/<int:user_id>/remove/", team.remove, name="remove-person"),
     path("team/<int:user_id>/password/", team.reset_password, name="reset-password"),
     path("team/<int:user_id>/set-aside/", team.set_aside, name="set-aside"),

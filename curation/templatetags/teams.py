@@ -9,7 +9,6 @@ from django.utils.safestring import SafeString
 from curation.models import Population
 from curation.studies.asking import waiting_draws
 from curation.studies.reports import latest_estimate
-from curation.teams import people
 from curation.teams.guidelines import as_html, guidelines_of
 
 register = template.Library()
@@ -18,11 +17,6 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def guidelines(context: template.Context, top_level: int) -> SafeString:
     return as_html(guidelines_of(context["project"]), top_level)
-
-
-@register.simple_tag(takes_context=True)
-def has_colleagues(context: template.Context) -> bool:
-    return people.has_colleagues(context["project"], context["request"].user)
 
 
 @register.simple_tag(takes_context=True)

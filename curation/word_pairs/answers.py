@@ -1,24 +1,15 @@
 """A person's answers on word pairs."""
 
-from collections.abc import Mapping
-
 from django.db import transaction
 
 from curation.judgments.recording import record
-from curation.judgments.replies import WORD_PAIR_REPLIES, Reply
 from curation.judgments.rulings import is_reviewer
-from curation.judgments.undoing import undo
 from curation.models import Answer, CandidateSet, Item, Judgment, ReviewPolicy, Verdict
 from curation.synonyms.seeds import keep_set, set_for_pair
 from lexicon.data.builds import require_build
 from lexicon.data.concordances import lines_for
 from lexicon.models import Project, User
 from mlcore.errors import InputError
-
-
-def judgment_from_fields(project: Project, user: User, fields: Mapping[str, str]) -> Judgment:
-    """The unsaved judgment for the fields of word_pairs/answer_fields.html."""
-    return Reply.from_fields(fields).judgment(project, user, WORD_PAIR_REPLIES)
 
 
 def answer_word_pair(judgment: Judgment, item: Item) -> Judgment:
@@ -29,12 +20,6 @@ def answer_word_pair(judgment: Judgment, item: Item) -> Judgment:
     judgment.blind = ReviewPolicy.of(project).blind
     judgment.with_context = bool(lines_for(project.pair_of(item), item.source.text, item.target.text, 1))
     return record(judgment, {item.pk: judgment.answer})
-
-
-def undo_word_pair(judgment: Judgment) -> Item:
-    """Withdraw an answer, and return its pair, which is handed back to the person."""
-    undo(judgment)
-    return Item.objects.with_terms().get(rows__judgment=judgment)
 
 
 def _valid_terms(project: Project, user: User, item: Item) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from curation.judgments.counting import count_of
 from curation.judgments.locks import lock_project
 from curation.judgments.overlap import judges_wanted_in_query
-from curation.judgments.sharing import claim_word_pair
+from curation.judgments.places import claim_word_pair
 from curation.models import Answer, CurrentAnswer, Item, ReviewPolicy, WordPairClaim
 from curation.word_pairs.ranked import PairKey, Selection, open_selection
 from curation.word_pairs.variants import item_for, items_among
@@ -47,22 +47,28 @@ def _next_position(pair: LanguagePair, user: User, selection: Selection) -> int 
     if claim:
         start = (selection.position_of(claim.item.pair_key) or 0) if claim.position is None else claim.position
     ahead = selection.entries(start, start + LOOK_AHEAD)
-    closed = _not_for(pair, user, items_among(pair, ahead))
+    closed = set(
+        map(selection.ranked.head_of, _not_for(pair, user, items_among(pair, selection.with_inflections(ahead))))
+    )
     for position, entry in enumerate(ahead, start):
         if entry[:2] not in closed:
             return position
-    closed = _not_for(pair, user, pair.items.filter(candidate_set=None))
+    closed = set(map(selection.ranked.head_of, _not_for(pair, user, pair.items.filter(candidate_set=None))))
     return next((position for position, entry in enumerate(selection.entries()) if entry[:2] not in closed), None)
 
 
+def _selection_for(pair: LanguagePair, user: User) -> Selection | None:
+    return open_selection(pair) if pair.target in pair.project.languages_of(user) else None
+
+
 def has_word_pairs_waiting(pair: LanguagePair, user: User) -> bool:
-    selection = open_selection(pair)
+    selection = _selection_for(pair, user)
     return selection is not None and _next_position(pair, user, selection) is not None
 
 
 def next_word_pair(pair: LanguagePair, user: User) -> Item | None:
     """Hand the person the most specific pair that needs them. Until they answer, it is the same one again."""
-    selection = open_selection(pair)
+    selection = _selection_for(pair, user)
     if selection is None:
         return None
     with transaction.atomic():

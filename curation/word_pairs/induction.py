@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from curation.models import WordPairList
-from curation.word_pairs.ranked import RankedLexicon, check_filter_names, require_selection
+from curation.word_pairs.ranked import RankedLexicon, check_filter_names, heads_of, require_selection
 from lexicon.data.builds import build_is_due
 from lexicon.data.document_maps import dictionary_pairs, mapped_texts
 from lexicon.jobs.queue import enqueue
@@ -86,7 +86,8 @@ def _ranked(pair: LanguagePair, readings: list[Reading], progress: Progress) -> 
         listed = {pair.pair_key(*texts) for texts in dictionary_pairs(pair)}
         flags["dictionary"] = filters.in_dictionary(entries, lambda *keys: keys in listed, *languages)
     scores = specificity(lexicon, *languages, general=general, listed=flags.get("dictionary"))
-    return RankedLexicon(lexicon, np.array(scores), {name: np.array(each, bool) for name, each in flags.items()})
+    hidden_by = {name: np.array(each, bool) for name, each in flags.items()}
+    return RankedLexicon(lexicon, np.array(scores), hidden_by, heads_of(entries, *languages))
 
 
 def run_induction(job: Job, progress: Progress) -> dict[str, Any]:

@@ -1,8 +1,9 @@
 """An induced lexicon as it is stored: with each entry's specificity, and the filters that would hide it."""
 
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from curation.models import WordPairList
 from lexicon.models import LanguagePair
 from mlcore.bitext import InducedLexicon, WordPair
 from mlcore.errors import InputError
+from mlcore.languages import Language, get_language
 
 PairKey = tuple[str, str]
 
@@ -35,21 +37,45 @@ def check_filter_names(names: Collection[str]) -> None:
         raise InputError(f"There is no filter “{unknown[0]}”. Choose from: {', '.join(FILTERS)}.")
 
 
+def heads_of(entries: Sequence[WordPair], source: Language, target: Language) -> np.ndarray:
+    """Of the entries that differ only in inflection, the least inflected stands for all, or else the strongest."""
+    source_key, target_key, groups = cache(source.entry_key), cache(target.entry_key), defaultdict(list)
+    for number, entry in enumerate(entries):
+        groups[source_key(entry.source) or entry.source, target_key(entry.target) or entry.target].append(number)
+
+    def inflected(number: int) -> int:
+        return sum(
+            each.base_form(word) != word for each, word in zip((source, target), entries[number][:2], strict=True)
+        )
+
+    heads = np.arange(len(entries))
+    for group in groups.values():
+        if len(group) > 1:
+            heads[group] = min(group, key=inflected)
+    return heads
+
+
 @dataclass(frozen=True, eq=False)
 class RankedLexicon:
     lexicon: InducedLexicon
     specificity: np.ndarray
     hidden_by: Mapping[str, np.ndarray]
     """A flag for each entry, by filter. A filter that lacked its resource is absent."""
+    heads: np.ndarray
+    """For each entry, the one that is asked for it and for its other inflections."""
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True)
         self.lexicon.save(folder / "lexicon.parquet")
-        np.savez(folder / "ranking.npz", allow_pickle=False, specificity=self.specificity, **self.hidden_by)
+        arrays = {"specificity": self.specificity, "heads": self.heads, **self.hidden_by}
+        np.savez(folder / "ranking.npz", allow_pickle=False, **arrays)
 
     @cached_property
     def numbers(self) -> dict[PairKey, int]:
         return {entry[:2]: number for number, entry in enumerate(self.lexicon.entries)}
+
+    def head_of(self, key: PairKey) -> PairKey:
+        return self.lexicon.entries[self.heads[self.numbers[key]]][:2] if key in self.numbers else key
 
     @cached_property
     def _most_specific_first(self) -> np.ndarray:
@@ -71,10 +97,14 @@ class RankedLexicon:
 
 
 @lru_cache(maxsize=4)
-def _load(folder: Path) -> RankedLexicon:
+def _load(folder: Path, source: str, target: str) -> RankedLexicon:
     with np.load(folder / "ranking.npz", allow_pickle=False) as stored:
         arrays = dict(stored)
-    return RankedLexicon(InducedLexicon.load(folder / "lexicon.parquet"), arrays.pop("specificity"), arrays)
+    lexicon, specificity = InducedLexicon.load(folder / "lexicon.parquet"), arrays.pop("specificity")
+    heads = (
+        arrays.pop("heads") if "heads" in arrays else heads_of(lexicon.entries, *map(get_language, (source, target)))
+    )
+    return RankedLexicon(lexicon, specificity, arrays, heads)
 
 
 @dataclass(frozen=True)
@@ -95,7 +125,11 @@ class Selection:
 
     @cached_property
     def numbers(self) -> np.ndarray:
-        return self.ranked.select(self.cut_off, self.filters)
+        """Of the inflections of one pair, only the head."""
+        heads = self.ranked.heads[self.ranked.select(self.cut_off, self.filters)]
+        for name in self.filters:
+            heads = heads[~self.ranked.hidden_by[name][heads]]
+        return heads[np.sort(np.unique(heads, return_index=True)[1])]
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -103,8 +137,12 @@ class Selection:
     def entries(self, start: int = 0, stop: int | None = None) -> list[WordPair]:
         return [self.ranked.lexicon.entries[number] for number in self.numbers[start:stop].tolist()]
 
+    def with_inflections(self, heads: Sequence[WordPair]) -> list[WordPair]:
+        wanted = np.isin(self.ranked.heads, [self.ranked.numbers[entry[:2]] for entry in heads])
+        return [self.ranked.lexicon.entries[number] for number in np.flatnonzero(wanted).tolist()]
+
     def position_of(self, key: PairKey) -> int | None:
-        found = np.flatnonzero(self.numbers == self.ranked.numbers.get(key, -1))
+        found = np.flatnonzero(self.numbers == self.ranked.numbers.get(self.ranked.head_of(key), -1))
         return int(found[0]) if len(found) else None
 
 
@@ -114,7 +152,7 @@ def open_selection(pair: LanguagePair) -> Selection | None:
     if not settings:
         return None
     settings.pair = pair
-    return Selection(settings, _load(settings.folder)) if settings.folder.exists() else None
+    return Selection(settings, _load(settings.folder, pair.source, pair.target)) if settings.folder.exists() else None
 
 
 def require_selection(pair: LanguagePair) -> Selection:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import partial
+from typing import Any
 
 from django.contrib import messages
 from django.db.models import Count, Exists, OuterRef, Q
@@ -68,7 +69,14 @@ def overview(request: ProjectRequest, set_id: int) -> HttpResponse:
 @judging_action(Role.ANNOTATOR)
 def bulk(request: ProjectRequest, set_id: int) -> HttpResponse:
     reply = screens.posted_reply(request)
-    judgment = screens.submit(reply, partial(answer_in_bulk, request.project, assignment_of(request, set_id)))
+    # Review offers its inferred members without showing the verdicts.
+    options: dict[str, Any] = {
+        "may_rule": "inferred" not in request.POST,
+        "most_leaving": screens.accepted_losses(request),
+    }
+    judgment = screens.submit(
+        reply, partial(answer_in_bulk, request.project, assignment_of(request, set_id), **options)
+    )
     if request.htmx:
         return redirect("review-set", request.project.slug, set_id)
     count = judgment.rows.count()
@@ -88,7 +96,8 @@ def change_state(request: ProjectRequest, set_id: int) -> HttpResponse:
     elif action == "keep":
         keep_set(request.project, candidate_set, request.user)
     elif action == "seed" and len(chosen) == 1:
-        keep_set(request.project, candidate_set, request.user, get_object_or_404(candidate_set.members, pk=chosen[0]))
+        seed = get_object_or_404(candidate_set.members, pk=chosen[0])
+        keep_set(request.project, candidate_set, request.user, seed, most_leaving=screens.accepted_losses(request))
     else:
         raise InputError("Tick exactly one member to make it the seed.")
     return redirect("set", request.project.slug, set_id)

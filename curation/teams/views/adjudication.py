@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from curation.judgments import screens
+from curation.judgments.cases import answers_on, surviving_item
 from curation.judgments.screens import judging_action, posted_items
-from curation.judgments.standing import answers_on, surviving_item
 from curation.judgments.undoing import undoable
 from curation.models import Answer, Item, Judgment, Referral
 from curation.teams import adjudication as queue
@@ -70,7 +70,7 @@ def _screen(request: ProjectRequest, *, start: int = 0, item: Item | None = None
         context["skip_to"] = item.pk + 1
         if reason in (Reason.CONFIRM, Reason.SHORT):
             context["agreed"] = _agreed_nearby(request, item, reason)
-    context |= screens.last_answer(undoable(project.pk, request.user.pk).filter(is_ruling=True).first())
+    context |= screens.last_answer(undoable(project, request.user).filter(is_ruling=True).first())
     return SCREEN.show(request, address, context)
 
 

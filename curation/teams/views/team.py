@@ -17,6 +17,7 @@ from curation.judgments.screens import accepted_losses, judging_action
 from curation.models import ReviewPolicy
 from curation.teams import people
 from curation.teams.progress import people_of
+from lexicon.formats.language_codes import language_name
 from lexicon.models import Job, Membership, Role, User
 from lexicon.views.access import ProjectRequest, project_view
 from lexicon.views.once import show_once, take_secret
@@ -62,6 +63,8 @@ def _team_page(request: ProjectRequest, **context: Any) -> HttpResponse:
         context = {
             "people": people_of(project),
             "invitations": people.open_invitations(project).select_related("user").order_by("pk"),
+            "languages": {code: language_name(code) for code in project.targets} if len(project.targets) > 1 else {},
+            "is_shared": current.judges_required > 1 or current.overlap_share or current.rule != current.Rule.AGREE,
             "form": SharingForm(initial=initial),
             "settling": settling if settling and settling.state != Job.State.DONE else None,
         } | context
@@ -107,6 +110,14 @@ def change_role(request: ProjectRequest, user_id: int) -> HttpResponse:
     membership = _membership(request, user_id)
     people.change_role(membership, request.user, request.POST.get("role", ""))
     return _done(request, f"The role of {membership.user} is now {membership.role}.")
+
+
+@project_view(Role.ADMIN, "POST")
+def change_languages(request: ProjectRequest, user_id: int) -> HttpResponse:
+    membership = _membership(request, user_id)
+    people.change_languages(membership, request.POST.getlist("languages"))
+    names = ", ".join(map(language_name, membership.languages)) or "every language"
+    return _done(request, f"{membership.user} now works in {names}.")
 
 
 @project_view(Role.ADMIN, "POST")

@@ -24,7 +24,7 @@ VARIANTS_SHOWN, LEAST_PROBABILITY = 4, 0.1
 def _variants(project: Project, items: Sequence[TermItem]) -> list[list[tuple[Side, str, int]]]:
     """Of each kept pair, the commonest likely terms opposite one of its sides: the side, the text and how often."""
     likely = likely_members([item.candidate_set_id for item in items], LEAST_PROBABILITY)
-    found = Item.objects.filter(pk__in=likely, rank__isnull=False)
+    found = Item.objects.filter(pk__in=[each.pk for found in likely.values() for each in found], rank__isnull=False)
     members: dict[int | None, list[tuple[tuple[str, str], int]]] = defaultdict(list)
     for set_id, source, target, frequency in found.order_by("rank").values_list(
         "candidate_set", "source__text", "target__text", "frequency"

@@ -8,9 +8,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from curation.judgments import screens
+from curation.judgments.cases import answers_on
 from curation.judgments.replies import WORD_PAIR_REPLIES
 from curation.judgments.screens import judging_action
-from curation.judgments.standing import answers_on, ruling_among
+from curation.judgments.standing import ruling_among
 from curation.judgments.undoing import last_undoable
 from curation.models import Answer, CurrentAnswer, Item, Judgment
 from curation.word_pairs.answers import answer_word_pair, start_set_from_word_pair
@@ -55,7 +56,9 @@ def _chosen(request: ProjectRequest, source: str, target: str) -> Item:
         return item
     if request.pair.pair_key(source, target) not in require_selection(request.pair).ranked.numbers:
         raise InputError("That pair is not among the induced word pairs. Choose one from the list.")
-    return item_for(request.pair, source, target)
+    return item_for(
+        request.pair, *require_selection(request.pair).ranked.head_of(request.pair.pair_key(source, target))
+    )
 
 
 @project_view(Role.ANNOTATOR)

@@ -84,7 +84,7 @@ def test_a_stale_page_does_not_overrule_a_colleague(empty_project, folder, dispu
     ruled(disputed, reviewer, "yes")
     assert "reviewer has meanwhile ruled “yes”" in stale.client.get(stale.send().url).text
     assert FOLDER in exported(empty_project)
-    Form(admin, empty_project, route, *arguments, item=disputed.pk, answer="no").send()
+    Form(admin, empty_project, route, *arguments, item=disputed.pk, answer="no").send(leaving=1)
     assert FOLDER not in exported(empty_project)
 
 

@@ -151,8 +151,7 @@ class Judging(RuleBasedStateMachine):
         model, in_bulk = self.model, in_bulk and item[0] != "word pairs" and self.model.home(item[0]) == item[0]
         own, last = model.own(person, *item)[0], model.last_ruling(*item)
         has_ruled, is_reviewer = own and own.kind == "ruling", person in model.reviewers
-        overrules = model.rule == "reviewer" or any(model.own(p, *item)[0] for p in self.people if p != person)
-        decides = in_bulk and is_reviewer and overrules and answer != "unsure"
+        decides = in_bulk and is_reviewer and person not in model.aside and answer != "unsure"
         rules_again = has_ruled and not decides and answer != "unsure"
         is_overtaken = rules_again and last and model.place(last) > model.place(own) and last.answer != answer
 

@@ -2,13 +2,15 @@ import pytest
 
 from curation.judgments.policy import change_review_policy
 from curation.judgments.replies import Reply
+from curation.judgments.undoing import undo
 from curation.models import CandidateSet, Judgment, Verdict
-from curation.synonyms.answers import add_synonym, answer_in_bulk, undo_answer
+from curation.synonyms.answers import add_synonym, answer_in_bulk
 from curation.synonyms.handing_out import assignment_for
 from curation.synonyms.inference import verdict_standing
+from curation.synonyms.overview import member_rows
 from curation.synonyms.seeds import proposals, start_set_from_pair
 from lexicon.data.resources import remove_resource
-from lexicon.models import ConceptPair, ConceptTerm
+from lexicon.models import ConceptPair, ConceptTerm, Role
 from mlcore.errors import InputError
 from tests.fixtures.projects import build, import_file, judge, member
 
@@ -51,8 +53,8 @@ def test_judgments_cannot_be_changed_or_deleted(candidate_set, admin):
 def test_undo_lets_the_earlier_answer_stand_again(project, candidate_set, admin):
     judge(candidate_set, admin, *SYNONYM, "yes")
     mistake = judge(candidate_set, admin, *SYNONYM, "no")
-    undo_answer(project, mistake)
-    undo_answer(project, mistake)
+    undo(mistake)
+    undo(mistake)
     assert member(candidate_set, *SYNONYM).verdict == Verdict.YES
     assert project.judgments.count() == 3
 
@@ -87,7 +89,7 @@ def test_a_typed_pair_that_is_undone_is_neither_asked_nor_inferred_until_it_is_t
 
     typo = add()
     assert is_member()
-    undo_answer(project, typo)
+    undo(typo)
     assert not is_member()
     add()
     assert is_member()
@@ -103,7 +105,7 @@ def test_another_concept_heads_the_proposals_until_it_is_undone(project, candida
     project.sets.filter(state=CandidateSet.State.PROPOSED, seed__source__text="annuaire").delete()
     judgment = judge(candidate_set, admin, "annuaire", "directory", "other-concept")
     assert str(proposals(project.pair()).first()) == "annuaire / directory"
-    undo_answer(project, judgment)
+    undo(judgment)
     assert str(proposals(project.pair()).first()) != "annuaire / directory"
 
 
@@ -136,3 +138,28 @@ def test_judgments_survive_a_rebuild_on_other_data(project, candidate_set, admin
     assert published(project) == before
     assert member(candidate_set, *SYNONYM).frequency == 8
     assert member(candidate_set, "dossier", "file").verdict == Verdict.PENDING
+
+
+@pytest.mark.parametrize("change", ["corrected", "no", "yes"])
+def test_changing_a_correction_takes_the_typed_pair_away_until_that_is_undone(project, candidate_set, admin, change):
+    judge(candidate_set, admin, *SYNONYM, "corrected", source="répertoire", target="direcotry")
+    before = published(project)
+    changed = judge(candidate_set, admin, *SYNONYM, change, source="répertoire", target="file directory")
+    assert {target for _, target, _ in published(project)} - {"folder"} == (
+        {"corrected": {"file directory"}, "no": set(), "yes": {"directory"}}[change]
+    )
+    mistyped = member(candidate_set, "répertoire", "direcotry")
+    assert mistyped.pk not in verdict_standing(project, candidate_set).member_ids
+    undo(changed)
+    assert published(project) == before
+
+
+def test_a_comment_can_be_cleared_but_not_by_a_form_that_has_no_field_for_it(project, candidate_set, admin):
+    def comments():
+        return [said.comment for row in member_rows(project, candidate_set, admin, Role.ADMIN) for said in row.comments]
+
+    judge(candidate_set, admin, *SYNONYM, "yes", comment="older usage")
+    answer_in_bulk(project, assignment_for(candidate_set, admin), Reply([member(candidate_set, *SYNONYM).pk], "yes"))
+    assert comments() == ["older usage"]
+    judge(candidate_set, admin, *SYNONYM, "yes")
+    assert comments() == []

@@ -1,7 +1,7 @@
 import pytest
 
+from curation.judgments.ledger import Ledger
 from curation.models import Verdict
-from curation.synonyms.inference import own_answers
 from curation.synonyms.merging import merge_sets, tied_sets, unmerge_set
 from curation.synonyms.seeds import start_set_from_pair
 from lexicon.termbase.records import concept_records
@@ -23,7 +23,7 @@ def test_a_pair_confirmed_in_two_sets_ties_them(project, candidate_set, other):
 def test_answers_carry_across_a_merge_and_are_not_asked_again(project, candidate_set, other, admin):
     judge(other, admin, "annuaire", "directory", "no")
     merge_sets(project, other, candidate_set, admin)
-    answers = own_answers(candidate_set, admin)
+    answers = Ledger(project, candidate_set).answers_of(admin.pk)
     assert answers[member(candidate_set, "annuaire", "directory").pk] == "no"
     assert answers[member(candidate_set, "répertoire", "directory").pk] == "yes"
     assert [len(concept.pairs) for concept in concept_records(project)] == [3]

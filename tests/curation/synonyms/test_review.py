@@ -6,31 +6,14 @@ from curation.models import Judgment
 from curation.synonyms.inference import verdict_standing
 from curation.synonyms.members import add_member
 from curation.synonyms.seeds import start_set_from_pair
-from tests.fixtures.projects import client_of, judge, member
-
-
-class Screen:
-    """The Review screen, as htmx drives it."""
-
-    def __init__(self, project, user):
-        self.project, self.client = project, client_of(user)
-        self.response = self.client.get(reverse("review", args=[project.slug]))
-
-    def __getitem__(self, name):
-        return self.response.context.get(name)
-
-    def post(self, name, number, **fields):
-        address = reverse(name, args=[self.project.slug, number])
-        self.response = self.client.post(address, fields, headers={"HX-Request": "true"}, follow=True)
-
-    def answer(self, answer, **fields):
-        self.post("answer", self["set"].pk, item=self["question"].items, key=self["key"], answer=answer, **fields)
+from tests.fixtures.judging import Form, Review, exported
+from tests.fixtures.projects import judge, member
 
 
 @pytest.fixture
 def screen(project, candidate_set, admin):
     change_review_policy(project, audit_share=0, inferred_precision=1)
-    return Screen(project, admin)
+    return Review(project, admin)
 
 
 def test_a_question_comes_with_highlighted_lines(screen):
@@ -64,12 +47,12 @@ def test_a_finished_sets_inferred_members_are_confirmed_with_one_key(project, ad
     change_review_policy(project, audit_share=0, inferred_precision=0.8)
     started = start_set_from_pair(project.pair(), admin, "courriel", "email")
     judge(started, admin, "message électronique", "email", "yes")
-    screen = Screen(project, admin)
+    screen = Review(project, admin)
     while screen["question"]:
         screen.answer("yes")
     offered = [item.pk for item in screen["ended"]["inferred"]]
     assert member(started, "courriel", "e-mail").pk in offered
-    screen.post("bulk", started.pk, item=offered, answer="yes")
+    screen.post("bulk", started.pk, item=offered, answer="yes", inferred="")
     assert not screen["ended"]["inferred"]
     assert member(started, "courriel", "e-mail").verdict == "yes"
 
@@ -79,7 +62,7 @@ def test_a_set_that_has_only_inferred_members_asks_to_confirm_them(project, admi
     started = start_set_from_pair(project.pair(), admin, "courriel", "email")
     standing = verdict_standing(project, started)
     assert standing.inferred() and not standing.review.next_question()
-    assert Screen(project, admin)["question"].items == list(standing.inferred())
+    assert Review(project, admin)["question"].items == list(standing.inferred())
 
 
 def test_sets_with_nothing_to_ask_are_named_as_they_are_passed(project, admin):
@@ -87,10 +70,10 @@ def test_sets_with_nothing_to_ask_are_named_as_they_are_passed(project, admin):
     quiet = start_set_from_pair(project.pair(), admin, "agrafeuse", "stapler")
     project.sets.filter(pk=quiet.pk).update(usefulness=-1)
     asked = start_set_from_pair(project.pair(), admin, "imprimante", "printer")
-    screen = Screen(project, admin)
+    screen = Review(project, admin)
     while screen["question"]:
         screen.answer("no")
-    assert (screen["ended"]["set"], screen["passed_over"]) == (asked, [quiet])
+    assert (screen["ended"]["set"], *map(str, screen["passed_over"])) == (asked, str(quiet))
     assert "Nothing to ask in" in screen.response.text
 
 
@@ -98,9 +81,9 @@ def test_inferring_less_reopens_finished_sets(project, admin):
     change_review_policy(project, audit_share=0, inferred_precision=0.5)
     started = start_set_from_pair(project.pair(), admin, "courriel", "email")
     judge(started, admin, "message électronique", "email", "yes")
-    inferred = [item.pk for item in Screen(project, admin)["ended"]["inferred"]]
+    inferred = [item.pk for item in Review(project, admin)["ended"]["inferred"]]
     change_review_policy(project, inferred_precision=1)
-    assert Screen(project, admin)["item"].pk in inferred
+    assert Review(project, admin)["item"].pk in inferred
 
 
 def test_judging_every_member_leaves_none_unasked(screen, project, candidate_set):
@@ -114,7 +97,7 @@ def test_a_group_is_split_into_single_questions(project, admin):
     change_review_policy(project, audit_share=0, inferred_precision=1)
     started = start_set_from_pair(project.pair(), admin, "message électronique", "email")
     add_member(project, started, "courriels", "emails")
-    screen = Screen(project, admin)
+    screen = Review(project, admin)
     while len(screen["group"]) == 1:
         screen.answer("yes")
     group = screen["question"].items
@@ -132,7 +115,7 @@ def test_unsure_members_wait_in_a_list_that_can_be_gone_through(screen, project,
     listing = screen.client.get(reverse("answers", args=[project.slug]), {"answer": "unsure"})
     assert len(listing.context["page"]) == 2
     screen.post("answer", candidate_set.pk, item=listing.context["first_unsure"].pk, answer="no", then="unsure")
-    assert screen["item"] == member(candidate_set, "répertoire", "folder")
+    assert screen["item"].pk == member(candidate_set, "répertoire", "folder").pk
 
 
 def test_a_refusal_is_plain_text_and_stores_nothing(screen, project):
@@ -165,7 +148,7 @@ def test_staying_unsure_of_the_last_unsure_member_moves_on(screen, candidate_set
 
 
 def test_the_seed_cannot_be_added_as_its_own_synonym(screen, project, candidate_set):
-    screen.post("add-pair", candidate_set.pk, source=screen["seed"].source.text, target=screen["seed"].target.text)
+    screen.post("add-pair", candidate_set.pk, source=screen["seed"].source, target=screen["seed"].target)
     assert screen.response.status_code == 422
     assert not project.judgments.exists()
 
@@ -174,3 +157,14 @@ def test_a_pair_added_in_the_overview_leads_back_to_it(screen, project, candidat
     pair = {"source": "classeur", "target": "binder"}
     response = screen.client.post(reverse("add-pair", args=[project.slug, candidate_set.pk]), pair)
     assert response.url == reverse("set", args=[project.slug, candidate_set.pk])
+
+
+def test_the_overview_asks_before_confirmed_pairs_leave(project, candidate_set, admin):
+    synonym = member(candidate_set, "répertoire", "folder")
+    new_seed = Form(admin, project, "set-state", candidate_set.pk, action="seed", item=synonym.pk)
+    assert new_seed.send().context["leaving"] == 1 and exported(project) == {("dossier", "folder")}
+    judge(candidate_set, admin, "répertoire", "folder", "yes")
+    everyone = list(candidate_set.members.values_list("pk", flat=True))
+    reject = Form(admin, project, "bulk", candidate_set.pk, answer="no", item=everyone)
+    assert reject.send().context["leaving"] == 1 and len(exported(project)) == 2
+    assert reject.send(leaving=1).status_code == 302 and exported(project) == {("dossier", "folder")}

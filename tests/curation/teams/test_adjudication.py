@@ -30,6 +30,7 @@ def test_two_annotators_disagree_a_reviewer_settles_it_and_the_export_follows(
 ):
     ann, bob = add_person(project, "ann"), add_person(project, "bob")
     team = page_of(admin, address(project, "team"))
+    team.get_by_text("Have several people judge").click()
     team.get_by_label("Percentage judged twice").fill("100")
     team.get_by_role("button", name="Save").click()
     team.get_by_text("Saved.").wait_for()

@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import pytest
 
@@ -22,7 +23,9 @@ def say(empty_project, admin):
     folder = make_set(empty_project, admin)
     items = list(folder.members.filter(seeded=None).order_by("pk"))
 
-    def answer(person, reply, numbers, how=answer_in_bulk):
+    vote = partial(answer_in_bulk, may_rule=False)
+
+    def answer(person, reply, numbers, how=vote):
         how(empty_project, assignment_for(folder, person), Reply([items[n].pk for n in numbers], reply))
 
     answer.items = items

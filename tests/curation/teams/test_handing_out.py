@@ -7,12 +7,13 @@ from curation.judgments.overlap import judges_wanted, judges_wanted_in_query
 from curation.judgments.policy import change_review_policy, change_team_policy, set_aside
 from curation.judgments.replies import Reply
 from curation.models import Assignment, CandidateSet, Item, Referral, ReviewPolicy
-from curation.models.work import ABANDONED_AFTER
+from curation.models.work import ABANDONED_AFTER, UNANSWERED_FOR
 from curation.synonyms.answers import add_synonym, answer_in_bulk, answer_question
 from curation.synonyms.handing_out import assignment_for, has_work, next_turn, split_group, take_turn
 from curation.teams.people import remove_member
-from tests.fixtures.projects import add_person, member
-from tests.fixtures.teams import make_set, truthful, work_through
+from tests.fixtures.judging import Form
+from tests.fixtures.projects import add_person, client_of, member
+from tests.fixtures.teams import address, make_set, truthful, work_through
 
 
 @pytest.fixture
@@ -123,3 +124,35 @@ def test_the_share_judged_twice_is_met_even_by_few_sets(empty_project, share):
     wanted = dict(CandidateSet.objects.values_list("pk", judges_wanted_in_query(policy)))
     assert wanted == {pk: judges_wanted(policy, pk) for pk in wanted}
     assert abs(list(wanted.values()).count(2) - 40 * share) <= 2
+
+
+def test_opening_a_set_holds_no_place_and_one_handed_out_in_vain_soon_returns(empty_project, folder, admin, ann, bob):
+    pair = empty_project.pair()
+    assert take_turn(empty_project, assignment_for(folder, admin)).question
+    assert next_turn(pair, ann) and not has_work(pair, bob)
+    Assignment.objects.update(touched_at=timezone.now() - UNANSWERED_FOR)
+    assert work_through(empty_project, bob, most=1)
+    Assignment.objects.update(touched_at=timezone.now() - UNANSWERED_FOR)
+    assert not has_work(pair, ann)
+
+
+def test_someone_who_has_left_is_not_recalled_and_their_place_goes_to_another(empty_project, folder, admin, ann, bob):
+    change_team_policy(empty_project, judges_required=2)
+    work_through(empty_project, ann)
+    work_through(empty_project, bob)
+    remove_member(ann.memberships.get(), admin)
+    add_synonym(empty_project, assignment_for(folder, bob), "classeur", "folder")
+    assert work_through(empty_project, admin)
+
+
+def test_review_hands_out_only_a_members_languages(empty_project, folder, admin, ann, bob):
+    empty_project.pairs.create(target="de")
+    empty_project.refresh_from_db()
+    english = empty_project.pair("en")
+    assert next_turn(english, ann)
+    Form(admin, empty_project, "member-languages", ann.pk).send(languages=["de"])
+    assert next_turn(english, ann) is None and not has_work(english, ann) and has_work(english, bob)
+    page = client_of(admin).get(address(empty_project, "team")).text
+    assert '<span class="badge">German</span>' in page and "undefined" not in page
+    Form(admin, empty_project, "member-languages", ann.pk).send(languages=["de", "en"])
+    assert ann.memberships.get().languages == [] and has_work(english, ann)

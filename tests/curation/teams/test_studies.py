@@ -123,11 +123,11 @@ def test_the_lexicon_states_what_a_study_found(empty_project, folder, admin):
     inferred = verdict_standing(empty_project, folder).inferred()
     design = replace(UNASKED, populations=[{"kind": "inferred"}, {"kind": "unasked"}], size=100)
     study = draw_study(empty_project.pair(), admin, design)
-    assert inferred and "Not measured yet" in estimates()
+    assert inferred and not estimates()
     take_part(study, admin)
     right = [is_synonym(item) for item in folder.members.filter(pk__in=inferred)]
     assert f"about <strong>{sum(right) / len(right):.0%} right" in estimates()
-    assert f"About <strong>{5 - sum(right)} synonym" in estimates() and "Not measured" not in estimates()
+    assert f"About <strong>{5 - sum(right)} synonym" in estimates()
 
 
 def test_lexicon_variants_are_interleaved_judged_blind_and_reported(project, admin, annotator):

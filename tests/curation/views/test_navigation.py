@@ -4,7 +4,7 @@ from curation.navigation import Visitor, navigation_for
 from lexicon.models import Role
 from tests.fixtures.projects import add_person, client_of
 
-PATH = ["Data", "Terms", "Synonyms", "Term base", "Check", "Project"]
+PATH = ["Data", "Terms", "Synonyms", "Term base", "Check", "Quality", "Project"]
 
 
 @pytest.mark.parametrize("role", Role)

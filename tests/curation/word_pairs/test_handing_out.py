@@ -1,9 +1,9 @@
 from django.utils import timezone
 
 from curation.judgments.policy import change_review_policy
+from curation.judgments.undoing import undo
 from curation.models import WordPairClaim
 from curation.word_pairs import handing_out
-from curation.word_pairs.answers import undo_word_pair
 from curation.word_pairs.handing_out import CLAIM_LASTS, has_word_pairs_waiting, next_word_pair
 from curation.word_pairs.induction import choose_word_pairs
 from curation.word_pairs.ranked import require_selection
@@ -56,7 +56,7 @@ def test_an_abandoned_pair_is_handed_out_again(induced, annotator, reviewer):
 def test_undone_pairs_come_back_in_order(induced, annotator):
     given = [answer_next(induced, annotator) for _ in range(3)]
     for _, judgment in reversed(given):
-        undo_word_pair(judgment)
+        undo(judgment)
     assert [answer_next(induced, annotator)[0] for _ in range(3)] == [item for item, _ in given]
 
 
@@ -66,3 +66,12 @@ def test_a_new_choice_is_asked_from_its_top(induced, annotator):
     choose_word_pairs(induced.pair(), plateau=1, recall=None, filter_names=[])
     top = next(entry[:2] for entry in require_selection(induced.pair()).entries() if entry[:2] not in answered)
     assert next_word_pair(induced.pair(), annotator).pair_key == top
+
+
+def test_the_inflections_of_a_pair_are_asked_as_one_and_an_answer_on_any_counts(induced, annotator):
+    selection = require_selection(induced.pair())
+    listed = [entry[:2] for entry in selection.entries()]
+    assert ("imprimantes", "printers") in selection.ranked.numbers
+    assert ("imprimante", "printer") in listed and ("imprimantes", "printers") not in listed
+    validate(induced, annotator, "imprimantes", "printers", "invalid")
+    assert ("imprimante", "printer") not in [answer_next(induced, annotator)[0].pair_key for _ in listed[1:]]

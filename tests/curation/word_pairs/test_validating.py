@@ -6,8 +6,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from curation.judgments.undoing import undo
 from curation.models import Judgment
-from curation.word_pairs.answers import start_set_from_word_pair, undo_word_pair
+from curation.word_pairs.answers import start_set_from_word_pair
 from curation.word_pairs.evidence import completions
 from curation.word_pairs.ranked import require_selection
 from curation.word_pairs.variants import item_for
@@ -42,7 +43,7 @@ def test_valid_pairs_reach_the_csv_with_their_labels_until_undone(induced, annot
     [row] = exported().values()
     assert (row["source"], row["target"], row["origin"]) == ("clavier", "keyboard", "validated")
     assert row["labels"].split(" | ") == ["P", "specific", "general"]
-    undo_word_pair(judgment)
+    undo(judgment)
     assert not exported()
 
 

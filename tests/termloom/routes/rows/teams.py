@@ -15,6 +15,7 @@ ROWS = [
     Row("team-policy", ADMIN, "POST 302", data={"judges_required": 2, "overlap_percent": 0, "rule": "agree"}),
     Row("record", ADMIN),
     Row("withdraw-invitation", ADMIN, "POST 302", ("invitation",)),
+    Row("member-languages", ADMIN, "POST 302", ("colleague",), {"languages": "en"}),
     Row("change-role", ADMIN, "POST 302", ("colleague",), {"role": "admin"}),
     Row("remove-person", ADMIN, "POST 302", ("colleague",)),
     Row("reset-password", ADMIN, "POST 200", ("colleague",)),

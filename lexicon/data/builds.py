@@ -130,7 +130,8 @@ def _plan(build: Build) -> core.BuildPlan:
         settings=core.BuildSettings.from_dict(build.inputs["settings"]),
         corpora=[core.CorpusInput(r.resource_id, r.table) for r in readings(Kind.CORPUS, Kind.DOCUMENTS)],
         phrase_tables=[
-            core.TableInput(r.table, r.resource.options.get("reverse", False)) for r in readings(Kind.PHRASE_TABLE)
+            core.TableInput(r.table, r.resource.options.get("reverse", False), r.resource_id)
+            for r in readings(Kind.PHRASE_TABLE)
         ],
         dictionaries=[r.table for r in readings(Kind.DICTIONARY)],
         known_pairs=_known_pairs(pair),

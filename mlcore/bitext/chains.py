@@ -4,11 +4,11 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from mlcore.bitext.arrays import Flags, Floats, Ints
 from mlcore.bitext.space import Points, Space
 from mlcore.bitext.tokens import MARKS
+from mlcore.compiled import compiled
 
 CHAIN_SIZE = 6
 MAX_DISPERSAL = 4.0
@@ -54,7 +54,7 @@ class Path(NamedTuple):
     """What each point earned, less the cost of reaching it."""
 
 
-@njit(cache=True)
+@compiled()
 def _score_paths(x, y, row, weight, toll, costs, score, back, jumped, tree, best_in, latest, earlier):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
     """Find the best path to each point. A Fenwick `tree` over rows gives the best point to jump from, and lists
     (`latest`, `earlier`) by horizontal strip give the points within reach."""

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from mlcore.bitext.arrays import Floats, Ints, rank_in_group
+from mlcore.compiled import compiled
 from mlcore.progress import Progress, silent
 
 MOST_CANDIDATES = 24
@@ -61,7 +61,7 @@ class Candidates(NamedTuple):
     """How many pairs co-occur n times, for each n, counting those that were not worth trying."""
 
 
-@njit(cache=True)
+@compiled()
 def _count(word, tokens, firsts, target, low, high, scratch, found):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
     """Fill `found` with (source, target, count) from source type `word` on, until it could overflow.
 

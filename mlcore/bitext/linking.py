@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from mlcore.bitext.arrays import Floats, Ints
 from mlcore.bitext.cooccurrence import Band, Candidates, Postings, find_candidates, postings
+from mlcore.compiled import compiled
 from mlcore.progress import Progress, part_of, silent
 
 MOST_ROUNDS = 12
@@ -46,7 +46,7 @@ class Linked(NamedTuple):
     rounds: int
 
 
-@njit(cache=True)
+@compiled()
 def _link(sources, targets, tokens, firsts, ends, others, other_firsts, middle, low, high, partner, taken, links):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
     """Link the free tokens of each pair in turn: first those close to the map, then the rest.
 

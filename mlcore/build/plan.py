@@ -13,9 +13,9 @@ from mlcore.build.settings import BuildSettings
 from mlcore.errors import InputError
 from mlcore.languages import get_language
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 """Rises when the same inputs give another result, so that older builds are made again."""
-READABLE_FORMATS = (1, 2)
+READABLE_FORMATS = (1, 2, 3)
 MANIFEST = "build.json"
 WORK = "work"
 KNOWN_PAIRS = "known-pairs.json"
@@ -32,6 +32,8 @@ class CorpusInput(NamedTuple):
 class TableInput(NamedTuple):
     path: Path
     reverse: bool = False
+    resource: int | None = None
+    """A corpus with a higher number came later, and the table has no say in its pairs. None comes after all."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,9 @@ def describe(plan: BuildPlan, folder: Path) -> dict[str, Any]:
     segments = sum(piece["stop"] - piece["start"] for piece in corpora)
     if segments > MAX_SEGMENTS:
         raise InputError(f"A project can hold {MAX_SEGMENTS:,} segments. Remove a corpus, or divide the project.")
+    # The paper counts only what its table lists.
+    numbers = [each.resource for each in plan.phrase_tables if each.resource is not None]
+    last_table = max(numbers) if len(numbers) == len(plan.phrase_tables) > 0 and plan.settings.term_shaped else None
     return {
         "format": FORMAT_VERSION,
         "source": plan.source,
@@ -91,6 +96,7 @@ def describe(plan: BuildPlan, folder: Path) -> dict[str, Any]:
         "corpora": _bundles(corpora),
         "segments": segments,
         "tables": tables,
+        "last_table": last_table,
         "dictionaries": [piece["path"] for path in plan.dictionaries for piece in pieces(path, 2**62)],
     }
 

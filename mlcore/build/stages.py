@@ -17,7 +17,7 @@ from mlcore.corpus.segments import read_segments
 from mlcore.corpus.store import Links, Text
 from mlcore.corpus.tokenizing import write_part
 from mlcore.phrases import alignment, assembly, ranking
-from mlcore.phrases.buckets import BUCKETS, count_rows, load_share
+from mlcore.phrases.buckets import count_rows, load_share, shares_for
 from mlcore.phrases.dictionary import Dictionary, write_dictionary
 from mlcore.phrases.extraction import Stretch, write_instances
 from mlcore.phrases.graph import SIDES
@@ -147,7 +147,7 @@ class _Rows:
         self.tables = space.results("table", len(space.plan["tables"]))
         self.extracts = space.results("extract", _pieces(space, "extraction_starts"))
         count = count_rows(self.tables + self.extracts, "source")
-        self.shares = min(BUCKETS, count // ROWS_PER_SHARE + 1)
+        self.shares = shares_for(count, ROWS_PER_SHARE)
         # Pairs too rare for any walk are kept for the classifier, unless they would swamp the graph.
         floor = 3 if count > 60_000_000 else 2 if count > 3_000_000 and not space.settings.term_shaped else 1
         self.floor = min(floor, space.settings.min_frequency or floor)
@@ -165,6 +165,10 @@ def counting(space: Workspace) -> dict[str, Shard]:
         listed = ranking.merge_listings(np.concatenate(listings)) if listings else None
         save(folder, listed=np.array([0 if listed is None else len(listed.codes)]))
         instances = np.concatenate(load_share(rows.extracts, side, share, rows.shares))
+        if listed is not None:
+            last, resources = space.plan["last_table"], load(space.result("segments"), "resources")
+            later = resources[instances["segment"]] > last if last is not None else np.zeros(len(instances), bool)
+            instances = ranking.admitted(instances, listed, later)
         awkwardness = load(space.result("segments"), "awkwardness") if side == "source" else None
         texts = _texts(space)
         ranking.rank_instances(instances, listed, (texts[own], texts[1 - own]), awkwardness, rows.floor, folder)

@@ -67,7 +67,7 @@ def _corpus_notes(space: Workspace, source_shares: list[Path], pairs: int) -> li
     listed = sum(int(load(share, "listed")[0]) for share in source_shares)
     if pairs < listed / 2:
         notes.append(
-            f"Only {pairs:,} of the phrase table's {listed:,} pairs were found in the corpus, and only those are used. "
+            f"Most of the phrase table's {listed:,} pairs were not found in the corpus, and are not used. "
             "If the table was made from other text, import that text or keep the two in separate projects."
         )
     return notes

@@ -59,6 +59,14 @@ def group(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return order[first], numbers
 
 
+def look_up(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The place of each wanted value in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(len(wanted), -1)
+    places = np.minimum(ordered.searchsorted(wanted), len(ordered) - 1)
+    return np.where(ordered[places] == wanted, places, -1)
+
+
 def matches(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Every pair of positions at which the two arrays have equal values."""
     order = np.argsort(right, kind="stable")

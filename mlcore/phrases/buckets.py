@@ -10,14 +10,27 @@ from mlcore.corpus.arrays import load, save, starts_of
 BUCKETS = 256
 
 
+def _buckets(hashes: np.ndarray) -> np.ndarray:
+    return (hashes >> np.uint64(56)).astype(np.uint8)
+
+
+def bucket_starts(hashes: np.ndarray) -> np.ndarray:
+    """Where each bucket begins, once rows with these hashes are filed."""
+    return starts_of(np.bincount(_buckets(hashes), minlength=BUCKETS))
+
+
+def shares_for(rows: int, most: int) -> int:
+    """In how many shares so many rows have about `most` each."""
+    return min(BUCKETS, rows // most + 1)
+
+
 def save_buckets(folder: Path, name: str, dtype: np.dtype, **columns: np.ndarray) -> None:
     """File rows by their column `own`."""
-    buckets = (columns["own"] >> np.uint64(56)).astype(np.uint8)
-    order = np.argsort(buckets, kind="stable")
+    order = np.argsort(_buckets(columns["own"]), kind="stable")
     rows = np.empty(len(order), dtype)
     for field, column in columns.items():
         rows[field] = column[order]
-    save(folder, **{name: rows, f"{name}-buckets": starts_of(np.bincount(buckets, minlength=BUCKETS))})
+    save(folder, **{name: rows, f"{name}-buckets": bucket_starts(columns["own"])})
 
 
 def count_rows(folders: Sequence[Path], name: str) -> int:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from mlcore.corpus.arrays import Strings, distinct, group, is_first, ranges, save, save_strings, starts_of
+from mlcore.corpus.arrays import Strings, distinct, group, is_first, look_up, ranges, save, save_strings, starts_of
 from mlcore.corpus.store import Text
 from mlcore.languages import Language
 from mlcore.languages.base import unescape
@@ -78,6 +78,15 @@ def rank_table(parts: list[np.ndarray], phrases: list[Strings], language: Langua
     _save_terms(folder, own[firsts][kept_terms], np.bincount(terms, frequencies)[kept_terms], spellings, keys)
 
 
+def admitted(rows: np.ndarray, listed: Listed, later: np.ndarray) -> np.ndarray:
+    """The instances of the pairs that the table lists, or that one of the `later` instances, unknown to it, has."""
+    codes = hash_pairs(rows["own"], rows["other"])
+    examples, pairs = group(codes)
+    kept = look_up(listed.codes, codes[examples]) >= 0
+    kept[pairs[later]] = True
+    return rows[kept[pairs]]
+
+
 def rank_instances(
     rows: np.ndarray,
     listed: Listed | None,
@@ -91,10 +100,7 @@ def rank_instances(
     examples, pairs = group(codes)
     given = np.full(len(examples), np.nan, np.float32)
     if listed is not None:
-        _, known, places = np.intersect1d(codes[examples], listed.codes, assume_unique=True, return_indices=True)
-        given = listed.probabilities[places]
-        rows = rows[np.isin(pairs, known, kind="table")] if len(known) else rows[:0]
-        examples, pairs = group(hash_pairs(rows["own"], rows["other"]))
+        given = np.append(listed.probabilities, np.float32("nan"))[look_up(listed.codes, codes[examples])]
     samples = rows[examples]
     firsts, terms = group(samples["own"])
     counts = np.bincount(pairs, minlength=len(samples))

@@ -7,7 +7,8 @@ kept. It is one function of plain loops, in a file of its own, so that numba com
 from typing import Any
 
 import numpy as np
-from numba import njit
+
+from mlcore.compiled import compiled
 
 Array = np.ndarray
 
@@ -16,7 +17,7 @@ REACH = 256
 """More than any jump. A row of jumps has the jump of 0 here."""
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(nogil=True, error_model="numpy")
 def sweep(
     visits: Array, visit_starts: Array, bonds: Array, priors: Array, unlinked_odds: Array, given: Array,
     hint_words: Array, hint_weights: Array, hint_starts: Array,

@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
+from mlcore.corpus.arrays import look_up
 from mlcore.languages.keys import letters_key
-from mlcore.terms.keys import look_up
 from mlcore.terms.phrases import Phrases
 
 LONGEST = 12
@@ -26,7 +26,7 @@ def abbreviates(short: str, full: str) -> bool:
     return LCSseq.similarity(short, letters) == len(short) and given >= len(initials) - len(initials) // 4
 
 
-def _definitions(phrases: Phrases) -> np.ndarray:
+def spelled_out(phrases: Phrases) -> np.ndarray:
     """Rows of an abbreviation's use and the use beside it that spells it out."""
     passage = phrases.passage
     opening, closing = passage.among(frozenset("(")), passage.among(frozenset(")"))
@@ -48,21 +48,9 @@ def _definitions(phrases: Phrases) -> np.ndarray:
     return np.array(list(found.values()), np.int64).reshape(-1, 2)
 
 
-class Abbreviations:
-    def __init__(self, phrases: Phrases) -> None:
-        self.definitions = _definitions(phrases)
-        self.full_forms = np.full(len(phrases), -1)
-        """For each term, the one that it most often stands for, or -1."""
-        for (short, full), _ in reversed(Counter(map(tuple, phrases.terms[self.definitions].tolist())).most_common()):
-            self.full_forms[short] = full
-        capitals = phrases.in_uses(phrases.passage.capitals)
-        # Nearly always with several capitals: HIV and mRNA, but not a word that headings shout.
-        dense = phrases.share((capitals >= 2) & (capitals * 5 >= phrases.sizes[phrases.terms] * 2)) > 0.8
-        self.marked = (dense & (phrases.word_counts == 1) & (phrases.sizes <= LONGEST)) | (self.full_forms >= 0)
-        """Which terms are abbreviations."""
-
-    def spelled_out(self, uses: np.ndarray) -> np.ndarray:
-        """The uses, with each that has its full form beside it exchanged for that."""
-        short, full = self.definitions[np.argsort(self.definitions[:, 0])].T
-        places = look_up(short, uses)
-        return np.where(places >= 0, np.append(full, -1)[places], uses)
+def full_forms(phrases: Phrases, definitions: np.ndarray) -> np.ndarray:
+    """For each term, the hash of the one that it most often stands for, or 0."""
+    hashes = np.zeros(len(phrases), np.uint64)
+    for (short, full), _ in reversed(Counter(map(tuple, phrases.terms[definitions].tolist())).most_common()):
+        hashes[short] = phrases.hashes[full]
+    return hashes

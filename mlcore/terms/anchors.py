@@ -3,13 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 from rapidfuzz import fuzz, process
 
-from mlcore.corpus.arrays import group, is_first, pair_codes, ranges
-from mlcore.terms.keys import look_up
+from mlcore.corpus.arrays import group, is_first, look_up, pair_codes, ranges
+from mlcore.phrases.hashing import hash_pairs
 from mlcore.terms.passages import Passage
-from mlcore.terms.phrases import Phrases
 
 COGNATE = 0.7
 MAX_RIVALS = 12
@@ -37,18 +35,10 @@ def _expected_places(left: Passage, right: Passage, rows: np.ndarray, columns: n
     return pointed[known] + np.arange(len(pointed)) - known
 
 
-def _single_words(phrases: Phrases) -> np.ndarray:
-    """The term that each token is alone, or -1."""
-    terms, single = np.full(len(phrases.passage.tokens), -1), phrases.ends - phrases.begins == 1
-    terms[phrases.begins[single]] = phrases.terms[single]
-    return terms
-
-
 def _guesses(
-    source: Phrases, target: Phrases, rows: np.ndarray, columns: np.ndarray, known: np.ndarray
+    left: Passage, right: Passage, rows: np.ndarray, columns: np.ndarray, known: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each unlinked source word with its likeliest unlinked target word, and whether they are cognates or known."""
-    left, right = source.passage, target.passage
     own, other = (
         np.flatnonzero(passage.content & (np.bincount(linked, minlength=len(passage.tokens)) == 0))
         for passage, linked in ((left, rows), (right, columns))
@@ -60,25 +50,23 @@ def _guesses(
     own, other = np.repeat(own, counts), other[ranges(firsts, counts)]
     examples, kinds = group(pair_codes(left.tokens[own], right.tokens[other]))
     words = (
-        pa.array(passage.words, pa.string()).take(passage.tokens[tokens[examples]]).to_pylist()
+        passage.words.keys.take(passage.tokens[tokens[examples]]).to_pylist()
         for passage, tokens in ((left, own), (right, other))
     )
     alike = likeness(*words)[kinds]
-    sure = (alike >= COGNATE) | (
-        look_up(known, pair_codes(_single_words(source)[own], _single_words(target)[other])) >= 0
-    )
+    codes = hash_pairs(left.words.stem_hashes[left.tokens[own]], right.words.stem_hashes[right.tokens[other]])
+    sure = (alike >= COGNATE) | (look_up(known, codes) >= 0)
     order = np.lexsort((np.abs(other - expected[own]) / 20 - alike - sure, own))
     best = order[is_first(own[order])]
     return own[best], other[best], sure[best]
 
 
-def find_anchors(source: Phrases, target: Phrases, links: np.ndarray, known: np.ndarray) -> Anchors:
-    """`links` has rows of two tokens, and `known` the sorted codes of the pairs of terms that people vouch for."""
-    left, right = source.passage, target.passage
+def find_anchors(left: Passage, right: Passage, links: np.ndarray, known: np.ndarray) -> Anchors:
+    """`links` has rows of two tokens, and `known` the sorted hashes of the pairs of terms that people vouch for."""
     rows, columns = links[left.content[links[:, 0]] & right.content[links[:, 1]]].T
-    own, other, sure = _guesses(source, target, rows, columns, known)
+    own, other, sure = _guesses(left, right, rows, columns, known)
     rows, columns = np.append(rows, own[sure]), np.append(columns, other[sure])
-    stems, other_stems = left.stem_numbers[left.tokens], right.stem_numbers[right.tokens]
+    stems, other_stems = left.words.stem_numbers[left.tokens], right.words.stem_numbers[right.tokens]
     _, kinds = group(pair_codes(stems[rows], other_stems[columns]))
     uses = np.bincount(stems)[stems[rows]] + np.bincount(other_stems)[other_stems[columns]]
     codes = np.full(len(stems), len(other_stems), np.int64)

@@ -11,16 +11,16 @@ import pyarrow as pa
 from rapidfuzz.distance import Prefix
 
 from mlcore.build import Build, Line
-from mlcore.corpus.arrays import Strings, distinct, load, pair_codes, ranges
-from mlcore.languages.forms import dictionary_form, dictionary_pair
+from mlcore.corpus.arrays import Strings, distinct, load, look_up, pair_codes, ranges
+from mlcore.languages.forms import Citation, citation, citation_pair
 from mlcore.languages.keys import compact_key
 from mlcore.languages.usage import Usage
 from mlcore.phrases.graph import SIDES
 from mlcore.records import Side
 from mlcore.terms.entries import Entry, File, Mark, Suggestion
-from mlcore.terms.keys import Memory, hashes_of, keys_of, look_up
+from mlcore.terms.keys import Memory, hashes_of, keys_of
 from mlcore.terms.passages import usage_of
-from mlcore.terms.sightings import Weights, forms_of, is_sure, lines_of, translations_of
+from mlcore.terms.sightings import Weights, forms_of, lines_of, translations_of
 
 NO_MARKS = Mark(0)
 REMEMBERED_TERMS = 500_000
@@ -30,7 +30,7 @@ SEARCHED_WORDS = 12
 
 
 class _Description(NamedTuple):
-    source: str
+    source: Citation
     spellings: Weights
     suggestion: Suggestion
     choices: list[list[int]]
@@ -47,6 +47,8 @@ class TermCandidates:
         self.word_counts = load(folder, "word_counts")
         self.marks = load(folder, "marks")
         self._figures = load(folder, "figures")
+        # An outdated build, which serves while it is made again, vouches for nothing.
+        self._sure = load(folder, "sure") if (folder / "sure.npy").exists() else np.zeros(len(self), bool)
         self._full_forms = load(folder, "full_forms")
         self._commonest = load(folder, "spellings")
         self._spellings = [Strings(folder, f"{side}-spellings") for side in SIDES]
@@ -95,7 +97,8 @@ class TermCandidates:
         return Entry(
             number=number,
             term=self.build.source.tidy(self.spelling(number)),
-            source=source,
+            source=source.text,
+            source_as_written=not source.sure,
             target=translations[0].text,
             frequency=uses,
             score=float(self.scores[number]),
@@ -112,7 +115,7 @@ class TermCandidates:
     def source(self, number: int) -> str:
         """An entry's term in dictionary form."""
         known = self._descriptions.get(number)
-        return known.source if known else self._proposal(*self._spelled(number))[0]
+        return (known.source if known else self._proposal(*self._spelled(number))[0]).text
 
     def suggestion(self, number: int) -> Suggestion:
         return self._described(number).suggestion
@@ -258,8 +261,8 @@ class TermCandidates:
                 targets[choice][self.build.target.tidy(self._spellings[1][target])] += weight  # type: ignore[assignment]
         return sources, targets
 
-    def _proposal(self, sources: Weights, targets: dict[int, Weights]) -> tuple[str, str]:
-        return dictionary_pair((self.build.source, self.build.target), (sources, targets[0]), self.usage)
+    def _proposal(self, sources: Weights, targets: dict[int, Weights]) -> tuple[Citation, Citation]:
+        return citation_pair((self.build.source, self.build.target), (sources, targets[0]), self.usage)
 
     def _described(self, number: int) -> _Description:
         return self._descriptions.get(number) or self._descriptions.keep(number, self._describe(number))
@@ -267,15 +270,14 @@ class TermCandidates:
     def _describe(self, number: int) -> _Description:
         sources, targets = self._spelled(number)
         (source, target), language = self._proposal(sources, targets), self.build.target
-        by_key: dict[str, tuple[str, Weights, list[int]]] = {}
+        by_key: dict[str, tuple[Citation, Weights, list[int]]] = {}
         for choice, spellings in sorted(targets.items()):
-            text = dictionary_form(language, spellings, self.usage[1]) if choice else target
-            _, joined, choices = by_key.setdefault(language.key(text), (text, Weights(), []))
+            cited = citation(language, spellings, self.usage[1]) if choice else target
+            _, joined, choices = by_key.setdefault(language.key(cited.text), (cited, Weights(), []))
             joined.update(spellings)
             choices.append(choice)
         named, uses = [each[:2] for each in by_key.values()], int(self.frequencies[number])
-        counts, copied = [each.total() for _, each in named], bool(self.marks[number] & Mark.SAME.value)
-        sure = bool(uses) and is_sure(counts, sources.total(), copied)
+        sure = bool(uses and self._sure[number])
         suggestion = Suggestion(uses, translations_of(named, sources.total(), uses), sure)
         return _Description(source, sources, suggestion, [each[2] for each in by_key.values()])
 

@@ -30,6 +30,8 @@ class Translation(NamedTuple):
     share: float
     """Of all the term's uses."""
     forms: list[Form]
+    as_written: bool = False
+    """Whether `text` may be inflected, as nothing proves its dictionary form."""
 
 
 class Suggestion(NamedTuple):
@@ -69,3 +71,4 @@ class Entry(NamedTuple):
     """The proposal first."""
     full_form: str
     abbreviation: str
+    source_as_written: bool

@@ -34,14 +34,6 @@ def hashes_of(keys: Iterable[str]) -> np.ndarray:
     return hash_keys(pa.array([key.encode("utf-8", "replace") for key in keys], pa.large_binary()))
 
 
-def look_up(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The place of each wanted value in a sorted array, or -1."""
-    if not len(ordered):
-        return np.full(len(wanted), -1)
-    places = np.minimum(ordered.searchsorted(wanted), len(ordered) - 1)
-    return np.where(ordered[places] == wanted, places, -1)
-
-
 class Memory(Generic[Key, Value]):
     """Results, all forgotten when they are too many. Unlike `lru_cache` on a method, it does not refer back to its
     owner, whose mapped files must close as soon as it is dropped. Threads may share one."""

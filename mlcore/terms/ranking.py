@@ -2,52 +2,43 @@
 
 import numpy as np
 
-from mlcore.corpus.arrays import ranges
 from mlcore.terms.entries import Mark
-from mlcore.terms.marks import proper_names
-from mlcore.terms.reading import Found
-from mlcore.terms.tally import Tally
-from mlcore.terms.termhood import spread
+from mlcore.terms.termhood import Termhood
 
 Figures = dict[str, np.ndarray]
 
 
-def _apart_from_compounds(found: Found, tally: Tally) -> np.ndarray:
-    """How often each target term stands outside the translations of single words: "liver resection" renders
-    "Leberresektion", and says nothing against "resection" for "Resektion"."""
-    source, target = found.source.phrases, found.target.phrases
-    uses = tally.translating[(tally.choices == 0) & (source.word_counts[source.terms[tally.uses]] == 1)]
-    lengths, widths = target.ends[uses] - target.begins[uses], np.zeros(len(target.passage.tokens), np.int32)
-    np.maximum.at(widths, ranges(target.begins[uses], lengths), np.repeat(lengths, lengths))
-    return target.total(np.minimum(widths[target.begins], widths[target.ends - 1]) <= target.ends - target.begins)
+def figures_of(
+    source: Termhood, target: Termhood, tallied: np.ndarray, marks: np.ndarray, proper: np.ndarray, apart: np.ndarray
+) -> Figures:
+    """What the score is made of, and the learner learns from: an array with an item for each entry under each name.
 
-
-def figures_of(found: Found, tally: Tally, marks: np.ndarray) -> Figures:
-    """What the score is made of, and the learner learns from: an array with an item for each entry under each name."""
-    frequencies = found.source.phrases.frequencies[tally.sources]
-    together = tally.counts * frequencies / tally.sighted
+    `apart` is how often each translation stands outside the translations of single words. New figures go last, since
+    an outdated build's are averaged with a new one's.
+    """
+    together = tallied["count"] * source.frequencies / tallied["sighted"]
     figures = {
-        "frequency": np.log(frequencies),
+        "frequency": np.log(source.frequencies),
         "together": np.log(together),
-        "forward": (tally.counts + tally.rival_counts / 2) / tally.sighted,
-        "backward": together / np.maximum(together, _apart_from_compounds(found, tally)[tally.targets]),
-        "proper": proper_names(found, tally, marks),
-        "spread": spread(found.source.phrases)[tally.sources],
-        "fit": tally.fit,
-        "vouched": tally.vouched,
+        "forward": (tallied["count"] + tallied["rival_count"] / 2) / tallied["sighted"],
+        "backward": together / np.maximum(together, apart),
+        "proper": proper,
+        "spread": source.spread,
+        "fit": tallied["fit"],
+        "vouched": tallied["vouched"],
         **{name.lower(): marks & mark.value > 0 for name, mark in Mark.__members__.items()},
     }
-    for side, termhood, terms in (("source", found.source, tally.sources), ("target", found.target, tally.targets)):
+    for side, terms in (("source", source), ("target", target)):
         figures |= {
-            f"{side} keyness": termhood.keyness[terms],
-            f"{side} rarity": -np.log10(termhood.general[terms]),
-            f"{side} wholeness": termhood.wholeness[terms],
-            f"{side} freedom": termhood.freedom[terms],
-            f"{side} form": termhood.form[terms],
-            f"{side} noun use": termhood.noun_use[terms],
-            f"{side} grammar": termhood.grammar[terms],
-            f"{side} words": np.minimum(termhood.phrases.word_counts[terms], 5),
-            f"{side} size": np.log(termhood.phrases.sizes[terms]),
+            f"{side} keyness": terms.keyness,
+            f"{side} rarity": -np.log10(terms.rows["general"]),
+            f"{side} wholeness": terms.wholeness,
+            f"{side} freedom": terms.freedom,
+            f"{side} form": terms.form,
+            f"{side} noun use": terms.noun_use,
+            f"{side} grammar": terms.rows["grammar"],
+            f"{side} words": np.minimum(terms.rows["words"], 5),
+            f"{side} size": np.log(terms.rows["size"], dtype=np.float32),
         }
     return figures
 

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Prefix
 from mlcore.corpus.concordance import Concordance
 from mlcore.corpus.store import Text
 from mlcore.languages import shape
-from mlcore.languages.forms import dictionary_form
+from mlcore.languages.forms import citation
 from mlcore.languages.keys import compact_key
 from mlcore.records import Span
 from mlcore.terms.candidates import TermCandidates
@@ -24,6 +24,8 @@ MOST_WORDS = 12
 CONTENT = shape.FIRST | shape.LAST
 LETTER = "[0-9A-Za-z\u00c0-\u052f]"
 """A copied term may touch an ideograph, but not one of these."""
+SLASHED = re.compile(rf"(?<!{LETTER}){LETTER}+/{LETTER}+")
+LAST_OFFSET = 2**16 - 1
 
 
 class Searched(NamedTuple):
@@ -76,10 +78,27 @@ def _linked(corpus: Concordance, segment: int, begin: int, end: int) -> Span | N
     return (start, stop) if any(map(str.isalpha, target.texts[segment][start:stop])) else None
 
 
+def _in_like_shape(term: str, sentence: str, span: Span) -> Span:
+    """A term with a slash is translated by a like word, of which the links often reach only one end: "E/A"."""
+    words = (match.span() for match in SLASHED.finditer(sentence, 0, LAST_OFFSET) if "/" in term)
+    return next(((min(a, span[0]), max(b, span[1])) for a, b in words if a < span[1] and span[0] < b), span)
+
+
+def _inside_words(text: Text, term: str) -> list[Span]:
+    """The tokens of which a hyphen or the like sets the term off as a part: "x86" in "x86-64"."""
+    key = text.language.key(term)
+    holders = np.flatnonzero(text.words.holding(key))[:RELATIVES_TRIED].tolist() if key.isalnum() else []
+    words = [word for word in holders if key in re.split("[-_.]", text.words[word])]
+    return [(begin, begin + 1) for begin in sorted(text.positions_of([words]).tolist())] if words else []
+
+
 def search(candidates: TermCandidates, term: str) -> Searched:
     corpus, language = candidates.build.concordance, candidates.build.target
     term = term.encode("utf-8", "replace").decode().strip()
-    if not corpus or len(term) > LONGEST_TERM or not (uses := _uses(corpus.source, term)):
+    if not corpus or len(term) > LONGEST_TERM:
+        return NOT_FOUND
+    alone = _uses(corpus.source, term)
+    if not (uses := alone or _inside_words(corpus.source, term)):
         return NOT_FOUND
     rows = np.zeros(min(len(uses), USES_READ), SIGHTING)
     copy = re.compile(rf"(?<!{LETTER}){re.escape(term)}(?!{LETTER})", re.IGNORECASE)
@@ -89,8 +108,10 @@ def search(candidates: TermCandidates, term: str) -> Searched:
         row["segment"] = segment = int(corpus.source.starts.searchsorted(begin, "right")) - 1
         row["spans"][0] = corpus.source.spans[begin, 0], corpus.source.spans[end - 1, 1]
         first, sentence = int(corpus.source.starts[segment]), corpus.target.texts[segment]
-        copied = copy.search(sentence, 0, np.iinfo(np.uint16).max)
-        if span := copied.span() if copied else _linked(corpus, segment, begin - first, end - first):
+        span = copied.span() if (copied := copy.search(sentence, 0, LAST_OFFSET)) else None
+        if alone and not span and (span := _linked(corpus, segment, begin - first, end - first)):
+            span = _in_like_shape(term, sentence, span)
+        if span:
             row["spans"][1], written = span, language.tidy(sentence[slice(*span)])
             spellings[key := keys_of(language, written).entry][written] += 1
             sighted[key].append(n)
@@ -100,8 +121,9 @@ def search(candidates: TermCandidates, term: str) -> Searched:
     rows["choice"] = -1
     for choice, key in enumerate(keys):
         rows["choice"][sighted[key]] = choice
-    named = [(dictionary_form(language, spellings[key], candidates.usage[1]), spellings[key]) for key in keys]
-    is_copy = bool(named) and compact_key(named[0][0]) == compact_key(term)
-    sure = is_sure([len(sighted[key]) for key in keys], len(rows), is_copy)
+    named = [(citation(language, spellings[key], candidates.usage[1]), spellings[key]) for key in keys]
+    is_copy = bool(named) and compact_key(named[0][0].text) == compact_key(term)
+    counts = [*(len(sighted[key]) for key in keys), 0, 0]
+    sure = bool(is_sure(*map(np.array, (*counts[:2], len(rows), is_copy))))
     order = np.lexsort((corpus.awkwardness[rows["segment"]], rows["choice"] < 0))
     return Searched(Suggestion(len(uses), translations_of(named, len(rows), len(uses)), sure), rows[order])

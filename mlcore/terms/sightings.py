@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlcore.corpus.concordance import Concordance, Line
+from mlcore.languages.forms import Citation
 from mlcore.records import Span
 from mlcore.terms.entries import Form, Translation
 
@@ -36,14 +37,14 @@ def forms_of(spellings: Weights, total: int) -> list[Form]:
     return [Form(text, max(1, count)) for text, count in zip(texts, apportioned(weights, total), strict=True)]
 
 
-def translations_of(named: Sequence[tuple[str, Weights]], sighted: float, uses: int) -> list[Translation]:
+def translations_of(named: Sequence[tuple[Citation, Weights]], sighted: float, uses: int) -> list[Translation]:
     """`named` has each translation's dictionary form and spellings. `sighted` is the weight of all the sightings,
     which stand for `uses`; a table without counts has none."""
     weights = [float(spellings.total()) for _, spellings in named]
     counts = apportioned([*weights, max(0, sighted - sum(weights))], uses)
     return [
-        Translation(text, count, count / uses if uses else weight / sighted, forms_of(spellings, count))
-        for (text, spellings), weight, count in zip(named, weights, counts, strict=False)
+        Translation(text, count, count / uses if uses else weight / sighted, forms_of(spellings, count), not sure)
+        for ((text, sure), spellings), weight, count in zip(named, weights, counts, strict=False)
     ]
 
 
@@ -68,7 +69,7 @@ def _apart(spans: np.ndarray) -> list[Span]:
     return apart
 
 
-def is_sure(counts: Sequence[float], sighted: float, copied: bool) -> bool:
-    """Whether the first translation can be accepted unread. `counts` are the sightings of each translation, and
-    `copied` says that the first is the source term itself, which no slip of the links would give."""
-    return bool(counts) and counts[0] >= (2 if copied else 3) and counts[0] >= 0.7 * sighted
+def is_sure(first: np.ndarray, second: np.ndarray, sighted: np.ndarray, copied: np.ndarray) -> np.ndarray:
+    """Whether each term's first translation can be accepted unread, from the sightings of its first two. `copied`
+    says that the first is the term itself, which no slip of the links would give."""
+    return (first >= np.where(copied, 1, 2)) & (first >= 0.7 * sighted) & (second <= first / 5)

@@ -1,94 +1,199 @@
-"""Counts the sightings: an entry for each source term, with its translations in order."""
+"""Counts the sightings of some source terms: an entry for each term, with its translations in order."""
 
 import numpy as np
 import pyarrow as pa
 
-from mlcore.corpus.arrays import group, is_first, pair_codes, starts_of
-from mlcore.languages.keys import compact_key
-from mlcore.terms.keys import look_up
-from mlcore.terms.phrases import Phrases
-from mlcore.terms.reading import Found
+from mlcore.corpus.arrays import group, is_first, look_up, pair_codes, starts_of
+from mlcore.phrases.hashing import hash_pairs
+from mlcore.terms.compounds import Rendering, own_shares
+from mlcore.terms.keys import hashes_of, keys_of
+from mlcore.terms.passages import Passage
+from mlcore.terms.reading import Reading
+from mlcore.terms.sightings import MAX_TRANSLATIONS, SIGHTING, is_sure
 
-MAX_TRANSLATIONS = 8
 RIVAL_SHARE = 0.15
 LEAST_SHARE = 0.03
+SENTENCE_ENDS = frozenset(".。!?؟।")
+TALLIED = np.dtype(
+    [
+        ("term", "i4"),  # the numbers in the census of the term and of its proposed translation
+        ("other", "i4"),
+        ("other_hash", "u8"),  # differs from the census's where the translation is a part of a compound
+        ("spellings", "u4", 2),  # the commonest of each
+        ("sighted", "f4"),
+        ("count", "f4"),  # of the sightings, those with the proposal
+        ("rival_count", "f4"),  # those with another translation that is more than chance
+        ("fit", "f4"),
+        ("vouched", "?"),
+        ("sure", "?"),
+    ]
+)
 
 
 class Spellings:
     """How some uses are written: the distinct `texts`, and the number among them of each use."""
 
-    def __init__(self, phrases: Phrases, uses: np.ndarray) -> None:
-        encoded = pa.array(phrases.written(uses), pa.large_string()).dictionary_encode()
+    def __init__(self, passage: Passage, segments: np.ndarray, begins: np.ndarray, lengths: np.ndarray) -> None:
+        encoded = pa.array(passage.written(begins, lengths), pa.large_string()).dictionary_encode()
         self.texts: list[str] = encoded.dictionary.to_pylist()
-        self.folded = pa.array(map(compact_key, encoded.dictionary.to_pylist()), pa.large_string())
-        self.numbers = encoded.indices.to_numpy()
+        self.numbers = encoded.indices.to_numpy().copy()
         # A capital that opens a sentence says little.
-        self._weights = phrases.weights[uses] * np.where(phrases.opens[uses] & phrases.running, 0.6, 1)
+        opens = begins == passage.starts[segments]
+        self._weights = np.where(opens, 0.6, 1) if passage.counts is None else passage.counts[segments]
 
     def commonest(self, owners: np.ndarray, among: np.ndarray) -> np.ndarray:
-        """For each owner, numbered from 0, the number of the commonest spelling among its uses."""
-        owners, numbers = owners[among], self.numbers[among]
+        """The number of the commonest spelling among each owner's uses, in the order of the owners."""
+        numbers = self.numbers[among]
         examples, kinds = group(pair_codes(owners, numbers))
         order = examples[np.lexsort((-np.bincount(kinds, self._weights[among]), owners[examples]))]
         return numbers[order[is_first(owners[order])]]
 
 
+class _Pairs:
+    """The distinct pairs of an entry and a translation. `of` has the pair of each translated sighting, `seen`."""
+
+    def __init__(self, tally: "Tally") -> None:
+        self.seen = np.flatnonzero(tally.others >= 0)
+        kinds = group(tally.hashes[self.seen])[1]
+        examples, self.of = group(pair_codes(tally.entries[self.seen], kinds))
+        self.examples, self._weights = self.seen[examples], tally.weights[self.seen]
+        # A translation's figures are its own, if it ever stands alone, and not those of a compound.
+        alone = ~tally.parted[self.seen]
+        self.examples[self.of[alone]] = self.seen[alone]
+        self.entries, self.hashes = tally.entries[self.examples], tally.hashes[self.examples]
+        self.counts = np.bincount(self.of, self._weights)
+
+    def mean(self, of_sightings: np.ndarray) -> np.ndarray:
+        return np.bincount(self.of, self._weights * of_sightings[self.seen]) / self.counts
+
+
 class Tally:
-    """`uses`, `translating`, `fits`, `weights`, `entries` and `choices` have an item for each sighting, and the other
-    arrays one for each entry. A choice is the place of the sighting's translation among the entry's, or -1."""
+    """`rows` are the chosen rivals, one for each sighting and term by term; the other arrays run beside them."""
 
-    def __init__(self, found: Found) -> None:
-        source, target = found.source.phrases, found.target.phrases
-        uses, translating, fits = found.sightings
-        in_full = ~found.source.abbreviations.marked[source.terms[uses]]
-        translating = np.where(in_full, found.target.abbreviations.spelled_out(translating), translating)
-        translated = np.zeros(len(source), bool)
-        translated[source.terms[uses[translating >= 0]]] = True
-        kept = translated[source.terms[uses]]
-        self.uses, self.translating, self.fits = uses[kept], translating[kept], fits[kept]
-        self.weights = source.weights[self.uses]
-        self.sources = np.flatnonzero(translated)
-        self.entries = self.sources.searchsorted(source.terms[self.uses])
+    def __init__(self, reading: Reading, rows: np.ndarray) -> None:
+        self.reading, self.rows = reading, rows
+        source, target = reading.source.passage, reading.target.passage
+        self.entries = np.cumsum(is_first(rows["term"])) - 1
+        self.terms = reading.source.termhood(rows["term"][is_first(rows["term"])])
+        self.weights = np.ones(len(rows)) if source.counts is None else source.counts[rows["segment"]]
         self.sighted = np.bincount(self.entries, self.weights)
-        self._order_translations(found)
-
-        self.source_spellings = Spellings(source, self.uses)
+        self.others, self.fits = rows["other"].copy(), rows["fit"].copy()
+        self.hashes, self.parted = np.zeros(len(rows), np.uint64), np.zeros(len(rows), bool)
+        seen = np.flatnonzero(self.others >= 0)
+        examples, numbers = group(self.others[seen])
+        self.hashes[seen] = reading.target.termhood(self.others[seen[examples]]).rows["hash"][numbers]
+        self.sources = Spellings(source, rows["segment"], rows["begin"], rows["length"])
         # A use without a translation borrows any spelling, which nothing reads.
-        self.target_spellings = Spellings(target, np.maximum(self.translating, 0))
-        self.source_texts = self.source_spellings.commonest(self.entries, np.ones(len(self.uses), bool))
-        self.target_texts = self.target_spellings.commonest(self.entries, self.choices == 0)
+        self.targets = Spellings(target, rows["segment"], rows["other_begin"], rows["other_length"])
+        self.usual = self.sources.commonest(self.entries, np.arange(len(rows)))
+        self._take_shares(_Pairs(self))
 
-    def __len__(self) -> int:
-        return len(self.sources)
+    def _take_shares(self, pairs: _Pairs) -> None:
+        """Where a term stands opposite the translation of a longer term, give it only its own part of that."""
+        rows, language = self.rows, self.reading.build.target
+        own, sizes = self.terms.rows["size"][pairs.entries], self.reading.target.termhood(self.others[pairs.examples])
+        shared, beside = pairs.mean(rows["shared"] > 0), np.maximum(rows["shared"], rows["stray"])
+        open_share = pairs.mean(beside > 0)
+        longer = own + pairs.mean(beside) / np.maximum(open_share, 1e-6)
+        is_long = sizes.rows["size"] > np.sqrt(own * longer) * np.exp(self.reading.usual_ratio)
+        vouched = look_up(self.reading.known, hash_pairs(self.terms.rows["hash"][pairs.entries], pairs.hashes)) >= 0
+        doubtful = (open_share > 0.7) & ~vouched & (pairs.hashes != self.terms.rows["hash"][pairs.entries])
+        whole = doubtful & (shared > 0.6) & is_long
+        spellings, texts = self.targets.commonest(pairs.of, pairs.seen), self.targets.texts
+        hyphenated = np.array(["-" in text for text in texts])[spellings] & ~vouched
+        bounds = starts_of(np.bincount(pairs.entries, minlength=len(self.sighted)))
+        several = np.diff(bounds)[pairs.entries] > 1
+        # Where each pair's sightings go: to a spelling, or to none.
+        moved, hashes, numbers = spellings.astype(np.int64), pairs.hashes.copy(), dict[str, int]()
+        sentences, segments = self.reading.source.passage.texts, rows["segment"][pairs.examples]
+        columns = [each.tolist() for each in (spellings, pairs.counts, whole, doubtful, hyphenated & whole, segments)]
+        changed, keys = [], []
+        for entry in np.unique(pairs.entries[hyphenated | (doubtful & several)]).tolist():
+            first, last = bounds[entry : entry + 2].tolist()
+            renderings = [
+                Rendering(texts[spelling], count, is_whole, is_doubtful, sentences[segment] if is_cut else "")
+                for spelling, count, is_whole, is_doubtful, is_cut, segment in zip(
+                    *(column[first:last] for column in columns), strict=True
+                )
+            ]
+            shares = own_shares(language, self.sources.texts[self.usual[entry]], renderings)
+            known = dict(zip((each.text for each in renderings), range(first, last), strict=True))
+            for pair, share in enumerate(shares, first):
+                if share in known:
+                    moved[pair], hashes[pair] = spellings[known[share]], pairs.hashes[known[share]]
+                elif share:
+                    moved[pair] = numbers.setdefault(share, len(texts) + len(numbers))
+                    changed.append(pair)
+                    keys.append(keys_of(language, share).entry)
+        texts += numbers
+        hashes[changed] = hashes_of(keys)
+        parted = hashes != pairs.hashes
+        # A term with nothing else keeps what was seen once, as one link proves little, but is not trusted with it.
+        has_own = np.bincount(pairs.entries, parted | ~whole, len(self.sighted))[pairs.entries] > 0
+        lost = whole & ~parted & (has_own | hyphenated | (pairs.counts > 1))
+        self.fits[pairs.seen[(whole & ~parted)[pairs.of]]] *= 0.2
+        self.others[pairs.seen[lost[pairs.of]]] = -1
+        moving = parted[pairs.of]
+        self.parted[pairs.seen[moving]] = True
+        self.hashes[pairs.seen[moving]] = hashes[pairs.of[moving]]
+        self.targets.numbers[pairs.seen[moving]] = moved[pairs.of[moving]]
 
-    def _order_translations(self, found: Found) -> None:
-        target, seen = found.target, np.flatnonzero(self.translating >= 0)
-        examples, pairs = group(pair_codes(self.entries[seen], target.phrases.terms[self.translating[seen]]))
-        entries, terms = self.entries[seen[examples]], target.phrases.terms[self.translating[seen[examples]]]
-        counts = np.bincount(pairs, self.weights[seen])
-        fits = np.bincount(pairs, self.weights[seen] * self.fits[seen]) / counts
-        vouched = look_up(found.known, pair_codes(self.sources[entries], terms)) >= 0
-        exclusive = np.minimum(1, counts / target.phrases.frequencies[terms])
-        merits = counts * (0.5 + fits) * (1 + exclusive) * (1 + vouched) * target.grammar[terms] ** 0.3
+    def result(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """A row of `TALLIED` for each term that has a translation, and each sighting's choice and row, or -1."""
+        pairs, terms = _Pairs(self), self.terms
+        entries, counts, fits = pairs.entries, pairs.counts, pairs.mean(self.fits)
+        target, sighted = self.reading.target.termhood(self.others[pairs.examples]), self.sighted[entries]
+        vouched = look_up(self.reading.known, hash_pairs(terms.rows["hash"][entries], pairs.hashes)) >= 0
+        exclusive = np.minimum(1, counts / target.frequencies)
+        merits = counts * (0.5 + fits) * (1 + exclusive) * (1 + vouched) * target.rows["grammar"] ** 0.3
         # A term in full is translated in full: an abbreviation speaks for the form that it stands for.
-        full = look_up(pair_codes(entries, terms), pair_codes(entries, target.abbreviations.full_forms[terms]))
-        short = (full >= 0) & ~found.source.abbreviations.marked[self.sources[entries]]
-        np.add.at(merits, full[short], merits[short])
-        support = counts + np.bincount(full[short], counts[short], len(counts))
+        codes = hash_pairs(entries.astype(np.uint64), pairs.hashes)
+        by_code = np.argsort(codes)
+        full = look_up(codes[by_code], hash_pairs(entries.astype(np.uint64), target.rows["full_form"]))
+        short = (full >= 0) & ~terms.abbreviated[entries]
+        np.add.at(merits, by_code[full[short]], merits[short])
+        support = counts + np.bincount(by_code[full[short]], counts[short], len(counts))
 
         order = np.lexsort((-merits, entries))
         best = order[is_first(entries[order])]
         # What is seen once, as a common word or as a fragment, is most often a slip of the links.
-        telling = (exclusive >= 0.1) & (target.look[terms] > 0.2) & (counts >= LEAST_SHARE * self.sighted[entries])
+        telling = (exclusive >= 0.1) & (target.look > 0.2) & (counts >= LEAST_SHARE * sighted)
         credible = (counts >= 2) | telling | vouched
         credible[best] = True
         order = order[credible[order]]
         places = np.full(len(counts), -1)
         places[order] = np.arange(len(order)) - starts_of(np.bincount(entries[order]))[entries[order]]
-        self.choices = np.full(len(self.uses), -1, np.int8)
-        self.choices[seen] = np.where(places < MAX_TRANSLATIONS, places, -1)[pairs]
+        choices = np.full(len(self.rows), -1, np.int8)
+        choices[pairs.seen] = np.where(places < MAX_TRANSLATIONS, places, -1)[pairs.of]
 
-        self.targets, self.counts, self.fit, self.vouched = terms[best], support[best], fits[best], vouched[best]
-        rivals = (places > 0) & ~short & (counts >= np.maximum(2, RIVAL_SHARE * self.sighted[entries])) & (fits > 0.3)
-        self.rival_counts = np.bincount(entries, counts * rivals)
-        """How often the entry has another translation that is more than chance."""
+        kept, proposed = entries[best], np.flatnonzero(choices == 0)
+        rivals = (places > 0) & ~short & (counts >= np.maximum(2, RIVAL_SHARE * sighted)) & (fits > 0.3)
+        second = np.bincount(entries, counts * (places == 1), len(self.sighted))[kept]
+        tallied = np.zeros(len(best), TALLIED)
+        tallied["term"], tallied["other"] = self.rows["term"][pairs.examples[best]], self.others[pairs.examples[best]]
+        tallied["other_hash"], tallied["sighted"], tallied["count"] = pairs.hashes[best], sighted[best], support[best]
+        tallied["spellings"] = np.stack([self.usual[kept], self.targets.commonest(self.entries[proposed], proposed)], 1)
+        tallied["rival_count"] = np.bincount(entries, counts * rivals, len(self.sighted))[kept]
+        tallied["fit"], tallied["vouched"] = fits[best], vouched[best]
+        copied = pairs.hashes[best] == terms.rows["hash"][kept]
+        tallied["sure"] = is_sure(counts[best], second, sighted[best], copied) & (fits[best] > 0.3)
+        owners = np.full(len(self.sighted), -1)
+        owners[kept] = np.arange(len(kept))
+        return tallied, choices, owners[self.entries]
+
+    def sightings(self, choices: np.ndarray, owners: np.ndarray) -> np.ndarray:
+        """Rows of `SIGHTING`, owner by owner, the best examples first."""
+        rows, sightings, flaws = self.rows, np.zeros(len(self.rows), SIGHTING), np.zeros(len(self.rows))
+        sightings["choice"], sightings["weight"] = choices, self.weights
+        sightings["spellings"] = np.stack([self.sources.numbers, self.targets.numbers], axis=1)
+        if corpus := self.reading.build.concordance:
+            source, target = self.reading.source.passage, self.reading.target.passage
+            sightings["segment"] = rows["segment"]
+            sightings["spans"][:, 0] = source.character_spans(rows["begin"], rows["length"])
+            sightings["spans"][:, 1] = target.character_spans(rows["other_begin"], rows["other_length"])
+            # What speaks against an example: an awkward length, doubtful links, a heading, a longer term.
+            is_sentence = source.words.among(SENTENCE_ENDS)[source.tokens[source.starts[rows["segment"] + 1] - 1]]
+            flaws = corpus.awkwardness[rows["segment"]] + 3 * (1 - self.fits) + 2 * ~is_sentence + 1.5 * rows["nested"]
+            flaws += 0.5 * (self.sources.numbers != self.usual[self.entries]) + 5 * self.parted + 20 * (choices < 0)
+        order = np.argsort(owners << 16 | (flaws * 100).astype(np.int64), kind="stable")
+        return sightings.take(order[owners[order] >= 0])

@@ -10,13 +10,15 @@ from mlcore.corpus.arrays import starts_of
 from mlcore.corpus.sentences import sentence_spans
 from mlcore.errors import InputError
 from mlcore.languages import Language
-from mlcore.languages.forms import dictionary_form
+from mlcore.languages.forms import citation
 from mlcore.progress import Progress, silent
+from mlcore.terms.abbreviations import spelled_out
+from mlcore.terms.counts import count_terms
 from mlcore.terms.definitions import defining
 from mlcore.terms.entries import Form, Mark
 from mlcore.terms.passages import Passage
 from mlcore.terms.phrases import Phrases
-from mlcore.terms.termhood import Termhood, spread
+from mlcore.terms.termhood import Termhood, complete
 
 STAGE = "Finding the terms"
 MAX_CHARACTERS = 14_000_000
@@ -45,11 +47,13 @@ class TextTerm(NamedTuple):
     example: Place
     """A sentence: the definition, if there is one."""
     definition: Place | None
+    as_written: bool
+    """Whether `source` may be inflected, as nothing proves its dictionary form."""
 
 
 def _scores(termhood: Termhood) -> np.ndarray:
-    belongs = (0.3 + 0.7 / (1 + np.exp(-2.5 * (termhood.keyness - 1.7)))) * spread(termhood.phrases) ** 0.2
-    seen = np.log1p(termhood.phrases.frequencies) * np.where(termhood.phrases.frequencies < 2, 0.1, 1)
+    belongs = (0.3 + 0.7 / (1 + np.exp(-2.5 * (termhood.keyness - 1.7)))) * termhood.spread**0.2
+    seen = np.log1p(termhood.frequencies) * np.where(termhood.frequencies < 2, 0.1, 1)
     return belongs * termhood.look * seen / (seen + 5)
 
 
@@ -62,10 +66,12 @@ def text_terms(
     progress(STAGE, 0)
     places = [Place(n, *span) for n, text in enumerate(passages) for span in sentence_spans(text)]
     sentences = [passages[n][start:end] for n, start, end in places]
-    phrases = Phrases(Passage.of_texts(language, sentences))
+    phrases = Phrases.of(Passage.of_texts(language, sentences))
     if not len(phrases):
         return []
-    termhood = Termhood(phrases)
+    rows = count_terms(phrases, spelled_out(phrases), phrases.passage, 0, None)
+    complete(rows, phrases.passage)
+    termhood = Termhood(rows, phrases.passage)
     scores = _scores(termhood)
     by_term, starts = np.argsort(phrases.terms, kind="stable"), starts_of(np.bincount(phrases.terms))
     spans, terms = phrases.passage.spans, []
@@ -86,14 +92,16 @@ def text_terms(
             if surety
             else min((n for n, _, _ in found), key=lambda n: abs(len(sentences[n]) - READABLE_CHARACTERS))
         )
+        cited = citation(language, forms, phrases.passage.usage)
         terms.append(
             TextTerm(
                 term=forms.most_common(1)[0][0],
-                source=dictionary_form(language, forms, phrases.passage.usage),
+                source=cited.text,
+                as_written=not cited.sure,
                 frequency=len(found),
                 score=float(scores[term]),
-                word_count=int(phrases.word_counts[term]),
-                marks=Mark.ABBREVIATION if termhood.abbreviations.marked[term] else Mark(0),
+                word_count=int(rows["written_words"][term]),
+                marks=Mark.ABBREVIATION if termhood.abbreviated[term] else Mark(0),
                 forms=[Form(*each) for each in forms.most_common()],
                 full_form="",
                 uses=[Place(places[n].passage, places[n].start + a, places[n].start + b) for n, a, b in found],

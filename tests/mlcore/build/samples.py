@@ -41,15 +41,17 @@ def random_counts(seed):
     return {pair: generator.randint(1, 9) for pair in generator.sample(pairs, 18)}
 
 
-def plan_for(folder, *corpora, tables=(), reversed_tables=(), dictionary=(), known=(), source="fr", **settings):
-    """A table is a list of (source, target, p(target|source), p(source|target), count)."""
+def plan_for(
+    folder, *corpora, tables=(), reversed_tables=(), dictionary=(), known=(), source="fr", later=(), **settings
+):
+    """A table is a list of (source, target, p(target|source), p(source|target), count). `later` corpora follow it."""
     folder.mkdir(exist_ok=True)
     inputs, table_inputs = [], []
-    for number, segments in enumerate(corpora, 1):
+    for number, segments in [*enumerate(corpora, 1), *enumerate(later, 101)]:
         inputs.append(CorpusInput(number, folder / f"corpus-{number}.parquet"))
         write_segments(segments, inputs[-1].path)
     for number, rows in enumerate([*tables, *reversed_tables]):
-        table_inputs.append(TableInput(folder / f"table-{number}.parquet", reverse=number >= len(tables)))
+        table_inputs.append(TableInput(folder / f"table-{number}.parquet", number >= len(tables), 100))
         names = ["source", "target", "forward", "backward", "count"]
         pq.write_table(pa.table(list(map(list, zip(*rows, strict=True))), names=names), table_inputs[-1].path)
     if dictionary:

@@ -32,6 +32,16 @@ def test_a_table_chooses_among_the_pairs_of_a_corpus_that_was_tokenised_otherwis
     assert pair[5:] == pytest.approx((0.9, 0.8))
 
 
+@pytest.mark.parametrize("paper", [False, True])
+def test_a_corpus_added_after_a_table_brings_its_own_pairs_except_in_the_papers_method(tmp_path, paper):
+    first = counted({("dossier", "folder"): 3, ("dossier", "banana"): 2})
+    later = counted({("greffon", "plugin"): 6, ("dossier", "folder"): 1})
+    table = [("dossier", "folder", 0.9, 0.8, 3)]
+    build = build_from(tmp_path, first, tables=[table], later=[later], term_shaped=not paper)
+    found = {pair[:2]: (pair.frequency, round(pair.forward_probability, 2)) for pair in all_pairs(build)}
+    assert found == {("dossier", "folder"): (4, 0.9)} | ({} if paper else {("greffon", "plugin"): (6, 1)})
+
+
 def test_the_most_probable_listed_translation_wins_a_sentence(tmp_path):
     corpus = [linked("fichier", "data file", "0-1")]
     table = [("fichier", "file", 0.3, 1.0, 5), ("fichier", "data file", 0.7, 1.0, 1)]

@@ -144,11 +144,25 @@ def test_a_phrase_table_alone_gives_entries_without_sentences(tmp_path):
     assert (terms.lines(0), terms.example(0), terms.files) == ([], None, [])
 
 
-def test_a_large_corpus_is_sampled_and_its_counts_scaled(tmp_path, monkeypatch):
-    monkeypatch.setattr("mlcore.terms.reading.MAX_TOKENS", 1200)
-    terms = candidates_of(build_from(tmp_path, uses("Resektion", "resection", 300), source="de"))
-    assert entry(terms, "Resektion").frequency == 300
-    assert len(terms.lines(terms.find("Resektion"), limit=300)) == 100
+def test_shards_lose_no_rare_term_and_give_the_same_entries(terms, tmp_path, monkeypatch):
+    monkeypatch.setattr("mlcore.terms.reading.TOKENS_PER_SHARD", 100)
+    monkeypatch.setattr("mlcore.terms.census.ROWS_ADDED_AT_ONCE", 40)
+    monkeypatch.setattr("mlcore.terms.mining.RIVALS_AT_ONCE", 50)
+    sharded = candidates_of(build_from(tmp_path, MEMORY, source="de"))
+    for term in ("Resektion", "Lebensqualität", "malignen Melanoms", "CT", "Hufeisenniere", "Thymektomie"):
+        whole, pieced = entry(terms, term), entry(sharded, term)
+        assert pieced._replace(number=0, score=0) == whole._replace(number=0, score=0)
+        assert sharded.lines(pieced.number, limit=99) == terms.lines(whole.number, limit=99)
+    assert entry(sharded, "Resektion").score == pytest.approx(entry(terms, "Resektion").score)
+    assert sharded.find("Melanom") in sharded.contained_in([sharded.find("malignes Melanom")])
+    assert sharded.find("Resektion") in sharded.in_file("surgery")
+
+
+def test_a_frequent_term_is_counted_whole_and_its_shares_add_up(tmp_path):
+    memory = uses("Resektion", "resection", 301) + uses("Resektion", "excision", 100)
+    found = entry(candidates_of(build_from(tmp_path, memory, source="de")), "Resektion")
+    assert found.frequency == sum(each.count for each in found.translations) == 401
+    assert [each.share for each in found.translations] == pytest.approx([0.75, 0.25], abs=0.01)
 
 
 @pytest.mark.parametrize("seed", range(6))

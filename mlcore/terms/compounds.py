@@ -1,0 +1,98 @@
+"""A term's share of a longer term's translation: "Adresse" for the "address" of "IP address", which is "IP-Adresse"."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Prefix
+
+from mlcore.languages import Language
+from mlcore.languages.keys import caseless_key, compact_key, sound_key
+from mlcore.terms.keys import keys_of
+
+HYPHEN = re.compile(r"(?<=\w)-(?=\w)")
+WORD = re.compile(r"\w+")
+MOST_PIECES = 6
+ROOTS_TRIED = 8
+LEAST_LIKENESS = 70
+
+
+class Rendering(NamedTuple):
+    """One of the target phrases that stand opposite a term."""
+
+    text: str
+    count: float  # type: ignore[assignment]
+    whole: bool
+    """Whether the links show that it translates a word beside the term too."""
+    doubtful: bool
+    """Whether it may, as that word is translated nowhere else."""
+    sentence: str
+    """A source sentence in which it was seen."""
+
+
+def _root(language: Language, text: str) -> str:
+    """What a compound keeps of a word, or nothing if so little would be found by chance."""
+    key = compact_key(text)
+    root = key[: Prefix.similarity(key, keys_of(language, text).entry)]
+    root = root if len(root) >= max(4, len(key) - 3) else key
+    return root if len(root) >= (4 if root < "\u1100" else 2) else ""
+
+
+def _pieces(text: str) -> Iterator[tuple[str, str, str]]:
+    """Each part that hyphens set off in a word, between what stands before and after it."""
+    cuts = [match.start() for match in HYPHEN.finditer(text)] if " " not in text else []
+    for start in [0, *(cut + 1 for cut in cuts)] if len(cuts) < MOST_PIECES else ():
+        for end in [*cuts, len(text)]:
+            if start < end and end - start < len(text):
+                yield text[:start], text[start:end], text[end:]
+
+
+def _own_piece(language: Language, term: str, whole: Rendering, recurring: Counter[str]) -> str | None:
+    """The piece that is the term itself, that sounds like it, that is left when the copied words are taken away, or
+    that the term's other compounds have too."""
+    pieces = list(_pieces(whole.text))
+    for _, piece, _ in pieces:
+        if compact_key(piece) == compact_key(term):
+            return piece
+    copied = set(WORD.findall(caseless_key(whole.sentence))) - set(WORD.findall(caseless_key(term))) if pieces else ()
+    for before, piece, after in pieces:
+        # A first part may end in a linking letter, and so be no word.
+        if after and not language.grammar.is_attested(language.lower(piece)):
+            continue
+        if not set(WORD.findall(caseless_key(piece))).isdisjoint(copied):
+            continue
+        if (
+            all(word in copied for word in WORD.findall(caseless_key(f"{before} {after}")))
+            or fuzz.ratio(sound_key(piece), sound_key(term)) >= LEAST_LIKENESS
+            or recurring[compact_key(piece)] > 1
+        ):
+            return piece
+    return None
+
+
+def own_shares(language: Language, term: str, renderings: Sequence[Rendering]) -> list[str | None]:
+    """For each rendering, the words that translate the term alone, or None if they cannot be told."""
+    recurring = Counter(key for each in renderings for key in {compact_key(piece[1]) for piece in _pieces(each.text)})
+    shares: list[str | None] = []
+    for each in renderings:
+        # What holds the term itself beside other words translates more than the term, whatever the links say.
+        pieces = (piece for _, piece, _ in _pieces(each.text) if compact_key(piece) == compact_key(term))
+        if piece := next(pieces, None):
+            shares.append(piece)
+        else:
+            shares.append(_own_piece(language, term, each, recurring) if each.whole else each.text)
+    counts = Counter[str]()
+    for each, share in zip(renderings, shares, strict=True):
+        if share:
+            counts[share] += each.count  # type: ignore[assignment]
+    roots = [(root, text, count) for text, count in counts.most_common(ROOTS_TRIED) if (root := _root(language, text))]
+    for place, each in enumerate(renderings):
+        if shares[place] is None or (each.doubtful and shares[place] == each.text):
+            key = compact_key(each.text)
+            for root, text, count in roots:
+                if root in key and len(key) > len(compact_key(text)) and (each.whole or count >= each.count):
+                    shares[place] = text
+                    break
+    return shares

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from curation.models import Assignment, CandidateSet, SetAside, StopTerm, WordPairClaim, WordPairList
+from lexicon.data import seen_terms
 from lexicon.data.builds import close_build
 from lexicon.data.resources import read_again
 from lexicon.formats.language_codes import language_name, normalize_tag
@@ -32,7 +33,7 @@ from mlcore.errors import InputError
 # Any other table that names a person holds their work.
 NOT_WORK = (Membership, SignInLink, Job, Resource, Assignment, WordPairClaim, SetAside, StopTerm)
 MADE_FROM_THE_DATA = (Term, Concept, CandidateSet, WordPairList)
-FOLDERS_MADE_FROM_THE_DATA = ("reports", "word-pairs", "seen-terms")
+FOLDERS_MADE_FROM_THE_DATA = ("reports", "word-pairs", seen_terms.FOLDER)
 
 Corrections = Mapping[str, str]
 """The right code for each wrong one."""

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from lexicon.data import seen_terms
 from lexicon.jobs.parts import run_parts
 from lexicon.jobs.queue import enqueue
 from lexicon.models import Build, ConceptPair, Job, LanguagePair, Reading, Resource
@@ -154,13 +155,24 @@ def _start_or_resume(pair: LanguagePair, inputs: dict[str, Any]) -> Build:
     return build
 
 
-def _run_shards(job: Job, build: Build, progress: Progress) -> None:
+def _run_shards(job: Job, build: Build, progress: Progress) -> TermCandidates:
     sharing = part_of(progress, 0, 0.85)
     while shards := core.pending_shards(build.folder):
         parts = {shard: {"build": build.pk, "shard": shard} for shard in shards}
         run_parts(job, "build-shard", parts, lambda: sharing(*core.build_progress(build.folder)))
-    make_candidates(build.pair, core.Build(build.folder), part_of(progress, 0.85, 1))
+    candidates = make_candidates(build.pair, core.Build(build.folder), part_of(progress, 0.85, 1))
     progress("Finishing the build", 1)
+    return candidates
+
+
+def _remember_terms(build: Build, candidates: TermCandidates) -> None:
+    pair, delivery = build.pair, seen_terms.delivery_of(build)
+    if pair.current_build and not seen_terms.is_remembered(pair):  # it was made by an earlier release
+        try:
+            seen_terms.remember(pair, make_candidates(pair, core.Build(pair.current_build.folder)).hashes)
+        except InputError:
+            delivery = seen_terms.FROM_THE_START
+    seen_terms.remember(pair, candidates.hashes, delivery)
 
 
 def make_build(job: Job, progress: Progress) -> None:
@@ -169,7 +181,7 @@ def make_build(job: Job, progress: Progress) -> None:
     if not can_build(pair):
         raise InputError(f"“{pair}” has nothing to build from. Import a corpus, documents or a phrase table first.")
     build = _start_or_resume(pair, _inputs(pair))
-    _run_shards(job, build, progress)
+    _remember_terms(build, _run_shards(job, build, progress))
     build.summary, build.finished_at = core.Build(build.folder).summary, timezone.now()
     pair.current_build = build
     with transaction.atomic():
@@ -193,7 +205,7 @@ def run_rebuild(job: Job, progress: Progress) -> None:
         raise InputError(f"The data of “{pair}” has changed since its last build. Start a new build.")
     # Outdated files are in use, so their successors get a folder of their own.
     made = _start_or_resume(pair, build.inputs) if core.is_outdated(build.folder) else _prepared(build)
-    _run_shards(job, made, progress)
+    seen_terms.remember(pair, _run_shards(job, made, progress).hashes)
     recompute_keys(job.project)
     summary = core.Build(made.folder).summary
     with transaction.atomic():

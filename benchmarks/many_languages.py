@@ -12,14 +12,14 @@ from tempfile import TemporaryDirectory
 from benchmarks.harness import Cost, new_home
 
 SOFTWARE = ["de", "es", "ja", "zh"]
-DJANGO = "ar bg ca cs da de es fi fr he hu it ja nl pl pt_BR ru tr uk zh_Hans".split()
+DJANGO = "ar bg ca cs da de es fi fr he hu it ja nl pl pt_BR ru tr uk zh_Hans"
 
 
 def pack_catalogues(path: Path) -> Path:
     root = Path(str(files("django")))
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for catalogue in sorted(root.rglob("*.po")):
-            if catalogue.parents[1].name in DJANGO:
+            if catalogue.parents[1].name in DJANGO.split():
                 archive.write(catalogue, catalogue.relative_to(root))
     return path
 
@@ -39,7 +39,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if not arguments.shared:
         with TemporaryDirectory() as folder:
-            cost_of(pack_catalogues(Path(folder, "django.zip")), DJANGO)
+            cost_of(pack_catalogues(Path(folder, "django.zip")), DJANGO.split())
         return
     memory = arguments.shared / "data" / "jobs" / "software" / "memory.tmx.gz"
     alone = [cost_of(memory, [target]) for target in arguments.alone]

@@ -14,7 +14,7 @@ from curation.terms.listing import Filters, Listing
 from curation.terms.seeding import JOB_KIND, seed_when_due, variation
 from curation.word_pairs.handing_out import has_word_pairs_waiting
 from lexicon.check.jobs import reports
-from lexicon.data.status import DataStatus, build_states, data_status
+from lexicon.data.status import DataStatus, build_states, data_status, listed_jobs
 from lexicon.models import ConceptPair, Job, Project, Resource, Role
 from lexicon.views.access import ProjectRequest, project_view
 
@@ -24,6 +24,15 @@ class Step(NamedTuple):
     button: str
     explanation: str
     arguments: tuple[int, ...] = ()
+    language: str = ""
+
+    def address(self, project: Project) -> str:
+        query = {"language": self.language} if self.language and len(project.targets) > 1 else None
+        return reverse(self.page, args=[project.slug, *self.arguments], query=query)
+
+
+def _is_built(project: Project) -> bool:
+    return any(pair.current_build for pair in project.active_pairs)
 
 
 def _terms_are_exhausted(project: Project) -> bool:
@@ -35,7 +44,7 @@ def _is_choosing_terms(visitor: Visitor) -> bool:
     """Synonyms come second: for someone who has begun on the terms, not until they turn to Review or run out."""
     project, user = visitor.project, visitor.user
     has_reviewed = user.assignments.filter(candidate_set__project=project).exists()
-    has_begun = project.current_build and project.term_decisions.filter(user=user).exists()
+    has_begun = _is_built(project) and project.term_decisions.filter(user=user).exists()
     return bool(has_begun and not has_reviewed and not _terms_are_exhausted(project))
 
 
@@ -43,18 +52,22 @@ def _judging_step(visitor: Visitor, *, busy: bool) -> Step | None:
     project, user = visitor.project, visitor.user
     if visitor.draws:
         return Step("studies", "Judge the sample", "A study waits for your answers, to measure the term base.")
-    if has_work(project.pair(), user) and not _is_choosing_terms(visitor):
-        return Step("review", "Start reviewing", "Say which candidates are synonyms, one key for each.")
-    # The first build brings the example sentences, so it is worth waiting for.
-    if (project.current_build or not busy) and has_word_pairs_waiting(project.pair(), user):
-        return Step("validate", "Validate word pairs", "Say which of the induced pairs are real translations.")
+    pairs = [project.pair(target) for target in project.languages_of(user)]
+    to_review = next((pair.target for pair in pairs if has_work(pair, user)), None)
+    if to_review and not _is_choosing_terms(visitor):
+        return Step("review", "Start reviewing", "Say which candidates are synonyms, one key for each.", (), to_review)
+    for pair in pairs:
+        # The first build brings the example sentences, so it is worth waiting for.
+        if (pair.current_build or not busy) and has_word_pairs_waiting(pair, user):
+            explanation = "Say which of the induced pairs are real translations."
+            return Step("validate", "Validate word pairs", explanation, (), pair.target)
     if visitor.rulings:
         return Step("adjudication", "Settle the open items", "Rule where people disagreed or were unsure.")
     return None
 
 
 def _terms_step(visitor: Visitor, *, decided: int, concepts: int) -> Step | None:
-    if not visitor.project.current_build:
+    if not _is_built(visitor.project):
         return None
     if not decided:
         return Step("terms", "Choose terms", "Keep the terms that belong in your glossary, one key for each.")
@@ -78,7 +91,8 @@ def home(request: ProjectRequest) -> HttpResponse:
     project, visitor = request.project, Visitor(request.project, request.user, request.role)
     seed_when_due(project)
     running = list(project.jobs.unfinished().filter(parent=None).order_by("pk"))
-    busy, status, is_admin = bool(running), data_status(project, build_states(project)), request.role == Role.ADMIN
+    states = build_states(project)
+    busy, status, is_admin = bool(running), data_status(project, states), request.role == Role.ADMIN
     answers = dict(project.term_items.exclude(standing=None).values_list("standing__answer").annotate(Count("pk")))
     pairs = ConceptPair.objects.filter(concept__project=project, removed=False, mistranslation=False)
     concepts, sets = project.concepts.listed().count(), project.sets.active()
@@ -87,9 +101,11 @@ def home(request: ProjectRequest) -> HttpResponse:
         step, status = _data_step(project, status), None
     context = {
         "running": running,
-        "shown_jobs": [job for job in running if job.kind != JOB_KIND],
+        "shown_jobs": [job for job in listed_jobs(running, states) if job.kind != JOB_KIND],
+        "building": [state for state in states if state.building] if len(states) > 1 else [],
+        "summaries": [build.summary for pair in project.active_pairs if (build := pair.current_build)],
         "step": step,
-        "step_address": reverse(step.page, args=[project.slug, *step.arguments]) if step else "",
+        "step_address": step.address(project) if step else "",
         "status": status if status and (is_admin or status.is_fault) else None,
         "rulings": visitor.rulings,
         "resources": project.resources.ready().count(),

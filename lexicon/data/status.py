@@ -1,6 +1,6 @@
 """What a project's data needs from its admin, in words for the home page and the Data screen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -49,8 +49,10 @@ class BuildState:
         return self.can_build and (not build or build.inputs != inputs)
 
     @property
-    def is_building(self) -> bool:
-        return any(not job.finished for job in self.jobs)
+    def building(self) -> Job | None:
+        """The build that is running, or else one that waits."""
+        unfinished = (job for job in self.jobs if not job.finished)
+        return max(unfinished, key=lambda job: job.state == Job.State.RUNNING, default=None)
 
     @cached_property
     def is_incomplete(self) -> bool:
@@ -74,8 +76,7 @@ def build_states(project: Project) -> list[BuildState]:
     """For every language, in two queries."""
     readings = Reading.objects.ready(*BUILT_FROM).filter(pair__project=project)
     resources = list(readings.values_list("pair", "resource", "resource__kind"))
-    builds = project.jobs.filter(kind="build").only("project", "pair", "kind", "state", "error", "finished_at")
-    jobs = list(builds.order_by(F("finished_at").asc(nulls_last=True)))
+    jobs = list(project.jobs.filter(kind="build").defer("result").order_by(F("finished_at").asc(nulls_last=True)))
     return [
         BuildState(
             pair,
@@ -84,6 +85,11 @@ def build_states(project: Project) -> list[BuildState]:
         )
         for pair in project.active_pairs
     ]
+
+
+def listed_jobs(jobs: Iterable[Job], states: list[BuildState]) -> list[Job]:
+    """Sixty builds would fill a page, so with several languages each shows in its own row instead."""
+    return [job for job in jobs if job.kind != "build" or len(states) == 1]
 
 
 def pairs_to_build(project: Project, named: Sequence[str] = ()) -> list[LanguagePair]:

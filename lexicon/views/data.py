@@ -10,7 +10,7 @@ from lexicon.data.builds import can_build
 from lexicon.data.dropped_files import Dropped, by_kind, gather, sort_dropped
 from lexicon.data.imports import follow_imports
 from lexicon.data.resources import remove_resource, role_to_import, stage_resource
-from lexicon.data.status import build_states, data_status, pairs_to_build
+from lexicon.data.status import build_states, data_status, listed_jobs, pairs_to_build
 from lexicon.jobs.queue import cancel_job, enqueue, retry_job
 from lexicon.models import Job, Resource, Role
 from lexicon.views.access import ProjectRequest, go_back, project_view, require
@@ -29,14 +29,16 @@ def data(request: ProjectRequest) -> HttpResponse:
     context = {
         "resources": resources.select_related("job").prefetch_related("readings"),
         "running": running,
+        "shown_jobs": listed_jobs(running, states),
         "finished": jobs.exclude(pk__in=[job.pk for job in running])[:RECENT_JOBS],
         "states": states,
-        "waiting": sum(state.needs_building and not state.is_building for state in states),
+        "waiting": sum(state.needs_building and not state.building for state in states),
         "has_terms": any(
             build.summary.get("term_pairs") for pair in project.active_pairs if (build := pair.current_build)
         ),
         "status": data_status(project, states),
-        "kinds": Resource.Kind.choices,
+        # A phrase table is always known by its content.
+        "kinds": [choice for choice in Resource.Kind.choices if choice[0] != Resource.Kind.PHRASE_TABLE],
     }
     return render(request, "data/data.html", context)
 

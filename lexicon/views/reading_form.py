@@ -113,6 +113,7 @@ class ReadingForm(forms.Form):
 
     def suit(self, resource: Resource, report: Report) -> None:
         """Offer the file's own sheets, columns and languages, and drop the fields that do not apply to it."""
+        self.fields["kind"].widget = forms.Select(choices=_possible_kinds(resource, report))
         if self.initial["kind"] == Resource.Kind.DOCUMENTS:
             self.fields = {name: self.fields[name] for name in DOCUMENT_FIELDS}
             return
@@ -144,6 +145,14 @@ class ReadingForm(forms.Form):
             self.fields.pop("target_code", None)
         if report.rows and not columns:
             del self.fields["delimiter"], self.fields["header"]
+
+
+def _possible_kinds(resource: Resource, report: Report) -> list[tuple[str, Any]]:
+    """A phrase table is known by its content, but one with no scores looks like fast_align's text."""
+    kinds = Resource.Kind
+    unfit = {kinds.DICTIONARY, kinds.GLOSSARY} if "target" in resource.files else {kinds.DOCUMENTS}
+    unfit |= set() if report.format in ("moses", "fast_align") else {kinds.PHRASE_TABLE}
+    return [(kind.value, kind.label) for kind in kinds if kind == resource.kind or kind not in unfit]
 
 
 def _looks_tokenized(report: Report) -> bool:

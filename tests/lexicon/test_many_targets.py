@@ -235,3 +235,12 @@ def test_a_folder_of_catalogues_is_one_corpus(db, tmp_path):
         "de": 1,
         "fr": 1,
     }
+
+
+def test_the_first_language_can_be_worked_on_while_the_other_waits(two, memory, owner):
+    import_file(two, "corpus", memory)
+    owner.post(reverse("build", args=["two"]))
+    run_job(two.pair("de").jobs.get().pk)
+    home = owner.get(reverse("home", args=["two"]))
+    assert home.context["step"].page == "terms" and "1 language to go" in home.text
+    assert "Cancel the build of English" in owner.get(reverse("data", args=["two"])).text

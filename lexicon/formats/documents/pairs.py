@@ -160,7 +160,10 @@ def _pair_by_name(sources: list[str], targets: list[str], options: ReadOptions, 
         lambda name, language: _untagged(_stem(PurePosixPath(name).name), language, 4),
     ]
     found: dict[str, str] = {}
-    for reading in readings[3:] if are_one else readings:
+    # Sides that were given the wrong way round must pair up, so that the language check can say so.
+    other = {options.source: options.target, options.target: options.source}
+    crossed = [lambda name, language: _untagged(_stem(name), other[language], 4)]
+    for reading in readings[3:] if are_one else readings + crossed:
         taken = set(found.values())
         left = _unique((reading(name, options.source), name) for name in sources if name not in found)
         right = _unique((reading(name, options.target), name) for name in targets if name not in taken)

@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
@@ -45,10 +47,55 @@ def test_two_line_parallel_files_are_sorted_by_the_languages_in_their_names(clie
     assert tuple(page.context["report"]["sample"][0]) == PAIRS[0]
 
 
-def test_swapped_files_are_caught_and_can_be_swapped_back(client):
-    assert drop(client, {"one.txt": ENGLISH, "two.txt": FRENCH}).context["problem"]
-    page = submit(client, Resource.objects.get(), swap="")
-    assert (page.context["problem"], tuple(page.context["report"]["sample"][0])) == ("", PAIRS[0])
+def crossed(line):
+    return "".join(line.format(english, french) for french, english in PAIRS)
+
+
+SWAPPED = {
+    "two files": {"one.txt": ENGLISH, "two.txt": FRENCH},
+    "with links": {"one.txt": ENGLISH, "two.txt": FRENCH, "links": "0-0 1-1\n" * 60},
+    "documents": {"a.fr.md": ENGLISH, "a.en.md": FRENCH, "b.fr.md": ENGLISH, "b.en.md": FRENCH},
+    "table": {"memory.tsv": crossed("{}\t{}\n")},
+    "table with a header": {"memory.tsv": "source\ttarget\n" + crossed("{}\t{}\n")},
+    "fast_align": {"memory.txt": crossed("{} ||| {}\n")},
+    "phrase table": {"phrase-table": crossed("{} ||| {} ||| 0.5 0.5 0.5 0.5\n")},
+    "glossary": {"terms.tsv": "keyboard\tclavier\nmouse\tsouris\nfolder\tdossier\nprinter\timprimante\n"},
+    "xliff": {
+        "job.xlf": '<xliff version="1.2"><file><body>'
+        + crossed("<trans-unit id='1'><source>{}</source><target>{}</target></trans-unit>")
+        + "</body></file></xliff>"
+    },
+}
+
+
+@pytest.mark.parametrize("case", SWAPPED)
+def test_the_remedy_for_swapped_sides_names_a_control_of_the_page_that_mends_them(client, case):
+    page = drop(client, SWAPPED[case])
+    problem, form = page.context["problem"], page.context["form"]
+    assert "look swapped" in problem and "--" not in problem and "check_languages" in form.fields
+    if "Swap the two files" in problem:
+        assert 'name="swap"' in page.text
+        remedy = {"swap": ""}
+    else:
+        assert form["reverse"].label in problem
+        remedy = {"reverse": "on"}
+    page = submit(client, Resource.objects.get(), **remedy, tokenized=form.initial.get("tokenized", ""))
+    assert not page.context["problem"]
+    assert page.context["report"]["sample"][0][0].startswith((PAIRS[0][0], "clavier"))
+
+
+def test_what_is_for_moses_is_offered_only_with_such_a_file(client):
+    assert "Moses" not in client.get(reverse("data", args=["sample"])).text
+    page = drop(client, {"memory.tsv": TSV})
+    assert "Moses" not in page.text and "Pharaoh" not in page.text
+    assert "Pharaoh" in drop(client, {"memory.tsv": TSV.replace(".", " .")}).text
+    assert "Moses" in drop(client, SWAPPED["phrase table"]).text
+
+
+def test_thousands_of_bare_words_are_offered_as_a_dictionary(client):
+    words = ["".join(letters) for letters in product("abcdefghi", repeat=4)]
+    drop(client, {"words.tsv": "".join(f"{word}\t{word}s\n" for word in words)})
+    assert Resource.objects.get().kind == Resource.Kind.DICTIONARY
 
 
 def test_unequal_line_counts_are_caught(client):
@@ -84,12 +131,6 @@ def test_removing_a_resource_deletes_its_files(client):
     assert resource.path("main").parent == resource.folder / "uploads" / "main"
     client.post(reverse("remove-resource", args=["sample", resource.pk]))
     assert not resource.folder.exists()
-
-
-def test_the_remedy_for_swapped_columns_names_a_field_of_the_page(client):
-    page = drop(client, {"memory.tsv": "".join(f"{target}\t{source}\n" for source, target in PAIRS)})
-    assert "--" not in page.context["problem"]
-    assert page.context["form"]["reverse"].label in page.context["problem"]
 
 
 def test_alignments_go_with_the_line_parallel_files_when_another_corpus_comes_too(client):

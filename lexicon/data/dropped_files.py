@@ -16,6 +16,7 @@ from lexicon.formats.documents.file_names import without_language
 from lexicon.formats.documents.running_text import DOCUMENT_SUFFIXES
 from lexicon.formats.files import InputFile
 from lexicon.formats.language_codes import closeness
+from lexicon.formats.memories.line_pairs import are_line_parallel
 from lexicon.formats.preview import guess_kind, languages_in
 from lexicon.formats.targets import languages_in_name, target_served
 from lexicon.models import Project, Resource
@@ -48,18 +49,10 @@ def _language_of(path: Path, project: Project) -> str:
     return next((code for code in own if without_language(path.name.casefold(), code) is not None), "".join(tags[-1:]))
 
 
-def _line_count(path: Path) -> int:
-    count, unfinished = 0, b""
-    for chunk in InputFile.at(path).chunks():
-        *lines, last = (unfinished + chunk).split(b"\n")
-        count, unfinished = count + sum(1 for line in lines if line.strip()), last.strip()[:1]
-    return count + len(unfinished)
-
-
 def _two_sides(main: Path, target: Path, language: str) -> Dropped:
     suffixes = {PurePath(path.name.lower().removesuffix(".gz")).suffix for path in (main, target)}
     if suffixes == {".txt"}:
-        are_documents = _line_count(main) != _line_count(target)
+        are_documents = not are_line_parallel(InputFile.at(main), InputFile.at(target))
     else:
         are_documents = bool(suffixes & {*DOCUMENT_SUFFIXES, ".zip"})
     return Dropped(Kind.DOCUMENTS if are_documents else Kind.CORPUS, {"main": main, "target": target}, language)

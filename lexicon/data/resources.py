@@ -88,6 +88,8 @@ def read_options(resource: Resource, target: str = "") -> ReadOptions:
     options = ReadOptions(resource.project.source, target or (targets[0] if len(targets) == 1 else ""), **corrections)
     if not options.target and (options.target_code or options.target_column is not None):
         raise InputError("The target column or code belongs to one language. Choose that language too (--target).")
+    if resource.kind == Resource.Kind.GLOSSARY:
+        options = replace(options, other_targets=tuple(resource.project.targets))
     if not options.target and resource.kind == Resource.Kind.GLOSSARY:
         return replace(options, target=targets_in(resource.kind, corpus_files(resource), options, targets)[0])
     return options

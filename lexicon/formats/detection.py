@@ -22,8 +22,8 @@ UNREADABLE = {
     b"Rar!\x1a": "a RAR archive. Unpack it, or pack it as zip",
     b"\x1f\x8b": "gzipped twice. Unpack it once",
 }
-XML_ROOTS = {"tmx": "tmx", "xliff": "xliff", "tbx": "tbx", "martif": "tbx", "html": "html"}
-XML_START = re.compile(r"<(?:\?xml|!--|!doctype|(?:\w+:)?(?:tmx|xliff|tbx|martif)[\s>])", re.IGNORECASE)
+XML_ROOTS = {"tmx": "tmx", "xliff": "xliff", "tbx": "tbx", "martif": "tbx", "mtf": "multiterm", "html": "html"}
+XML_START = re.compile(r"<(?:\?xml|!--|!doctype|(?:\w+:)?(?:tmx|xliff|tbx|martif|mtf)[\s>])", re.IGNORECASE)
 HTML_START = re.compile(r"<(?:!doctype\s+html|html[\s>])", re.IGNORECASE)
 XML_SUFFIXES = (".tmx", ".tbx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")
 PO_ENTRY = re.compile(r'^[ \t]*(?:#~ )?msgid[ \t]*"', re.MULTILINE)
@@ -38,18 +38,18 @@ DECLARED_SOURCE = re.compile(rb"""[\s"](?:srclang|source-?language)"?\s*[=:]\s*[
 LINK_LINE = re.compile(r"(?:\d+[-p?]\d+(?:\s+|$))+")
 DESCRIPTIONS = {
     "tmx": "a TMX translation memory", "xliff": "an XLIFF file", "tbx": "a TBX glossary", "html": "a web page",
-    "xml": "XML, but not TMX, XLIFF or TBX", "po": "a gettext catalogue", "mo": "a gettext catalogue",
+    "xml": "XML of a kind that is not known", "po": "a gettext catalogue", "mo": "a gettext catalogue",
     "zip": "a zip archive", "xlsx": "a workbook", "docx": "a Word document", "json": "a JSON file",
     "moses": "a Moses phrase table", "fast_align": "fast_align text", "pharaoh": "a file of word alignments",
     "text": "plain text", "pdf": "a PDF", "pptx": "a presentation", "odt": "an OpenDocument file",
     "subtitles": "a file of subtitles", "sdltm": "a database, such as a Trados memory",
-    "keyed": "a file of software strings",
+    "keyed": "a file of software strings", "multiterm": "a MultiTerm term base",
 }  # fmt: skip
 KINDS = {
     "tmx": "corpus", "xliff": "corpus", "po": "corpus", "mo": "corpus", "fast_align": "corpus", "tbx": "glossary",
     "json": "glossary", "moses": "phrase-table", "pharaoh": "alignments", "html": "documents", "docx": "documents",
     "pdf": "documents", "pptx": "documents", "odt": "documents", "subtitles": "documents", "sdltm": "corpus",
-    "keyed": "corpus",
+    "keyed": "corpus", "multiterm": "glossary",
 }  # fmt: skip
 
 

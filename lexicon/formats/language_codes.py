@@ -13,7 +13,6 @@ from mlcore.errors import InputError
 from mlcore.languages.keys import caseless_key, letters_key
 
 TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{1,8}){0,5}", re.IGNORECASE | re.ASCII)
-NAME_AND_REGION = re.compile(r"([^(]+)\(([^()]+)\)")
 NOT_LANGUAGES = frozenset({"und", "mul", "mis", "zxx"})
 # Country codes that people write for the language, and the written form that `no` stands for.
 ALIASES = {"jp": "ja", "cn": "zh", "cz": "cs", "nb": "no"}
@@ -96,6 +95,22 @@ def choose_sides(codes: list[str], options: ReadOptions) -> tuple[int | None, in
     return source, max(rest, key=lambda at: fits[at][1], default=None)
 
 
+def project_codes(codes: list[str], options: ReadOptions) -> dict[str, str]:
+    """What to call a file's languages. Each of the project's takes the first that fits it best."""
+    own = {options.source: options.source_code, options.target: options.target_code}
+    fits = [
+        (-_fit(code, language, own.get(language, "")), at, code, language)
+        for language in options.languages
+        for at, code in enumerate(codes)
+    ]
+    labels: dict[str, str] = {}
+    for fit, _, code, language in sorted(fits, key=lambda each: each[:2]):
+        tag = _tag_of(code) or code
+        if fit and tag not in labels and language not in labels.values():
+            labels[tag] = language
+    return {code: labels.get(tag := _tag_of(code) or code, tag) for code in codes}
+
+
 def code_for_label(label: str, languages: tuple[str, ...]) -> str:
     """The tag that a column heading or part of a file name stands for, if it is exactly one of these languages."""
     label = unicodedata.normalize("NFKC", label).strip()
@@ -158,22 +173,28 @@ def _tag_of(text: str) -> str:
 
 
 def _tag_of_name(text: str) -> str:
-    qualified = NAME_AND_REGION.fullmatch(text)
-    name = qualified[1].strip() if qualified else text
-    for code in _codes_named(name):
-        return _qualify(code, qualified[2].strip()) if qualified else code
+    """A qualifier in brackets that is not known is passed over."""
+    return tag_named(re.findall(r"[^\s_(),]+", text)) or next(iter(_codes_named(text.partition("(")[0])), "")
+
+
+def tag_named(words: list[str]) -> str:
+    """Of a whole name, with its script or region: `Chinese Simplified`, `Portuguese Brazilian`, `English US`."""
+    for cut in range(min(len(words), 6), 0, -1):
+        name = " ".join(words[:cut])
+        for code in _codes_named(name)[:1]:
+            if tag := _qualified(code, name, words[cut:]):
+                return tag
     return ""
 
 
-def _qualify(tag: str, qualifier: str) -> str:
-    """Add what the brackets say in `English (US)`, `Portuguese (Brazil)` or `Chinese (Traditional)`."""
-    for kind in ("territory", "script"):
-        try:
-            part = qualifier if len(qualifier) == 2 else getattr(langcodes.find_name(kind, qualifier, "en"), kind)
-        except (LookupError, ValueError):
-            continue
-        return _tag_of(f"{tag}-{part}") or tag
-    return tag
+def _qualified(tag: str, name: str, words: list[str]) -> str:
+    qualifier = " ".join(words)
+    if not words or ((variety := _codes_named(f"{qualifier} {name}")) and "-" not in tag):
+        return variety[0] if words else tag
+    if region := _territory_named(qualifier) or (qualifier if re.fullmatch("(?!ID)[A-Z]{2}", qualifier) else ""):
+        return file_tag(f"{tag}-{region}")
+    script = code_named("script", words[0].casefold(), "en")
+    return _qualified(f"{tag}-{script}", name, words[1:]) if script else ""
 
 
 def _codes_named(name: str) -> list[str]:

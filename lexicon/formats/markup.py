@@ -12,7 +12,7 @@ OBJECTS_AT_THE_ENDS = re.compile(r"^\ufffc++(?!\s)|(?<![\s\ufffc])\ufffc++$")
 BREAK_HINTS = re.compile("[\xad\u2060\ufeff]")
 SIGNS = re.compile(r"[<%{}$&_~`\\\x1b\xad\u2060\ufeff\ufffc]")
 # Phrase writes paired tags as {1>bold<1} or {b>bold<b}, and memoQ as [1}bold{2].
-PAIRED_TAG = re.compile(r"\{(?:\d{1,4}|[biu_^]{1,4})>|<(?:\d{1,4}|[biu_^]{1,4})\}|\[\d{1,4}\}|\{\d{1,4}\]")
+PAIRED_TAG = re.compile(r"\{(?:\d{1,7}|[biu_^]{1,4})>|<(?:\d{1,7}|[biu_^]{1,4})\}|\[\d{1,7}\}|\{\d{1,7}\]")
 # Java tools write a character past U+FFFF as references to its two UTF-16 halves.
 REFERENCE_PAIR = re.compile(r"&#(x0?d[89ab][0-9a-f]{2}|5[56]\d{3});&#(x0?d[c-f][0-9a-f]{2}|5[67]\d{3});", re.I | re.A)
 # The percent sign of a unit, as in 10 mass%Ni, 60 %RH or 5 %w/v.
@@ -27,7 +27,7 @@ UNIT_PERCENT = re.compile(
 )
 TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 ENTITY = re.compile(r"&(?:[a-zA-Z][a-zA-Z0-9]{1,30}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
-TAG = re.compile(r"""</?(?:[A-Za-z][\w:.-]{0,40}|\d{1,3})(?:\s+[\w:-]+\s*=[^<>]{0,2000})?\s*/?>|<!--[^<>]{0,2000}-->""")
+TAG = re.compile(r"""</?(?:[A-Za-z][\w:.-]{0,40}|\d{1,7})(?:\s+[\w:-]+\s*=[^<>]{0,2000})?\s*/?>|<!--[^<>]{0,2000}-->""")
 # Tags that can fall inside a word or a Japanese phrase; OmegaT numbers its own, as in <b0> and <f12>.
 INLINE_TAG = re.compile(
     r"</?(?:a|abbr|b|big|code|em|font|g|i|kbd|mark|q|s|small|span|strong|sub|sup|tt|u|var|(?!h)[a-z]?\d+)(?:\s[^<>]*)?(?<!/)>",

@@ -143,7 +143,7 @@ def _of_one_file(
             return table_strings(file, found == "xlsx", options, report)
         # A table that was only found in a folder may be any data, unless its header names languages.
         return table_messages(file, found == "xlsx", options if is_named else replace(options, target=""), report)
-    if found in ("xml", "tbx", "json") and file.suffix not in DOCUMENT_SUFFIXES:
+    if found in ("xml", "tbx", "multiterm", "json") and file.suffix not in DOCUMENT_SUFFIXES:
         raise NoRowsError(f"{file.name} is not a document, a translation or a file of strings that Termloom reads.")
     language = options.source if is_named else _language_in_name(file.name) or options.source
     return (

@@ -15,14 +15,14 @@ from lexicon.formats.documents.pairs import read_documents
 from lexicon.formats.documents.running_text import DOCUMENT_SUFFIXES
 from lexicon.formats.files import InputFile, quoted
 from lexicon.formats.glossaries.reader import read_dictionary, read_glossary, read_glossary_rows
-from lexicon.formats.language_codes import WELL_KNOWN, base_language, closeness
+from lexicon.formats.glossaries.rows import read_rows
+from lexicon.formats.language_codes import closeness
 from lexicon.formats.memories.moses import read_phrase_table
 from lexicon.formats.records import SAMPLE_ROWS, NoRowsError, ReadOptions, Report
 from lexicon.formats.tables.bilingual import open_table
 from lexicon.formats.tables.judgments import read_judgments
 from lexicon.formats.targets import (
     Reports,
-    describe_from,
     languages_in_name,
     standard_tags,
     targets_among,
@@ -112,11 +112,9 @@ def _named(kind: str, files: CorpusFiles, options: ReadOptions, targets: Collect
         with suppress(InputError):
             preview_by_language(kind, files, options, {NO_LANGUAGE: whole}, ROWS_GLANCED_AT)
         return whole.languages
-    # A heading is taken for a rare language only when that one is asked for.
-    for target in [NO_LANGUAGE, *(target for target in targets if base_language(target) not in WELL_KNOWN)]:
-        with suppress(InputError):
-            preview(kind, files, replace(options, target=target), limit=ROWS_GLANCED_AT, report=(part := Report()))
-        describe_from(whole, part)
+    with suppress(InputError):
+        own = replace(options, target=NO_LANGUAGE, other_targets=tuple(targets))
+        preview(kind, files, own, limit=ROWS_GLANCED_AT, report=whole)
     return whole.languages
 
 
@@ -151,6 +149,8 @@ def guess_kind(path: Path) -> str:
             return _archive_kind(file)
         if found == "text" and file.suffix in DOCUMENT_SUFFIXES and file.suffix != ".txt":
             return "documents"
+        if found in ("text", "xlsx") and _has_only_a_glossarys_layout(file, found):
+            return "glossary"
         if found == "docx":
             return _word_kind(file, options)
         return _table_kind(file, found == "xlsx", options) if found in ("text", "xlsx") else KINDS.get(found, "corpus")
@@ -185,6 +185,17 @@ def _archive_kind(file: InputFile) -> str:
         suffixes = [inner.suffix for inner in members(file, archive).values()]
     documents = sum(suffix in DOCUMENT_SUFFIXES for suffix in suffixes)
     return "documents" if documents > 2 * sum(suffix in BILINGUAL_SUFFIXES for suffix in suffixes) else "corpus"
+
+
+def _has_only_a_glossarys_layout(file: InputFile, found: str) -> bool:
+    """One term a row, one language with definitions, or a column of terms before those of the languages."""
+    try:
+        layout, _ = read_rows(file, found, ReadOptions("en", NO_LANGUAGE), Report())
+    except InputError:
+        return False
+    terms = layout.holding("term")
+    is_described = layout.header_line and layout.holding("definition", "status", "language")
+    return bool(len(terms) == 1 and is_described) or any(term.is_stand_in for term in terms)
 
 
 def _word_kind(file: InputFile, options: ReadOptions) -> str:

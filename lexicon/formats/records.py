@@ -1,5 +1,6 @@
 """What readers are told, what they report, and the concepts that glossaries and exports carry."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -70,6 +71,14 @@ class ReadOptions:
     """The name of the workbook's sheet to read."""
     header_row: int | None = None
     """The line of a table's header, counted from 1. What stands above it is left out."""
+    columns: Sequence[str] = ()
+    """What a glossary's columns hold, as in `3=de`, `4=de status` or `5=ignore`, counted from 1."""
+    other_targets: Sequence[str] = ()
+    """The project's further languages, which a glossary may hold too."""
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return tuple(filter(None, dict.fromkeys((self.source, self.target, *self.other_targets))))
 
 
 @dataclass
@@ -97,6 +106,12 @@ class Report:
     header_row: int | None = None
     top_rows: list[tuple[int, str]] = field(default_factory=list)
     """The lines of a table that could be its header, with their text."""
+    roles: list[str] = field(default_factory=list)
+    """What each of a glossary's columns was read as, in the words of `ReadOptions.columns`."""
+    examples: list[list[str]] = field(default_factory=list)
+    """The first cells of each of those columns."""
+    doubts: dict[str, str] = field(default_factory=dict)
+    """The question to ask about a column, by its number. A file with any is not read."""
 
     def keep(self, source: str, target: str) -> None:
         self.rows += 1
@@ -200,6 +215,15 @@ class PairRecord:
     """The codes of its two sides. Empty among the pairs of a `PairView`, which has only two."""
 
 
+class Clash(NamedTuple):
+    """The texts that a concept's rows give one field."""
+
+    name: str
+    language: str
+    """Empty for a field of the concept."""
+    texts: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class ConceptRecord:
     """A concept outside the database. Each side of a pair is the text or an inflection of one of its terms."""
@@ -214,6 +238,7 @@ class ConceptRecord:
     note: str = ""
     example: str = ""
     extras: tuple[Extra, ...] = ()
+    clashes: tuple[Clash, ...] = field(default=(), compare=False)
 
     def language(self, code: str) -> LanguageRecord:
         return next((each for each in self.languages if each.code == code), None) or LanguageRecord(code, ())

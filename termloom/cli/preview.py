@@ -31,6 +31,7 @@ def preview(
     delimiter: read.Delimiter = "",
     source_column: read.SourceColumn = None,
     target_column: read.TargetColumn = None,
+    columns: read.Column = None,
     header: read.Header = None,
     sheet: read.Sheet = "",
     source_code: read.SourceCode = "",

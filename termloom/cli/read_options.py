@@ -15,6 +15,10 @@ Encoding = Annotated[str, typer.Option(help="The text encoding, such as cp932, i
 Delimiter = Annotated[str, typer.Option(help="The character between columns, if it is misjudged.")]
 SourceColumn = Annotated[int | None, typer.Option(min=1, help="The column of the source text, counted from 1.")]
 TargetColumn = Annotated[int | None, typer.Option(min=1, help="The column of the target text, counted from 1.")]
+Column = Annotated[
+    list[str] | None,
+    typer.Option("--column", help='What a glossary\'s column holds, as in 3=de, "4=de status" or 5=ignore. Repeat it.'),
+]
 Header = Annotated[bool | None, typer.Option("--header/--no-header", help="Whether the first row names the columns.")]
 HeaderRow = Annotated[int | None, typer.Option(min=1, help="The line of the header; what is above it is left out.")]
 Sheet = Annotated[str, typer.Option(help="The name of the workbook's sheet to read.")]
@@ -24,7 +28,17 @@ LanguageCheck = Annotated[
     bool, typer.Option("--language-check/--no-language-check", help="Refuse a file whose languages look swapped.")
 ]
 
-PLAIN = ("tokenized", "reverse", "encoding", "delimiter", "header_row", "sheet", "source_code", "target_code")
+PLAIN = (
+    "tokenized",
+    "reverse",
+    "encoding",
+    "delimiter",
+    "header_row",
+    "sheet",
+    "source_code",
+    "target_code",
+    "columns",
+)
 
 
 def given_options(parameters: dict[str, Any]) -> dict[str, Any]:

@@ -15,12 +15,14 @@ NOT_TEXT = (
 )  # fmt: skip
 SPACES = ("s", "tab", "line-break")
 PARAGRAPHS = ("p", "h")
+SHAPES = ("frame", "custom-shape", "rect", "ellipse", "caption", "g")
 
 
 def open_document_paragraphs(file: InputFile) -> Iterator[str]:
-    """Notes come last, as in a Word document, so that none cuts a sentence in two."""
+    """As in a Word document, notes come last and text boxes after their paragraph, so that none cuts a sentence."""
     hidden: set[str] = set()
     notes: list[str] = []
+    boxes: list[str] = []
 
     def stand_in(element: Element) -> str | None:
         name = local_name(element)
@@ -29,9 +31,18 @@ def open_document_paragraphs(file: InputFile) -> Iterator[str]:
         if name == "note":
             notes.append(inner_text(element, stand_in))
             return ""
+        if name in SHAPES:
+            boxes.append(inner_text(element, stand_in))
+            return ""
         if name in PARAGRAPHS:
-            return f"\0{inner_text(element, stand_in)}\0"
+            start = len(boxes)
+            text = "\0".join([inner_text(element, stand_in), *boxes[start:]])
+            del boxes[start:]
+            return f"\0{text}\0"
         return " " if name in SPACES else None
+
+    def is_hidden(element: Element) -> bool:
+        return _is_not_shown(element) or attribute(element, "style-name") in hidden
 
     with open_archive(file, limits.DOCUMENT_ARCHIVE_BYTES) as archive:
         if any(True for _ in part_units(file, archive, "META-INF/manifest.xml", ("encryption-data",))):
@@ -41,13 +52,13 @@ def open_document_paragraphs(file: InputFile) -> Iterator[str]:
                 if local_name(unit) == "style":
                     if any(map(_is_not_shown, unit)) or attribute(unit, "parent-style-name") in hidden:
                         hidden |= {attribute(unit, "name")} - {""}
-                elif part == "content.xml" and not any(map(_is_not_shown, unit.iterancestors("{*}section"))):
+                elif part == "content.xml" and not any(map(is_hidden, unit.iterancestors("{*}section", "{*}page"))):
                     yield from _paragraphs(stand_in(unit) or "")
     yield from _paragraphs("\0".join(notes))
 
 
 def _is_not_shown(element: Element) -> bool:
-    return attribute(element, "display") == "none"
+    return attribute(element, "display") == "none" or attribute(element, "visibility") == "hidden"
 
 
 def _describes_a_picture(element: Element) -> bool:

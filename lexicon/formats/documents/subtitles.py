@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from lexicon.formats.detection import CUE_TIMING
 from lexicon.formats.documents.reflow import SENTENCE_END, join_lines
 
-MARKUP = re.compile(
-    r"<rt[^<>]{0,100}>[^<]{0,200}|</?[A-Za-z\d][^<>]{0,200}>|\{\\[^{}]{0,200}\}|[\u200e\u200f\u202a-\u202e]"
-)
+MARKUP = re.compile(r"<rt[^<>]{0,100}>[^<]{0,200}|</?[A-Za-z\d][^<>]{0,200}>|\{\\[^{}]{0,200}\}")
+DIRECTION_MARK = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+VOICE = re.compile(r"<v(?:\.[^\s<>]{0,100})?\s([^<>]{1,200})>")
+VOICE_START = re.compile(r"(?=<v[\s.])")
 NEW_SPEAKER = re.compile(r"(?:[-–—]|>>)\s*(?=\D)")
 CARRIED_ON = re.compile(r"^(?:\.\.\.|…)\s*")
 PAUSE_SECONDS = 3
@@ -18,11 +19,14 @@ PAUSE_SECONDS = 3
 def subtitle_paragraphs(text: str) -> Iterator[str]:
     """A paragraph ends with a sentence, at a change of speaker, and at a pause."""
     lines: list[str] = []
-    last_line, last_end = "", 0
+    last_line, last_end, last_voice = "", 0, ""
     for start, end, cue in _cues(text):
         is_pause, last_end = start - last_end > PAUSE_SECONDS, end
-        for raw in cue:
-            line = " ".join(html.unescape(MARKUP.sub("", raw).replace("\\N", " ").replace("\\h", " ")).split())
+        for raw in (part for line in cue for part in VOICE_START.split(line)):
+            if (voice := VOICE.match(raw)) and voice[1] != last_voice:
+                is_pause, last_voice = True, voice[1]
+            line = html.unescape(MARKUP.sub("", raw).replace("\\N", " ").replace("\\h", " "))
+            line = " ".join(DIRECTION_MARK.sub("", line).split())
             # Rolling captions show each line again above the next.
             if not line or (line == last_line and not SENTENCE_END.search(line)):
                 continue

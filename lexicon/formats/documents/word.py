@@ -25,6 +25,7 @@ MEMOQ_TAG = re.compile(r"\[\d+\]")
 class _Document:
     def __init__(self, file: InputFile, archive: ZipFile) -> None:
         self.file, self.archive = file, archive
+        self.boxes: list[Element] = []
         self.bodies = sorted(filter(BODY.fullmatch, archive.namelist()))
         self.hidden_styles = _hidden_styles(self.units("word/styles.xml", "style"))
 
@@ -32,7 +33,13 @@ class _Document:
         return part_units(self.file, self.archive, part, names)
 
     def text(self, element: Element) -> str:
-        return "".join(self._pieces(element, False)).strip()
+        """Text boxes follow the paragraph that anchors them, so that none cuts a sentence in two."""
+        self.boxes = [element]
+        return "\n\n".join(filter(None, ("".join(self._inside(box)).strip() for box in self.boxes)))
+
+    def _inside(self, element: Element) -> Iterator[str]:
+        for inner in element if local_name(element) == "txbxContent" else [element]:
+            yield from self._pieces(inner, False)
 
     def _pieces(self, element: Element, in_hidden_style: bool) -> Iterator[str]:
         name = local_name(element)
@@ -40,6 +47,8 @@ class _Document:
             yield element.text or ""
         elif name in CHARACTERS:
             yield CHARACTERS[name]
+        elif name == "txbxContent":
+            self.boxes.append(element)
         elif name == "p":
             is_hidden = _value(child(element, "pPr"), "pStyle") in self.hidden_styles
             yield from ("\n", *(piece for inner in element for piece in self._pieces(inner, is_hidden)), "\n")

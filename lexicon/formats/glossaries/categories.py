@@ -7,8 +7,9 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from lexicon.formats.glossaries.concepts import bare_word, part_of_speech_of, status_of
+from lexicon.formats.glossaries.concepts import PROPOSED_WORDS, part_of_speech_of, status_of
 from lexicon.formats.records import TERM_TYPES, Extra
+from mlcore.languages.keys import letters_key
 
 TBX_NAMES = {
     "status": ("termNote", "administrativeStatus"),
@@ -29,22 +30,27 @@ def _names(**fields: str) -> dict[str, str]:
     return {name: field for field, names in fields.items() for name in names.split()}
 
 
-LANGUAGE_NAMES = _names(definition="definition def description meaning 定義 définition definición")
+LANGUAGE_NAMES = _names(
+    definition="definition def description meaning 定義 définition definición definizione определение"
+)
 CONCEPT_NAMES = LANGUAGE_NAMES | _names(
     definition="conceptdefinition",
-    subject="subjectfield subject domain entrysubject entrydomain conceptdomain 分野 domaine",
+    subject="subjectfield subject domain domains entrysubject entrydomain conceptdomain 分野 domaine "
+    "fachgebiet sachgebiet dominio",
     note="note conceptnote entrynote",
     part_of_speech="partofspeech",
     example="context",
 )
 TERM_NAMES = _names(
-    status="administrativestatus normativeauthorization usagestatus termstatus status approved",
+    status="administrativestatus normativeauthorization usagestatus termstatus status approved "
+    "evaluation statut estado",
     term_type="termtype type",
-    part_of_speech="partofspeech pos 品詞",
-    gender="grammaticalgender gender",
-    usage_note="note notes usagenote comment comments",
-    reference="source reference",
-    example="context example termexample usage 例文 exemple",
+    part_of_speech="partofspeech pos 品詞 wortart",
+    gender="grammaticalgender gender genus genre",
+    usage_note="note notes usagenote comment comments translatorcomments 備考 コメント commentaire "
+    "remarque anmerkung kommentar nota",
+    reference="source reference quelle",
+    example="context example termexample usage 例文 exemple beispiel kontext ejemplo",
 )
 FLAGS: dict[str, tuple[str, str | bool]] = {
     "forbidden": ("status", "deprecated"),
@@ -56,6 +62,14 @@ FLAGS: dict[str, tuple[str, str | bool]] = {
     "untranslatable": ("do_not_translate", True),
     "translatable": ("do_not_translate", False),
     "translationneeded": ("do_not_translate", False),
+    "nontranslatable": ("do_not_translate", True),
+    "dnt": ("do_not_translate", True),
+    "donotuse": ("status", "deprecated"),
+    "verboten": ("status", "deprecated"),
+    "interdit": ("status", "deprecated"),
+    "nomachinetranslation": ("no_machine_translation", True),
+    "proposed": ("proposed", True),
+    "approved": ("proposed", False),
 }
 """The field that each sets, and its value when the flag is true."""
 # Excel writes a truth value in the language of Windows.
@@ -68,20 +82,20 @@ TRUTHS = _names(
 GENDER_WORDS = _names(
     masculine="masculine masc m", feminine="feminine fem f", neuter="neuter neutral neut n", other="other common"
 )
-TYPE_WORDS = {bare_word(name): name for name in TERM_TYPES} | _names(abbreviation="abbr", acronym="initialism")
+TYPE_WORDS = {letters_key(name): name for name in TERM_TYPES} | _names(abbreviation="abbr", acronym="initialism")
 PICKLISTS: dict[str, Callable[[str], str]] = {
     "status": status_of,
     "part_of_speech": part_of_speech_of,
-    "gender": lambda word: GENDER_WORDS.get(bare_word(word), ""),
-    "term_type": lambda word: TYPE_WORDS.get(bare_word(word), ""),
+    "gender": lambda word: GENDER_WORDS.get(letters_key(word), ""),
+    "term_type": lambda word: TYPE_WORDS.get(letters_key(word), ""),
 }
 NOTES = ("note", "usage_note")
 STEM_MARK = re.compile(r"(?<=\w)[|*](?![|*])|(?<![\w*])\*(?=\w)")
-name_key = lru_cache(maxsize=4096)(bare_word)
+name_key = lru_cache(maxsize=4096)(letters_key)
 
 
 def truth_of(word: str) -> bool | None:
-    return {"true": True, "false": False}.get(TRUTHS.get(bare_word(word), ""))
+    return {"true": True, "false": False}.get(TRUTHS.get(letters_key(word), ""))
 
 
 def without_stem_marks(text: str) -> str:
@@ -97,13 +111,29 @@ def _flagged(extra: Extra) -> tuple[str, Any]:
     return field, (truth == value if isinstance(value, bool) else value if truth else "")
 
 
+def _is_proposal(extra: Extra) -> bool:
+    return TERM_NAMES.get(name_key(extra.name)) == "status" and name_key(extra.value) in PROPOSED_WORDS
+
+
+def is_understood(extra: Extra) -> bool:
+    """Whether a term's field was wholly read into ours, so that a table's column need not be kept."""
+    name = name_key(extra.name)
+    if _is_proposal(extra) or (TERM_NAMES.get(name) == "status" and status_of(extra.value)):
+        return True
+    if name in FLAGS:
+        return truth_of(extra.value) is not None
+    if extra.gives == "part_of_speech":
+        return part_of_speech_of(extra.value) != "other" or name_key(extra.value) == "other"
+    return bool(extra.gives)
+
+
 def _read(field: str, givers: Sequence[Extra]) -> str:
     return PICKLISTS[field](givers[0].value) if field in PICKLISTS else "\n".join(extra.value for extra in givers)
 
 
 def is_as_we_write(field: str, extra: Extra) -> bool:
     is_same_word = field not in PICKLISTS or (
-        bare_word(extra.value).removesuffix("termadmnsts") == bare_word(PICKLISTS[field](extra.value))
+        letters_key(extra.value).removesuffix("termadmnsts") == letters_key(PICKLISTS[field](extra.value))
     )
     return is_same_word and not extra.parts and (extra.element, extra.name) == TBX_NAMES[field]
 
@@ -135,6 +165,7 @@ def interpret(fields: Iterable[Extra], names: Mapping[str, str]) -> tuple[dict[s
             gives |= {id(extra): "" if is_plain else field for extra in givers}
     if names is TERM_NAMES:
         flagged = [_flagged(extra) for extra in fields if name_key(extra.name) in FLAGS]
+        flagged += [("proposed", True) for extra in fields if _is_proposal(extra)]
         for field, value in sorted(flagged, key=lambda flag: flag[1] == "deprecated"):
             if value:
                 values[field] = value

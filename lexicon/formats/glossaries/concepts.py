@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -19,18 +19,45 @@ from lexicon.formats.records import (
     TermRecord,
 )
 from mlcore.errors import InputError
+from mlcore.languages.keys import letters_key
 
 ALL_PAIRS_UP_TO = 2500
 STATUS_WORDS = {
-    **dict.fromkeys(("preferred", "standardized", "recommended"), "preferred"),
-    **dict.fromkeys(("admitted", "approved", "allowed", "accepted", "new"), "admitted"),
     **dict.fromkeys(
-        ("deprecated", "superseded", "obsolete", "forbidden", "notrecommended", "notapproved", "rejected", "donotuse"),
+        ("preferred", "standardized", "recommended", "bevorzugt", "vorzugsbenennung", "privilégié", "preferido"),
+        "preferred",
+    ),
+    **dict.fromkeys(
+        ("admitted", "approved", "allowed", "accepted", "new", "zugelassen", "erlaubt", "admis", "admitido"), "admitted"
+    ),
+    **dict.fromkeys(
+        (
+            "deprecated",
+            "superseded",
+            "obsolete",
+            "forbidden",
+            "notrecommended",
+            "notapproved",
+            "rejected",
+            "donotuse",
+            "prohibited",
+            "banned",
+            "avoid",
+            "verboten",
+            "abgelehnt",
+            "veraltet",
+            "interdit",
+            "déconseillé",
+            "prohibido",
+        ),
         "deprecated",
     ),
 }
+PROPOSED_WORDS = frozenset(
+    {"proposed", "pending", "draft", "candidate", "provisional", "suggested", "unapproved", "inreview"}
+)
 PART_OF_SPEECH_WORDS = {
-    **dict.fromkeys(("noun", "n", "propernoun", "名詞", "nom"), "noun"),
+    **dict.fromkeys(("noun", "n", "propernoun", "名詞", "nom", "substantiv", "sustantivo"), "noun"),
     **dict.fromkeys(("verb", "v", "動詞", "verbe"), "verb"),
     **dict.fromkeys(("adjective", "adj", "形容詞", "adjectif"), "adjective"),
     **dict.fromkeys(("adverb", "adv", "副詞", "adverbe"), "adverb"),
@@ -45,18 +72,13 @@ RARE_FLAGS = ("no_machine_translation", "proposed")
 TERM_FIELDS = ("term_type", "part_of_speech", "gender", "usage_note", "reference", "example", *TERM_FLAGS)
 
 
-def bare_word(text: str) -> str:
-    """A keyword, whatever its case, width and punctuation."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).lower())
-
-
 def status_of(word: str) -> str:
     """Our status for another tool's word, such as `supersededTerm-admn-sts`; empty when it says nothing."""
-    return STATUS_WORDS.get(bare_word(word).removesuffix("admnsts").removesuffix("term"), "")
+    return STATUS_WORDS.get(letters_key(word).removesuffix("admnsts").removesuffix("term"), "")
 
 
 def part_of_speech_of(word: str) -> str:
-    word = bare_word(word)
+    word = letters_key(word)
     return PART_OF_SPEECH_WORDS.get(word, "other") if word else ""
 
 
@@ -179,6 +201,29 @@ def from_view(view: PairView, source: str, target: str) -> ConceptRecord:
     return ConceptRecord(view.id, tuple(languages), pairs, extras=view.extras, **fields)
 
 
+def relabelled(concept: ConceptRecord, codes: Mapping[str, str]) -> ConceptRecord:
+    if not any(each.code in codes for each in concept.languages):
+        return concept
+    languages = tuple(replace(each, code=codes.get(each.code, each.code)) for each in concept.languages)
+    pairs = (replace(pair, languages=tuple(codes.get(code, code) for code in pair.languages)) for pair in concept.pairs)
+    return replace(concept, languages=languages, pairs=tuple(pairs))
+
+
+def edited(concept: ConceptRecord, stored: ConceptRecord) -> ConceptRecord:
+    """Where a concept's rows disagree, the one text that the stored concept does not have is somebody's edit."""
+    unchanged = {getattr(stored, name) for name in TEXT_FIELDS} | {
+        text
+        for each in stored.languages
+        for text in (each.definition, *(t.usage_note for t in each.terms), *(t.example for t in each.terms))
+    }
+    for name, code, texts in concept.clashes:
+        if len(new := [text for text in texts if text not in unchanged]) == 1:
+            change: dict[str, Any] = {name: part_of_speech_of(new[0]) if name == "part_of_speech" else new[0]}
+            languages = tuple(replace(each, **change) if each.code == code else each for each in concept.languages)
+            concept = replace(concept, languages=languages) if code else replace(concept, **change)
+    return concept
+
+
 def has_terms(concept: PairView) -> bool:
     return bool(concept.source_terms or concept.target_terms or concept.other_languages)
 
@@ -233,7 +278,7 @@ def whole_number(text: str) -> int | None:
     """A count as a spreadsheet may show it: `1200`, `1,200`, `1 200`, `1200.0` or `1.2E+03`."""
     text = unicodedata.normalize("NFKC", text[:40])
     if GROUPED_DIGITS.fullmatch(text):
-        return int(bare_word(text))
+        return int(letters_key(text))
     if not DECIMAL.fullmatch(text):
         return None
     number = Decimal(text.replace(",", "."))

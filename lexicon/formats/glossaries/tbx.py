@@ -1,8 +1,11 @@
 """TBX v2 and v3 glossaries, in both the DCA and the DCT style."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+
+from lxml import etree
 
 from lexicon.formats.files import InputFile
 from lexicon.formats.glossaries.categories import (
@@ -24,20 +27,20 @@ from lexicon.formats.glossaries.concepts import (
     whole_number,
     with_shared_part_of_speech,
 )
-from lexicon.formats.language_codes import choose_sides, missing_languages
+from lexicon.formats.language_codes import OTHER_SCRIPT, choose_sides, closeness, file_tag, project_codes
 from lexicon.formats.markup import without_break_hints
 from lexicon.formats.records import (
+    LANGUAGES_KEPT,
     ORIGINS,
     Extra,
     LanguageRecord,
-    NoRowsError,
     PairRecord,
     PairView,
     ReadOptions,
     Report,
     TermRecord,
 )
-from lexicon.formats.xml_stream import Element, inner_text, language_of, local_name, read_units
+from lexicon.formats.xml_stream import Element, inner_text, language_of, local_name
 
 OWN_FILE = "Termloom lexicon, format 1"
 OWN_NOTE = "Termloom "
@@ -60,35 +63,58 @@ BASIC_ELEMENTS = {
     "date": "date",
 }
 """The element of each category of TBX-Basic."""
+LANGUAGE_ATTRIBUTE = re.compile(rb"""<(?:langSe[tc]|language)\s[^<>]{0,200}?lang=["']([\w-]{1,30})""")
 OwnNotes = dict[str, list[str]]
 
 
 def read_tbx(
-    file: InputFile, options: ReadOptions, report: Report, *, whole: bool = False
+    file: InputFile, entries: Iterable[Element], options: ReadOptions, report: Report, *, whole: bool
 ) -> Iterator[PairView | None]:
     """None stands for an entry that was skipped. With `whole`, one that lacks a language is kept."""
     is_own = OWN_FILE.encode() in file.head[:4096].replace(b"\0", b"")
-    has_both = has_one = has_others = False
-    for number, entry in enumerate(read_units(file, ("termEntry", "conceptEntry"), options, report), 1):
+    rivals = _rival_varieties(file, options)
+    for number, entry in enumerate(entries, 1):
         where = f"{file.name}, entry {entry.get('id') or number}"
         sections: dict[str, list[Element]] = {}
         for section in entry.iterchildren(*LANGUAGE_SECTIONS):
             report.name_language(language_of(section))
             if any(inner_text(term).strip() for term in section.iter("{*}term")):
                 sections.setdefault(language_of(section), []).append(section)
-        sides = choose_sides(list(sections), options)
-        ours = 2 - sides.count(None)
-        has_both, has_one, has_others = has_both or ours == 2, has_one or ours > 0, has_others or len(sections) > ours
-        if ours == 2 or (whole and sections) or (is_own and ours == 1 == len(sections)):
+        sides = choose_sides(["" if file_tag(code) in rivals else code for code in sections], options)
+        if None not in sides or (whole and sections):
+            _spell_out_weblate_flags(entry, sections)
             yield _concept(entry, sections, sides, is_own, where)
         else:
             report.skip("no term" if whole else "no term in one of the two languages", where)
             yield None
-    # Other languages beside a missing one may mean the wrong file, or another code for that language.
-    awaits = has_one and (is_own or whole) and (not has_others or not options.check_languages)
-    if not (has_both or awaits) and (message := missing_languages(file.name, report.languages, options)):
-        remedy = " To take its terms as awaiting translation, turn off the language check." * (has_one and whole)
-        raise NoRowsError(message + remedy)
+
+
+def _rival_varieties(file: InputFile, options: ReadOptions) -> set[str]:
+    """An entry that lacks Brazilian Portuguese must not give Portugal's, if the file has both or the project does."""
+    codes = dict.fromkeys(code.decode() for code in LANGUAGE_ATTRIBUTE.findall(file.head.replace(b"\0", b"")))
+    labels = project_codes(list(codes)[:LANGUAGES_KEPT], options)
+    sides = (options.source, options.target)
+    served = [side for side in sides if side in labels.values()]
+    return {
+        file_tag(code)
+        for code, label in labels.items()
+        if label not in sides
+        if label in options.languages
+        or any(closeness(code, side) == OTHER_SCRIPT or (closeness(code, side) and "-" in side) for side in served)
+    } - {""}
+
+
+def _spell_out_weblate_flags(entry: Element, sections: dict[str, list[Element]]) -> None:
+    """They stand on the entry, but "forbidden" means its translation, which follows the source."""
+    for holder in entry.xpath("descendant-or-self::*[@weblate-flags]"):
+        flags = {flag.strip() for flag in holder.get("weblate-flags").split(",")}
+        source = language_of(entry.getroottree().getroot())
+        first = max(sections, key=lambda code: closeness(code, source))
+        translations = [each for code, found in sections.items() if code != first for each in found]
+        for flag, name in (("forbidden", "forbidden"), ("read-only", "doNotTranslate")):
+            places = translations if holder is entry and flag == "forbidden" and translations else [holder]
+            for term in [term for place in places for term in place.iter(*TERM_SECTIONS)] if flag in flags else ():
+                etree.SubElement(term, "termNote", type=name).text = "true"
 
 
 def _concept(

@@ -1,6 +1,6 @@
 """Bilingual tables, whether CSV, TSV, XLSX or DOCX."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, tee
 
@@ -30,20 +30,13 @@ class Table:
     """Those below the header. Blank ones may be missing, except in tokenised text, which other files follow."""
 
 
-def open_table(
-    file: InputFile,
-    is_workbook: bool,
-    options: ReadOptions,
-    report: Report,
-    sieve: Callable[[Iterator[Row]], Iterator[Row]] = iter,
-) -> Table:
-    """`sieve` takes comment lines out of a text file's rows."""
+def open_table(file: InputFile, is_workbook: bool, options: ReadOptions, report: Report) -> Table:
     if file.head.startswith(ZIP_MAGIC) and binary_format(file) == "docx":
         table = _table(file, word_rows(file, report), options, report)
     elif is_workbook:
         table = _best_sheet(file, options, report)
     else:
-        table = _table(file, sieve(delimited_rows(file, options, report)), options, report)
+        table = _table(file, delimited_rows(file, options, report), options, report)
     if table.layout.code_columns:
         return Table(table.layout, _by_their_codes(file, table, options, report))
     return table

@@ -7,22 +7,12 @@ from dataclasses import dataclass, replace
 from lexicon.formats.language_codes import TAG, WELL_KNOWN, choose_sides, code_for_label, missing_languages
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
 from lexicon.formats.tables.delimited import Row
+from lexicon.formats.tables.headings import SOURCE_HEADINGS, TARGET_HEADINGS, TEXT_WORDS, named_languages
 from mlcore.errors import InputError
 from mlcore.languages.keys import caseless_key
 
 HEADER_WITHIN_ROWS = 20
-SOURCE_HEADINGS = (
-    "source", "src", "original", "msgid", "原文", "源语言", "원문", "quelle", "ausgangstext", "origen", "term", "用語",
-    "terme", "ausgangssegment", "quellsegment", "原文分節", "исходный", "оригинал",
-)  # fmt: skip
-TARGET_HEADINGS = (
-    "target", "tgt", "trg", "translation", "translated", "msgstr", "訳文", "訳語", "翻訳", "译文", "번역", "ziel",
-    "zieltext", "übersetzung", "cible", "traduction", "destino", "traducción", "zielsegment", "訳文分節", "перевод",
-)  # fmt: skip
 OTHER_HEADINGS = frozenset({"key", "concept", "definition", "status", "note", "notes", "comment", "context"})
-FILLER_WORDS = frozenset(
-    {"text", "texte", "term", "terms", "terme", "segment", "segmento", "sentence", "string", "phrase", "word"}
-)
 CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 NOT_PROSE = re.compile(r"[\W\d_]*|[\w./:#-]*[\d_][\w./:#-]*", re.ASCII)
 
@@ -48,31 +38,19 @@ def heading_key(cell: str) -> str:
 
 def find_layout(name: str, rows: list[Row], options: ReadOptions, report: Report) -> Layout:
     """`rows` are the first that are not blank."""
-    wide = [row for row in rows if sum(bool(cell.strip()) for cell in row[1]) > 1]
-    if not wide:
-        raise NoRowsError(
-            f"{name}, line {rows[0][0]}: no row has text in two columns. Put the source, a tab and the target on each "
-            "line, name the delimiter (--delimiter), or give the translation as a second file."
-        )
-    report.top_rows = [(number, _excerpt(cells)) for number, cells in wide[:HEADER_WITHIN_ROWS]]
-    if options.header_row:
-        if options.header_row not in dict(wide):
-            raise NoRowsError(
-                f"{name}, line {options.header_row}: this is not one of the first rows with text in two columns, so "
-                "it cannot be the header. Choose another (--header-row)."
-            )
-        wide, options = [row for row in wide if row[0] >= options.header_row], replace(options, header=True)
+    wide = header_candidates(name, rows, options, report)
+    options = replace(options, header=True) if options.header_row else options
     line, header, found, named = _find_header(wide[:1] if options.header_row else wide, options)
     report.header_row = line or None
     body = [cells for number, cells in wide if number > line]
-    code_columns = [] if named else _language_columns(body, options)
+    code_columns = [] if named else language_columns(body, options)
     width = used_width(header) or Counter(map(used_width, body)).most_common(1)[0][0]
     widest = max(width, *map(used_width, body), 0)
     report.header = bool(header)
     report.columns = [cell.strip() for cell in header[:width]] + [
         f"Column {at + 1}" for at in range(len(header[:width]), widest)
     ]
-    codes = [code for cell in header if (code := _language(cell, (options.source, options.target, *WELL_KNOWN)))]
+    codes = list(named_languages(header, options.languages).values())
     for code in codes:
         report.name_language(code)
 
@@ -82,7 +60,9 @@ def find_layout(name: str, rows: list[Row], options: ReadOptions, report: Report
     if is_checked and (message := missing_languages(name, codes, options)):
         raise NoRowsError(message)
     if found is None:
-        prose = _prose_columns(body, [at for at in range(width) if at not in code_columns])
+        among = [at for at in range(width) if at not in code_columns]
+        filled = [at for at in among if any("".join(cells[at : at + 1]).strip() for cells in body)]
+        prose = next(each for each in (prose_columns(body, among), filled, [0, 1]) if len(each) > 1)
         found = (prose[0], prose[1])
         if len(code_columns) > 1 and None in chosen and any(_is_numbering(body, at) for at in found):
             raise NoRowsError(f"{name} has only one column of text beside its language codes. Give both languages.")
@@ -101,6 +81,23 @@ def find_layout(name: str, rows: list[Row], options: ReadOptions, report: Report
     return Layout(source, target, max(width, source + 1, target + 1), header, line, named and (source, target) == found)
 
 
+def header_candidates(name: str, rows: list[Row], options: ReadOptions, report: Report) -> list[Row]:
+    """The rows with text in two columns, from the one that was chosen as the header."""
+    wide = [row for row in rows if sum(bool(cell.strip()) for cell in row[1]) > 1]
+    if not wide:
+        raise NoRowsError(
+            f"{name}, line {rows[0][0]}: no row has text in two columns. Put the source, a tab and the target on each "
+            "line, name the delimiter (--delimiter), or give the translation as a second file."
+        )
+    report.top_rows = [(number, _excerpt(cells)) for number, cells in wide[:HEADER_WITHIN_ROWS]]
+    if options.header_row and options.header_row not in dict(wide):
+        raise NoRowsError(
+            f"{name}, line {options.header_row}: this is not one of the first rows with text in two columns, so "
+            "it cannot be the header. Choose another (--header-row)."
+        )
+    return [row for row in wide if row[0] >= (options.header_row or 0)]
+
+
 def used_width(cells: list[str]) -> int:
     width = len(cells)
     while width and not cells[width - 1].strip():
@@ -112,10 +109,10 @@ def _excerpt(cells: list[str]) -> str:
     return " · ".join(" ".join(cell[:30].split()) for cell in cells[:50] if cell.strip())[:80]
 
 
-def _language_columns(rows: list[list[str]], options: ReadOptions) -> list[int]:
+def language_columns(rows: list[list[str]], options: ReadOptions, least_width: int = 4) -> list[int]:
     """The columns that give each row's languages, as in DeepL's glossaries."""
     known, found = (options.source, options.target, *WELL_KNOWN), []
-    for at in range(min(map(len, rows)) if rows and len(rows[0]) > 3 else 0):
+    for at in range(min(map(len, rows)) if rows and len(rows[0]) >= least_width else 0):
         labels = Counter(cells[at].strip() for cells in rows)
         # Names that do not recur are the entries of a glossary of languages.
         if all(TAG.fullmatch(label.replace("_", "-")) for label in labels) or 2 * len(labels) <= len(rows):
@@ -130,11 +127,11 @@ def _find_header(wide: list[Row], options: ReadOptions) -> tuple[int, list[str],
         return 0, [], None, False
     for at, (line, cells) in enumerate(wide[:HEADER_WITHIN_ROWS]):
         own_codes = {heading_key(code): code for code in (options.source_code, options.target_code) if code}
-        languages = (options.source, options.target, *own_codes.values())
-        codes = [own_codes.get(heading_key(cell)) or _language(cell, languages) for cell in cells]
+        named = named_languages(cells, (*options.languages, *own_codes.values()))
+        codes = [own_codes.get(heading_key(cell)) or named.get(column, "") for column, cell in enumerate(cells)]
         source, target = choose_sides(codes, options)
         if source is not None and target is not None:
-            if wide[at + 1 :] and {source, target} <= set(_language_columns([row[1] for row in wide[at:]], options)):
+            if wide[at + 1 :] and {source, target} <= set(language_columns([row[1] for row in wide[at:]], options)):
                 # The data starts here, so the row above is its header.
                 return (*wide[at - 1], None, False) if at and len(wide[at - 1][1]) > 3 else (0, [], None, False)
             return line, cells, (source, target), True
@@ -147,47 +144,28 @@ def _find_header(wide: list[Row], options: ReadOptions) -> tuple[int, list[str],
             if by_role is not None and by_role not in (source, target) and (source is None) != (target is None):
                 return line, cells, (by_role if source is None else source, by_role if target is None else target), True
     line, cells = wide[0]
-    codes = [_language(cell, (options.source, options.target, *WELL_KNOWN)) for cell in cells]
-    names = len(set(filter(None, codes))) + any(heading_key(cell) in OTHER_HEADINGS for cell in cells)
+    names = len(set(named_languages(cells, options.languages).values())) + any(
+        heading_key(cell) in OTHER_HEADINGS for cell in cells
+    )
     return (line, cells, None, False) if options.header or names > 1 else (0, [], None, False)
-
-
-def named_languages(header: list[str], options: ReadOptions) -> dict[int, str]:
-    """The language of each column of text that this row names as a header."""
-    languages = (options.source, options.target, *WELL_KNOWN)
-    return {at: code for at, cell in enumerate(header) if (code := _language(cell, languages))}
-
-
-def _language(cell: str, languages: tuple[str, ...]) -> str:
-    """The language of `English`, `en-US`, `Term (English)` or `source_ja`, but not of `English notes`."""
-    if len(cell) > 60:
-        return ""
-    if code := code_for_label(cell, languages):
-        return code
-    roles = {*FILLER_WORDS, *SOURCE_HEADINGS, *TARGET_HEADINGS}
-    words = re.findall(r"[^\s_:()\[\]（）]+", cell)
-    rest = [word for word in words if word.casefold() not in roles]
-    return code_for_label("-".join(rest), languages) if 0 < len(rest) < len(words) else ""
 
 
 def role_column(cells: list[str], headings: tuple[str, ...]) -> int | None:
     keys = [heading_key(CAMEL_HUMP.sub(" ", cell[:100].partition("(")[0])) for cell in cells]
-    keys = ["_".join(word for word in key.split("_") if word not in FILLER_WORDS) or key for key in keys]
+    keys = ["_".join(word for word in key.split("_") if word not in TEXT_WORDS) or key for key in keys]
     return next((keys.index(heading) for heading in headings if heading in keys), None)
 
 
-def _prose_columns(rows: list[list[str]], among: list[int]) -> list[int]:
-    """At least two columns, leaving out numbers, ids and constants such as a language code where that is possible."""
+def prose_columns(rows: list[list[str]], among: list[int]) -> list[int]:
+    """Those that do not hold numbers, ids, or a constant such as a language code."""
     columns = {at: [cells[at].strip() for cells in rows if at < len(cells) and cells[at].strip()] for at in among}
-    filled = [at for at, cells in columns.items() if cells]
-    prose = [
+    return [
         at
-        for at in filled
+        for at in among
         if 5 * sum(NOT_PROSE.fullmatch(cell[:100]) is not None and cell.isascii() for cell in columns[at])
         < 4 * len(columns[at])
         and (len(columns[at]) < 3 or len(set(columns[at])) > 1)
     ]
-    return next(found for found in (prose, filled, [0, 1]) if len(found) > 1)
 
 
 def _is_numbering(rows: list[list[str]], at: int) -> bool:

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from lexicon.formats.detection import detect_format, wrong_kind
 from lexicon.formats.files import InputFile
-from lexicon.formats.glossaries.concepts import bare_word, whole_number
+from lexicon.formats.glossaries.concepts import whole_number
 from lexicon.formats.records import ReadOptions, Report
 from lexicon.formats.tables.bilingual import check_row_count, first_rows
 from lexicon.formats.tables.columns import HEADER_WITHIN_ROWS, heading_key, used_width
 from lexicon.formats.tables.delimited import delimited_rows
 from lexicon.formats.tables.workbooks import sheets
 from lexicon.formats.writers.spreadsheet import unguard
+from mlcore.languages.keys import letters_key
 
 ANSWERS = {
     **dict.fromkeys(("true", "yes", "y", "t", "vrai", "wahr", "verdadero"), True),
@@ -22,7 +23,7 @@ NUMERIC_ANSWERS: dict[int | None, bool] = {0: False, 1: True}
 
 
 def yes_or_no(cell: str) -> bool | None:
-    return ANSWERS.get(bare_word(cell), NUMERIC_ANSWERS.get(whole_number(cell)))
+    return ANSWERS.get(letters_key(cell), NUMERIC_ANSWERS.get(whole_number(cell)))
 
 
 class NamedRow(NamedTuple):

@@ -9,14 +9,12 @@ from lexicon.formats.markup import plain_text
 from lexicon.formats.records import Message, NoRowsError, ReadOptions, Report
 from lexicon.formats.tables.bilingual import first_rows, read_table_corpus
 from lexicon.formats.tables.columns import (
-    FILLER_WORDS,
     HEADER_WITHIN_ROWS,
-    SOURCE_HEADINGS,
     heading_key,
-    named_languages,
     role_column,
 )
 from lexicon.formats.tables.delimited import Row, delimited_rows
+from lexicon.formats.tables.headings import SOURCE_HEADINGS, TEXT_WORDS, named_languages
 from lexicon.formats.tables.workbooks import sheets
 
 
@@ -55,7 +53,7 @@ def table_strings(file: InputFile, is_workbook: bool, options: ReadOptions, repo
         column = max(languages, key=lambda at: closeness(languages[at], options.source), default=None)
         if column is None or not closeness(languages[column], options.source):
             header_line, cells = sample[0]
-            plain = (at for at, cell in enumerate(cells) if heading_key(cell) in FILLER_WORDS)
+            plain = (at for at, cell in enumerate(cells) if heading_key(cell) in TEXT_WORDS)
             column = next(plain, None) if (by_role := role_column(cells, SOURCE_HEADINGS)) is None else by_role
         if column is None and len(languages) > 1:
             raise NoRowsError(f"{file.name} has no column in {options.source}, only {', '.join(languages.values())}.")
@@ -75,6 +73,6 @@ def _tables(file: InputFile, is_workbook: bool, options: ReadOptions, report: Re
 
 def _language_header(sample: list[Row], options: ReadOptions, least: int) -> tuple[int, dict[int, str]]:
     for line, cells in sample[: HEADER_WITHIN_ROWS if least > 1 else 3]:
-        if len(languages := named_languages(cells, options)) >= least:
+        if len(languages := named_languages(cells, options.languages)) >= least:
             return line, languages
     return 0, {}

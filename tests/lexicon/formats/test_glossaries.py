@@ -58,9 +58,9 @@ def test_a_frequency_is_read_however_a_spreadsheet_shows_it(shown):
 
 
 def test_values_that_cannot_be_read_are_reported():
-    _, report = glossary(write("a.csv", "fr,en,frequency,status\nclé,key,often,draft\n"))
-    assert "line 2: the frequency “often”" in report.notes[0]
-    assert "the status “draft” is not known" in report.notes[1]
+    _, report = glossary(write("a.csv", "fr,en,frequency,status\nclé,key,often,odd\n"))
+    assert "the status “odd” is not known" in report.notes[0]
+    assert "line 2: the frequency “often”" in report.notes[1]
 
 
 def test_semicolons_inside_cells_do_not_outvote_the_header():
@@ -71,7 +71,7 @@ def test_semicolons_inside_cells_do_not_outvote_the_header():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (V2.replace('"fr"', '"de"'), "no text in French"),
+        (V2.replace('"fr"', '"de"').replace("EN-us", "es"), "no text in French"),
         ('{"a": 1}', "not a lexicon that Termloom exported"),
         ('{"a": 1,\n', "line 2: the JSON is broken"),
         ("concept,source,target,origin,frequency\n1,clé,key,guess,1\n", "line 2: the origin “guess”"),

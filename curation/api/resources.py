@@ -47,6 +47,11 @@ class UploadSerializer(serializers.Serializer):
     sheet = serializers.CharField(required=False, max_length=200)
     source_column = serializers.IntegerField(required=False, min_value=0, max_value=2**14, help_text="From 0.")
     target_column = serializers.IntegerField(required=False, min_value=0, max_value=2**14)
+    columns = serializers.ListField(
+        child=serializers.CharField(max_length=80),
+        required=False,
+        help_text="What a glossary's columns hold, as in `3=de`, `4=de status` or `5=ignore`, counted from 1.",
+    )
     source_code = serializers.CharField(required=False, max_length=35, help_text="The file's own language code.")
     target_code = serializers.CharField(required=False, max_length=35)
 

@@ -12,7 +12,7 @@ from zipfile import ZipFile
 from lexicon.formats.corpus import CorpusFiles
 from lexicon.formats.corpus_archive import CORPUS_SUFFIXES
 from lexicon.formats.detection import KEYED_SUFFIXES
-from lexicon.formats.documents.file_names import without_language
+from lexicon.formats.documents.file_names import loose_name, without_language
 from lexicon.formats.documents.running_text import DOCUMENT_SUFFIXES
 from lexicon.formats.files import InputFile
 from lexicon.formats.language_codes import closeness
@@ -99,12 +99,20 @@ def _with_translations(project: Project, paths: Sequence[Path], scratch: Path) -
     found = []
     for language, translations in groups.items():
         named = "" if [language] == project.targets else language
-        if len(originals) == 1 == len(translations):
-            own = _copied(originals, Path(tempfile.mkdtemp(dir=scratch))) / originals[0].name if found else originals[0]
-            found.append(_two_sides(own, translations[0], named))
+        if len(originals) == 1 and (len(translations) == 1 or _are_versions(originals[0], translations, project)):
+            for translation in translations:
+                copy = _copied(originals, Path(tempfile.mkdtemp(dir=scratch))) / originals[0].name if found else None
+                found.append(_two_sides(copy or originals[0], translation, named))
         else:
             found.append(Dropped(Kind.DOCUMENTS, gather({"main": originals, "target": translations}, scratch), named))
     return found
+
+
+def _are_versions(original: Path, translations: Sequence[Path], project: Project) -> bool:
+    """Whether each is named after the original, as `intro.de.docx` and `intro v2.de.pdf` are."""
+    stem = original.stem.casefold()
+    words = (without_language(stem, project.source) or loose_name(stem)).split()
+    return all(loose_name(path.name.casefold()).split()[: len(words)] == words for path in translations)
 
 
 def _packed(paths: Sequence[Path], scratch: Path) -> Path:

@@ -85,8 +85,10 @@ def targets_in(kind: str, files: CorpusFiles, options: ReadOptions, targets: Col
     """The languages to read it for, one at a time, where its kind has no reader of several."""
     if list(targets) == [options.target]:
         return [options.target]
-    codes = _named(kind, files, options, targets) if kind in ("dictionary", "glossary") else []
-    if named := targets_among(codes, options, targets):
+    glance = _glance(kind, files, options, targets) if kind in ("dictionary", "glossary") else Report()
+    if glance.doubts:
+        return [next(iter(targets))]  # reading it for any language asks the questions
+    if named := targets_among(glance.languages, options, targets):
         return named
     if kind == "glossary" and not options.target:
         # One that holds only the source language needs no target.
@@ -98,7 +100,7 @@ def targets_in(kind: str, files: CorpusFiles, options: ReadOptions, targets: Col
 
 def languages_in(kind: str, files: CorpusFiles) -> list[str]:
     """The standard tags of the languages that the files name. The one that they were translated from is first."""
-    codes = _named(kind, files, ReadOptions("en", "")) if not files.target else []
+    codes = _glance(kind, files, ReadOptions("en", "")).languages if not files.target else []
     if kind in CORPORA and (source := _declared_source(InputFile.at(files.main))):
         codes = sorted(codes, key=lambda code: -closeness(code, source))
         codes = codes if codes and closeness(codes[0], source) else [source, *codes]
@@ -106,16 +108,16 @@ def languages_in(kind: str, files: CorpusFiles) -> list[str]:
     return standard_tags(codes)
 
 
-def _named(kind: str, files: CorpusFiles, options: ReadOptions, targets: Collection[str] = ()) -> list[str]:
+def _glance(kind: str, files: CorpusFiles, options: ReadOptions, targets: Collection[str] = ()) -> Report:
     whole = Report()
     if kind in CORPORA:
         with suppress(InputError):
             preview_by_language(kind, files, options, {NO_LANGUAGE: whole}, ROWS_GLANCED_AT)
-        return whole.languages
+        return whole
     with suppress(InputError):
         own = replace(options, target=NO_LANGUAGE, other_targets=tuple(targets))
         preview(kind, files, own, limit=ROWS_GLANCED_AT, report=whole)
-    return whole.languages
+    return whole
 
 
 def _declared_source(file: InputFile) -> str:

@@ -122,6 +122,7 @@ def describe_from(report: Report, part: Report) -> None:
     report.sheets, report.delimiter = report.sheets or part.sheets, report.delimiter or part.delimiter
     if not report.columns:
         report.columns, report.header = part.columns, part.header
+        report.roles, report.examples, report.doubts = part.roles, part.examples, part.doubts
         report.header_row, report.top_rows = part.header_row, part.top_rows
         report.source_column, report.target_column = part.source_column, part.target_column
     for code in part.languages:

@@ -1,5 +1,6 @@
 """Documents: how they pair up before their import, and their maps after it."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,10 @@ def pairing_context(request: ProjectRequest, resource: Resource, target: str) ->
         pairing = pair_documents(resource.path("main"), resource.path("target"), read_options(resource, target))
     except InputError:
         return {}
-    return {"pairing": pairing, "page": page_of(request, pairing.pairs)}
+    # A batch's folder has a name that nobody gave.
+    folders = tuple(f"{name}/" for name in resource.file_names.values())
+    unpaired = [name.partition("/")[2] if name.startswith(folders) else name for name in pairing.unpaired]
+    return {"pairing": replace(pairing, unpaired=unpaired), "page": page_of(request, pairing.pairs)}
 
 
 def _in_thousands(characters: float) -> str:

@@ -19,13 +19,13 @@ from lexicon.data.resources import (
 )
 from lexicon.formats.preview import preview_by_language
 from lexicon.formats.records import Report
-from lexicon.formats.targets import combined
+from lexicon.formats.targets import UnnamedLanguageError, combined
 from lexicon.jobs.queue import dispatch
 from lexicon.models import Resource, Role
 from lexicon.projects.languages import import_with_languages, other_languages, package_warnings
 from lexicon.views.access import ProjectRequest, project_view, require
 from lexicon.views.documents import maps_context, pairing_context
-from lexicon.views.reading_form import ReadingForm, naming_fields
+from lexicon.views.reading_form import ReadingForm, column_questions, naming_fields
 from lexicon.views.uploads import received, scratch_folder
 from mlcore.errors import InputError
 
@@ -33,14 +33,14 @@ PREVIEW_ROWS = 2000
 PREVIEW_DOCUMENTS = 10
 
 
-def _look(resource: Resource) -> tuple[dict[str, Report], str]:
+def _look(resource: Resource) -> tuple[dict[str, Report], InputError | None]:
     reports = {target: Report() for target in chosen_targets(resource)}
     limit = PREVIEW_DOCUMENTS if resource.kind == Resource.Kind.DOCUMENTS else PREVIEW_ROWS
     try:
         preview_by_language(resource.kind, corpus_files(resource), read_options(resource), reports, limit)
     except InputError as error:
-        return reports, str(error)
-    return reports, ""
+        return reports, error
+    return reports, None
 
 
 def _submit(request: ProjectRequest, resource: Resource) -> HttpResponse:
@@ -72,7 +72,7 @@ def _submit(request: ProjectRequest, resource: Resource) -> HttpResponse:
 
 
 def _preview_context(request: ProjectRequest, resource: Resource) -> dict[str, Any]:
-    reports, problem = _look(resource)
+    reports, error = _look(resource)
     whole, is_admin = combined(reports), request.role.includes(Role.ADMIN)
     form = ReadingForm(initial={"kind": resource.kind, "check_languages": True, **resource.options})
     form.suit(resource, whole)
@@ -80,14 +80,21 @@ def _preview_context(request: ProjectRequest, resource: Resource) -> dict[str, A
     if not is_admin:
         form.fields["kind"].widget = Select(choices=[(resource.kind, resource.get_kind_display())])
     failure = (resource.job.error or "The import was cancelled.") if resource.job else ""
-    found = [target for target, report in reports.items() if report.rows] or list(reports)
+    found = [target for target, report in reports.items() if report.rows or len(reports) == 1]
+    question = ""
+    if whole.doubts:
+        question = "Some columns of this table are not clear. Say below what each of them holds."
+    elif isinstance(error, UnnamedLanguageError) and "targets" in form.fields:
+        question = f"The file does not name its language. Choose it under “{form['targets'].label}”."
     return {
-        "problem": naming_fields(problem),
+        "question": question,
+        "problem": question or naming_fields(str(error or "")),
+        "columns": column_questions(resource, whole),
         "failure": naming_fields(failure),
         "report": report_on(reports),
         "form": form,
         "warnings": package_warnings(found),
-        "target": found[0],
+        "target": next(iter(found), ""),
     }
 
 
@@ -106,7 +113,7 @@ def resource_page(request: ProjectRequest, resource_id: int) -> HttpResponse:
         context |= _preview_context(request, resource)
     elif resource.kind != Resource.Kind.GLOSSARY:
         context["others"] = other_languages(request.project, resource.report.get("languages", []))
-    if resource.kind == Resource.Kind.DOCUMENTS:
+    if resource.kind == Resource.Kind.DOCUMENTS and context["target"]:
         is_ready = resource.state == Resource.State.READY
         context |= (
             maps_context(request, resource) if is_ready else pairing_context(request, resource, context["target"])

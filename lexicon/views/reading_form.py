@@ -1,12 +1,13 @@
 """The form in which a person corrects how a file is read."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import regex
 from django import forms
 
 from lexicon.data.resources import chosen_targets
 from lexicon.formats.corpus import FORMATS_WITH_LINES
+from lexicon.formats.glossaries.roles import role_choices
 from lexicon.formats.language_codes import language_name
 from lexicon.formats.preview import CORPORA
 from lexicon.formats.records import ReadOptions, Report
@@ -16,6 +17,7 @@ from lexicon.projects.languages import checked_languages, other_languages
 from mlcore.errors import InputError
 
 DOCUMENT_FIELDS = ("kind", "targets", "offered", "encoding", "check_languages")
+MOST_COLUMN_CHOICES = 5000
 AUTOMATIC = ("", "Automatic")
 NO_HEADER = (False, "None: every row is data")
 ENCODINGS = {
@@ -31,12 +33,46 @@ OPTION_FIELDS = {
     "--reverse": "reverse", "--no-language-check": "check_languages", "--encoding utf-16-le": "encoding",
     "--encoding": "encoding", "--delimiter": "delimiter", "--source-code": "source_code",
     "--target-code": "target_code", "--header-row": "header", "--target": "targets",
+    "--column": "columns",
 }  # fmt: skip
 
 
 class Codes(forms.MultipleChoiceField):
     def valid_value(self, value: str) -> bool:
         return value == "" or standard_tags([value]) == [value]
+
+
+class ColumnAnswers(forms.MultipleChoiceField):
+    def valid_value(self, value: str) -> bool:
+        return len(value) < 80  # the reader says which it does not understand
+
+
+class ColumnQuestion(NamedTuple):
+    number: int
+    heading: str
+    examples: list[str]
+    doubt: str
+    choices: list[tuple[str, str]]
+    chosen: str
+
+
+def column_questions(resource: Resource, report: Report) -> list[ColumnQuestion]:
+    """What each column of a glossary's table was read as, and what else it could be."""
+    codes = list(dict.fromkeys([resource.project.source, *resource.project.targets, *standard_tags(report.languages)]))
+    every, questions = dict(role_choices(codes)), []
+    given = dict(answer.partition("=")[::2] for answer in resource.options.get("columns", ()))
+    for number, (heading, examples, role) in enumerate(
+        zip(report.columns, report.examples, report.roles, strict=False), 1
+    ):
+        doubt, answer = report.doubts.get(str(number), ""), given.get(str(number), "")
+        # Every field of every language, for each column of a wide table, would make a page of megabytes.
+        is_brief = not doubt and len(every) * len(report.roles) > MOST_COLUMN_CHOICES
+        offered = dict(role_choices([code for code in codes if code in role.split()])) if is_brief else every
+        offered = offered | {answer: every.get(answer, answer)} if answer else offered
+        unanswered = "Choose" if doubt else "Automatic" if answer else f"Automatic: {every.get(role, role)}"
+        choices = [("", unanswered), *((f"{number}={value}", label) for value, label in offered.items())]
+        questions.append(ColumnQuestion(number, heading, examples, doubt, choices, answer and f"{number}={answer}"))
+    return questions
 
 
 class ReadingForm(forms.Form):
@@ -57,6 +93,8 @@ class ReadingForm(forms.Form):
     )
     source_column = forms.IntegerField(required=False, min_value=0)
     target_column = forms.IntegerField(required=False, min_value=0)
+    columns = ColumnAnswers(label="What each column holds", required=False)
+    """Drawn from `column_questions`."""
     source_code = forms.CharField(label="Source language in the file", required=False)
     target_code = forms.CharField(label="Target language in the file", required=False)
     tokenized = forms.BooleanField(label="Already split into tokens by spaces", required=False)
@@ -69,6 +107,8 @@ class ReadingForm(forms.Form):
         options = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
         for name in ("kind", "targets", "offered"):
             options.pop(name, None)
+        if answers := list(filter(None, options.pop("columns", ()))):
+            options["columns"] = answers
         if header := options.pop("header", ""):
             options |= {"header_row": int(header)} if header.isdigit() else {"header": header == "True"}
         return options
@@ -117,6 +157,7 @@ class ReadingForm(forms.Form):
         if self.initial["kind"] == Resource.Kind.DOCUMENTS:
             self.fields = {name: self.fields[name] for name in DOCUMENT_FIELDS}
             return
+        del self.fields["columns"]
         if report.top_rows:
             automatic = ("", f"Automatic: row {report.header_row}" if report.header_row else "Automatic: none")
             chosen = self.initial.get("header_row") or self.initial.get("header")
@@ -128,7 +169,8 @@ class ReadingForm(forms.Form):
         columns = [(index, f"{index + 1}: {name[:40]}") for index, name in enumerate(report.columns)]
         codes = [] if columns else [(code, code) for code in report.languages]
         offers: dict[str, list[Any]] = {"sheet": [(name, name) for name in report.sheets]}
-        offers |= {"source_column": columns, "target_column": columns, "source_code": codes, "target_code": codes}
+        offers |= dict.fromkeys(("source_column", "target_column"), [] if report.roles else columns)
+        offers |= dict.fromkeys(("source_code", "target_code"), codes)
         for name, choices in offers.items():
             self.fields[name].widget = forms.Select(choices=[AUTOMATIC, *choices])
             if len(choices) < 2 and self.initial.get(name) is None:
@@ -163,7 +205,7 @@ def _looks_tokenized(report: Report) -> bool:
 class UnseenReadingForm(ReadingForm):
     """For a file that is read with no preview, so that its sheets and columns cannot be offered."""
 
-    kind = targets = offered = tokenized = source_column = target_column = None  # type: ignore[assignment]
+    kind = targets = offered = tokenized = columns = source_column = target_column = None  # type: ignore[assignment]
 
 
 def naming_fields(problem: str) -> str:

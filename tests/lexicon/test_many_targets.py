@@ -142,9 +142,27 @@ def test_an_original_with_two_translations_is_two_languages(two, owner):
 
 
 def test_a_batch_of_documents_is_named_after_its_files(empty_project, owner):
-    page = drop(owner, reverse("upload", args=["sample"]), dict.fromkeys(["a.fr.md", "a.en.md", "a v2.en.md"], "A."))
+    page = drop(owner, reverse("upload", args=["sample"]), dict.fromkeys(["a.fr.md", "a.en.md", "b.en.md"], "A."))
     assert str(Resource.objects.get()) == "a.fr.md + a.en.md and 1 more"
-    assert not page.context["problem"] and len(page.context["pairing"].unpaired) == 1
+    assert not page.context["problem"] and page.context["pairing"].unpaired == ["b.en.md"]
+
+
+def test_each_version_of_a_translation_is_paired_with_the_original(empty_project, owner):
+    drop(owner, reverse("upload", args=["sample"]), dict.fromkeys(["a.fr.md", "a.en.md", "a v2.en.md"], "A."))
+    found = [str(each) for each in Resource.objects.order_by("pk") if each.path("main").is_file()]
+    assert found == ["a.fr.md + a.en.md", "a.fr.md + a v2.en.md"]
+
+
+@pytest.mark.parametrize("targets", [["de"], ["ja", "de"]])
+def test_the_preview_asks_what_an_unclear_column_holds(owner, targets):
+    project = create_project("valves", "en", *targets)
+    page = drop(owner, reverse("upload", args=["valves"]), {"terms.csv": "en,de,is,forbidden\nvalve,Ventil,loki,yes\n"})
+    assert [column.number for column in page.context["columns"] if column.doubt] == [4]
+    assert "--column" not in page.text and 'value="4=is forbidden"' in page.text
+    answer = {"kind": "glossary", "columns": ["", "", "", "4=is forbidden"]}
+    page = owner.post(page.request["PATH_INFO"], answer, follow=True)
+    assert not page.context["problem"] and 'value="4=is forbidden" selected' in page.text
+    assert project.resources.get().options["columns"] == ["4=is forbidden"]
 
 
 def test_a_language_added_later_is_read_from_the_files_that_have_it(empty_project, memory, tmp_path):

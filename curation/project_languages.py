@@ -14,8 +14,8 @@ from lexicon.data.resources import read_again
 from lexicon.formats.language_codes import language_name, normalize_tag
 from lexicon.models import (
     Build,
+    ChangeSet,
     Concept,
-    ConceptChange,
     ConceptTerm,
     Job,
     Membership,
@@ -31,8 +31,8 @@ from lexicon.projects.languages import add_languages, checked_languages, retire_
 from mlcore.errors import InputError
 
 # Any other table that names a person holds their work.
-NOT_WORK = (Membership, SignInLink, Job, Resource, Assignment, WordPairClaim, SetAside, StopTerm)
-MADE_FROM_THE_DATA = (Term, Concept, CandidateSet, WordPairList)
+NOT_WORK = (Membership, SignInLink, Job, Resource, Assignment, WordPairClaim, SetAside, StopTerm, ConceptTerm)
+MADE_FROM_THE_DATA = (Term, Concept, ChangeSet, CandidateSet, WordPairList)
 FOLDERS_MADE_FROM_THE_DATA = ("reports", "word-pairs", seen_terms.FOLDER)
 
 Corrections = Mapping[str, str]
@@ -42,7 +42,7 @@ Corrections = Mapping[str, str]
 def holds_work(project: Project) -> bool:
     for table, rows in rows_of(project).items():
         if table not in NOT_WORK and any(field.related_model is User for field in table._meta.local_fields):
-            own = rows.exclude(action=ConceptChange.Action.IMPORT) if table is ConceptChange else rows
+            own = rows.exclude(action=ChangeSet.Action.IMPORT) if table is ChangeSet else rows
             if own.exists():
                 return True
     return False

@@ -39,3 +39,15 @@ for (const form of document.querySelectorAll("form[data-draft]")) {
   remember();
   form.addEventListener("input", remember);
 }
+
+// "All" ticks the rows of this page too, and a row that is unticked afterwards is left out.
+
+const selection = document.getElementById("selection");
+const rowTicks = () => [...selection.querySelectorAll('[name="concept"]')];
+
+selection?.addEventListener("change", ({ target }) => {
+  if (target.name === "all") for (const box of rowTicks()) box.checked = target.checked;
+});
+selection?.addEventListener("submit", () => {
+  selection.elements.unticked.value = rowTicks().flatMap((box) => (box.checked ? [] : box.value)).join(" ");
+});

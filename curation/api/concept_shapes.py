@@ -7,9 +7,9 @@ from rest_framework import serializers
 from lexicon.formats.records import GENDERS, ORIGINS, PARTS_OF_SPEECH, STATUSES, TERM_TYPES
 from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.models import Origin
-from lexicon.termbase.entries import SIDES
 from lexicon.termbase.search import VIEWS
 
+SIDES = ("source", "target")
 LONGEST_TEXT = 100_000
 MOST_TERM_EDITS = 100
 
@@ -50,11 +50,13 @@ class TermDetails(serializers.Serializer):
     example = _text()
     case_sensitive = serializers.BooleanField(required=False)
     do_not_translate = serializers.BooleanField(required=False)
+    no_machine_translation = serializers.BooleanField(required=False, help_text="Keep it out of the DeepL export.")
 
 
 class TermSerializer(TermDetails):
     text = serializers.CharField()
     status = serializers.ChoiceField(STATUSES)
+    proposed = serializers.BooleanField(help_text="It is not approved yet.")
     inflections = serializers.ListField(child=serializers.CharField())
     extras = ExtraSerializer(many=True)
 
@@ -87,6 +89,8 @@ class ConceptFields(serializers.Serializer):
 class ConceptSerializer(ConceptFields):
     id = serializers.CharField()
     revision = serializers.IntegerField()
+    source_language = serializers.CharField()
+    target_language = serializers.CharField(help_text="The one in `?target=`, or else the project's first.")
     source_terms = TermSerializer(many=True)
     target_terms = TermSerializer(many=True)
     pairs = PairSerializer(many=True)
@@ -97,7 +101,8 @@ class ConceptSerializer(ConceptFields):
 
 
 class TermEditSerializer(Strict, TermDetails):
-    side = serializers.ChoiceField(SIDES)
+    side = serializers.ChoiceField(SIDES, required=False, help_text="Give this or `language`.")
+    language = serializers.CharField(required=False, help_text="A language's code.")
     text = serializers.CharField(help_text="Added if the concept lacks it.")
     status = serializers.ChoiceField(STATUSES, required=False)
     spelling = serializers.CharField(required=False, help_text="Corrects the term to this.")
@@ -117,10 +122,16 @@ class ConceptEditSerializer(Strict, ConceptFields):
     restore = serializers.BooleanField(required=False, help_text="Bring it back after deletion.")
 
 
-class ConceptFilter(serializers.Serializer):
+class ConceptChoice(serializers.Serializer):
+    proposed = serializers.BooleanField(default=False, help_text="Include the terms that are not approved yet.")
+
+
+class ConceptFilter(ConceptChoice):
     q = serializers.CharField(required=False, source="text", help_text="A term or part of one, or a concept's id.")
     exact = serializers.BooleanField(default=False, help_text="Match whole terms only.")
     side = serializers.ChoiceField(SIDES, required=False)
+    language = serializers.CharField(required=False, help_text="Search only this language's terms.")
+    lacking = serializers.CharField(required=False, help_text="Only those with no term to use in this language.")
     status = serializers.ChoiceField(STATUSES, required=False)
     origin = serializers.ChoiceField(Origin.values, required=False)
     subject = serializers.CharField(required=False)
@@ -154,6 +165,10 @@ class ExportOptions(serializers.Serializer):
         help_text=" ".join(f"{name}: {each.caution}" for name, each in FORMATS.items() if each.caution),
     )
     inferred = serializers.BooleanField(default=False, help_text="Add the members that nobody has confirmed.")
+    source = serializers.CharField(required=False, help_text="Any language of the term base.")  # type: ignore[assignment]
+    target = serializers.CharField(required=False, help_text="Another. Without the two, a multilingual format has all.")
+    proposed = serializers.BooleanField(default=False, help_text="Add the terms that are not approved yet.")
+    plain = serializers.BooleanField(default=False, help_text="Leave out Termloom's own notes and columns.")
     reverse = serializers.BooleanField(default=False, help_text="From the target language to the source.")
     origin = serializers.ListField(child=serializers.ChoiceField(ORIGINS), required=False, source="origins")
     status = serializers.ListField(child=serializers.ChoiceField(STATUSES), required=False, source="statuses")

@@ -18,34 +18,22 @@ from curation.api import concept_shapes as shapes
 from curation.api.endpoints import ProjectEndpoint
 from curation.termbase.exports import written_now
 from lexicon.check.finding import find_terms
-from lexicon.database.batches import batches
-from lexicon.formats.glossaries.concepts import TERM_FIELDS
+from lexicon.formats.glossaries.concepts import pair_view
 from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.models import Concept, Role
-from lexicon.termbase.editing import create_concept, delete_concept, restore_concept
-from lexicon.termbase.history import StaleEdit
-from lexicon.termbase.records import records_of
-from lexicon.termbase.regrouping import merge_concepts
-from lexicon.termbase.revising import TermEdit, revise_concept
-from lexicon.termbase.search import concept_named, find_concepts
+from lexicon.termbase.changes import StaleEdit
+from lexicon.termbase.edits import TermEdit, create_concept, delete_concept, restore_concept, revise_concept
+from lexicon.termbase.entries import entries_by_id
+from lexicon.termbase.merge import merge_concepts
+from lexicon.termbase.records import record_of
+from lexicon.termbase.rows import DETAILS
+from lexicon.termbase.search import concept_named, find_concepts, find_language
 from lexicon.views.slow_lane import LaneIsFull
 from mlcore.errors import InputError
 
 NOTES_HEADER = "Termloom-Export-Notes"
 LONGEST_NOTES_HEADER = 4000
 SECONDS_TO_WAIT = 60
-
-
-def _shown(concepts: Sequence[Concept]) -> list[dict[str, Any]]:
-    return [
-        shapes.ConceptSerializer(vars(record) | {"revision": concept.revision}).data
-        for batch in batches(concepts)
-        for concept, record in zip(batch, records_of(batch), strict=True)
-    ]
-
-
-def _term_edits(given: Sequence[dict[str, Any]]) -> list[TermEdit]:
-    return [TermEdit(details={n: term.pop(n) for n in TERM_FIELDS if n in term}, **term) for term in map(dict, given)]
 
 
 class TermBaseEndpoint(ProjectEndpoint):
@@ -56,27 +44,61 @@ class TermBaseEndpoint(ProjectEndpoint):
             return Response({"detail": str(error)}, 409)
         return super().handle_exception(Throttled(SECONDS_TO_WAIT) if isinstance(error, LaneIsFull) else error)
 
-    def reply(self, concept: Concept, status: int = 200) -> Response:
-        return Response(_shown([self.project.concepts.get(pk=concept.pk)])[0], status)
+    def code(self, side: str) -> str:
+        """With several targets, `?target=` says which one is meant."""
+        asked = self.request.query_params.get("target")
+        return (
+            self.project.source
+            if side == "source"
+            else find_language(self.project, asked)
+            if asked
+            else self.project.pair("").target
+        )
+
+    def shown(self, concepts: Sequence[Concept], *, proposed: bool = False) -> list[dict[str, Any]]:
+        source = self.project.source
+        target = self.code("target") if self.request.query_params.get("target") else self.project.targets[0]
+        entries, shown = entries_by_id(self.project, [concept.pk for concept in concepts]), []
+        for entry in (entries[concept.pk] for concept in concepts):
+            view = pair_view(record_of(entry, proposed=proposed), source, target)
+            about = {"revision": entry.concept.revision, "source_language": source, "target_language": target}
+            shown.append(shapes.ConceptSerializer(vars(view) | about).data)
+        return shown
+
+    def edits(self, fields: dict[str, Any]) -> list[TermEdit]:
+        """Takes the terms out of `fields`, and names each side's definition by its language."""
+        for side in (side for side in shapes.SIDES if f"{side}_definition" in fields):
+            fields[f"definition:{self.code(side)}"] = fields.pop(f"{side}_definition")
+        edits = []
+        for term in map(dict, fields.pop("terms", ())):
+            if ("side" in term) == ("language" in term):
+                raise InputError("Give each term either a side or a language.")
+            language = self.code(term.pop("side")) if "side" in term else term.pop("language")
+            edits.append(TermEdit(language, details={name: term.pop(name) for name in DETAILS if name in term}, **term))
+        return edits
 
 
 class Concepts(TermBaseEndpoint):
     @extend_schema(parameters=[shapes.ConceptFilter], responses=shapes.ConceptSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """Look terms up in the term base."""
-        found = find_concepts(self.project, **self.query(shapes.ConceptFilter))
-        return self.get_paginated_response(_shown(self.paginate_queryset(found) or []))
+        asked = self.query(shapes.ConceptFilter)
+        if "side" in asked:
+            asked["language"] = self.code(asked.pop("side"))
+        page = self.paginate_queryset(find_concepts(self.project, **asked)) or []
+        return self.get_paginated_response(self.shown(page, proposed=asked["proposed"]))
 
     @extend_schema(request=shapes.NewConceptSerializer, responses={201: shapes.ConceptSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Add a concept. With only one of `source` and `target`, it awaits its translation."""
         self.require(Role.REVIEWER)
         fields = self.body(shapes.NewConceptSerializer)
-        source, target, terms = fields.pop("source", ""), fields.pop("target", ""), fields.pop("terms", ())
-        with transaction.atomic():
-            concept = create_concept(self.project, self.user, source, target, fields)
-            revise_concept(self.project, concept, self.user, {}, _term_edits(terms))
-        return self.reply(concept, 201)
+        terms = {self.code(side): text for side in shapes.SIDES if (text := fields.pop(side, ""))}
+        edits = self.edits(fields)
+        concept = create_concept(
+            self.project, self.user, terms or {e.language: e.text for e in edits[:1]}, fields, edits
+        )
+        return Response(self.shown([concept], proposed=True)[0], 201)
 
 
 class OneConcept(TermBaseEndpoint):
@@ -86,10 +108,13 @@ class OneConcept(TermBaseEndpoint):
             raise Http404
         return concept
 
-    @extend_schema(responses=shapes.ConceptSerializer)
+    @extend_schema(parameters=[shapes.ConceptChoice], responses=shapes.ConceptSerializer)
     def get(self, request: Request, slug: str, id: str) -> Response:
         """The id of a merged concept gives the one that it went into."""
-        return self.reply(self.concept(id))
+        concept, proposed = self.concept(id), self.query(shapes.ConceptChoice)["proposed"]
+        if not (concept.approved or proposed):
+            raise Http404
+        return Response(self.shown([concept], proposed=proposed)[0])
 
     @extend_schema(request=shapes.ConceptEditSerializer, responses=shapes.ConceptSerializer)
     def patch(self, request: Request, slug: str, id: str) -> Response:
@@ -97,7 +122,7 @@ class OneConcept(TermBaseEndpoint):
         self.require(Role.REVIEWER)
         concept, fields = self.concept(id, even_deleted=True), self.body(shapes.ConceptEditSerializer)
         where, revision = (self.project, concept, self.user), fields.pop("revision", None)
-        terms, absorbed = _term_edits(fields.pop("terms", ())), fields.pop("merge", "")
+        terms, absorbed = self.edits(fields), fields.pop("merge", "")
         with transaction.atomic():
             if fields.pop("restore", False):
                 restore_concept(*where, revision=revision)
@@ -107,7 +132,7 @@ class OneConcept(TermBaseEndpoint):
                 if not (other := concept_named(self.project, absorbed)):
                     raise InputError(f"There is no concept “{absorbed}” to merge.")
                 merge_concepts(self.project, other, concept, self.user)
-        return self.reply(concept)
+        return Response(self.shown([concept], proposed=True)[0])
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str, id: str) -> Response:
@@ -132,7 +157,7 @@ class Occurrences(TermBaseEndpoint):
         return Response(
             {
                 "occurrences": shapes.OccurrenceSerializer(occurrences, many=True).data,
-                "concepts": _shown([found[pk] for pk in dict.fromkeys(hit.concept for hit in hits)]),
+                "concepts": self.shown([found[pk] for pk in dict.fromkeys(hit.concept for hit in hits)]),
             }
         )
 

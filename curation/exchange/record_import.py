@@ -198,7 +198,7 @@ class _Import:
     @transaction.atomic
     def _word_pairs(self, given: Sequence[lines.Item]) -> None:
         keys = {self.project.language("source").key(line.source) for line in given}
-        sources = self.project.terms.filter(side="source", key__in=keys)
+        sources = self.project.terms.filter(language=self.project.source, key__in=keys)
         found = Item.objects.filter(candidate_set=None, source__in=sources).with_terms().order_by("-pk")
         self._add_missing(given, None, {item.pair_key: item for item in found})
         self.word_pairs += [self.items[line.id] for line in given]

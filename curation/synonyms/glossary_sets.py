@@ -12,10 +12,10 @@ from curation.synonyms.members import create_set, walk_from, with_build_figures
 from lexicon.data.builds import require_build
 from lexicon.database.batches import batches
 from lexicon.formats.glossaries.concepts import by_preference
-from lexicon.formats.records import PairView
+from lexicon.formats.records import ConceptRecord
 from lexicon.models import Concept, ConceptTerm, Job, LanguagePair, Origin
 from lexicon.termbase.glossary_entries import texts_of
-from lexicon.termbase.records import records_of
+from lexicon.termbase.records import concepts_with_records
 from mlcore.build import Build
 from mlcore.progress import Progress, part_of
 from mlcore.records import Candidate
@@ -24,9 +24,9 @@ State = CandidateSet.State
 TERMS_TRIED = 8
 
 
-def _seed_of(build: Build, record: PairView) -> tuple[int, str, str] | None:
+def _seed_of(pair: LanguagePair, build: Build, record: ConceptRecord) -> tuple[int, str, str] | None:
     """How often the corpus uses the source term, and the concept's pair that it has most often."""
-    sources, targets = (by_preference(terms)[:TERMS_TRIED] for terms in (record.source_terms, record.target_terms))
+    sources, targets = (by_preference(record.terms(code))[:TERMS_TRIED] for code in (pair.source, pair.target))
     known = [term.text for term in sources if build.graph.translations(term.text, limit=1)]
     if not known or not targets:
         return None
@@ -39,7 +39,7 @@ def _seed_of(build: Build, record: PairView) -> tuple[int, str, str] | None:
     return build.graph.term_frequency(source), source, target
 
 
-def _candidates(pair: LanguagePair, progress: Progress) -> Iterator[tuple[int, str, str, Concept, PairView]]:
+def _candidates(pair: LanguagePair, progress: Progress) -> Iterator[tuple[int, str, str, Concept, ConceptRecord]]:
     imported = ConceptTerm.objects.filter(concept=OuterRef("pk"), origin=Origin.IMPORTED, removed=False)
     waiting = (
         pair.project.concepts.listed()
@@ -51,15 +51,14 @@ def _candidates(pair: LanguagePair, progress: Progress) -> Iterator[tuple[int, s
     for batch in batches(ids):
         progress("Looking for the glossary's terms", done / len(ids))
         done += len(batch)
-        concepts = list(Concept.objects.filter(pk__in=batch).order_by("pk"))
-        for concept, record in zip(concepts, records_of(concepts), strict=True):
-            if seed := _seed_of(build, record):
+        for concept, record in concepts_with_records(pair.project, only=batch, proposed=True):
+            if seed := _seed_of(pair, build, record):
                 yield *seed, concept, record
 
 
-def _adds_a_term(pair: LanguagePair, record: PairView, walked: list[Candidate]) -> bool:
-    sources = set(map(pair.language("source").key, texts_of(record.source_terms)))
-    targets = set(map(pair.language("target").key, texts_of(record.target_terms)))
+def _adds_a_term(pair: LanguagePair, record: ConceptRecord, walked: list[Candidate]) -> bool:
+    sources = set(map(pair.language("source").key, texts_of(record.terms(pair.source))))
+    targets = set(map(pair.language("target").key, texts_of(record.terms(pair.target))))
     keys = (pair.pair_key(member.source, member.target) for member in walked)
     return any(source not in sources or target not in targets for source, target in keys)
 

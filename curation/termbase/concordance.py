@@ -18,7 +18,6 @@ from curation.terms.deciding import decide_terms, items_for
 from curation.terms.settling import kept_pair
 from lexicon.data.builds import open_build
 from lexicon.models import Project, Role, User
-from lexicon.termbase.entries import SIDES
 from lexicon.views.access import ProjectRequest, go_back, project_view
 from lexicon.views.paging import page_of
 from mlcore.corpus.concordance import Line
@@ -26,6 +25,7 @@ from mlcore.corpus.store import MAX_PHRASE_CHARACTERS
 from mlcore.errors import InputError
 from mlcore.records import Side, Span
 
+SIDES: tuple[Side, Side] = ("source", "target")
 LINES_A_PAGE = 25
 TRANSLATIONS_SHOWN = 12
 LONGEST_SUGGESTION = 60

@@ -30,7 +30,7 @@ def file_of(job: Job) -> Path:
 
 def file_name(project: Project, options: Mapping[str, Any]) -> str:
     marks = "reversed" * options.get("reverse", False), "multilingual" * bool(options.get("together_with"))
-    parts = project.slug, slugify(options.get("snapshot") or ""), *marks
+    parts = project.slug, *(slugify(options.get(name) or "") for name in ("snapshot", "source", "target")), *marks
     return f"{'-'.join(filter(None, parts))}.{FORMATS[options['format']].extension}"
 
 

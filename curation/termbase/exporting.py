@@ -1,4 +1,4 @@
-"""Exporting the lexicon or a snapshot of it, with the inferred members when they are asked for."""
+"""Exporting the term base or a snapshot of it, with the inferred members when they are asked for."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -10,16 +10,18 @@ from django.db.models import QuerySet
 from curation.models import CandidateSet
 from curation.synonyms.inference import verdict_standing
 from lexicon.database.moments import one_moment
-from lexicon.formats.glossaries.concepts import from_view, has_terms, reverse_concept
-from lexicon.formats.records import ORIGINS, STATUSES, PairRecord, PairView
-from lexicon.formats.writers.catalogue import write_lexicon
+from lexicon.formats.language_codes import language_name
+from lexicon.formats.records import ORIGINS, STATUSES, ConceptRecord, PairRecord
+from lexicon.formats.writers.catalogue import FORMATS, write_lexicon
 from lexicon.formats.writers.language_table import LEFT_OUT, language_table
 from lexicon.formats.writers.outline import Outline
 from lexicon.formats.writers.spreadsheet import write_xlsx
 from lexicon.models import Concept, ConceptTerm, Origin, Project, Role, Snapshot, User
-from lexicon.termbase.joining import Doubt, join_concepts
-from lexicon.termbase.published import surviving
-from lexicon.termbase.records import concepts_with_records, filtered, with_inferred
+from lexicon.termbase.filters import filtered, only_in, with_inferred, with_pairs_among, with_pairs_between
+from lexicon.termbase.joins import Doubt, join_concepts
+from lexicon.termbase.merge import surviving
+from lexicon.termbase.records import concepts_with_records, languages_of
+from lexicon.termbase.search import all_languages, check_choice, find_language
 from lexicon.termbase.snapshots import find_snapshot, snapshot_records
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent
@@ -33,7 +35,7 @@ DOUBTS_NAMED = 20
 def inferred_pairs(project: Project, progress: Progress = silent) -> dict[int, list[PairRecord]]:
     """By concept row. They change with the model and the verdicts, so they are worked out each time."""
     unwanted = ConceptTerm.objects.filter(concept__project=project).exclude(removed=False, status__in=STATUSES[:2])
-    ruled_out = set(unwanted.values_list("concept", "term__side", "term__key"))
+    ruled_out = set(unwanted.values_list("concept", "term__language", "term__key"))
     pairs: dict[int, list[PairRecord]] = defaultdict(list)
     sets = list(project.sets.active().select_related("concept").order_by("pk"))
     for done, candidate_set in enumerate(sets):
@@ -42,9 +44,16 @@ def inferred_pairs(project: Project, progress: Progress = silent) -> dict[int, l
         if inferred and candidate_set.concept:
             concept_id = surviving(candidate_set.concept).pk
             pairs[concept_id] += [
-                PairRecord(item.source.text, item.target.text, Origin.INFERRED.value, item.frequency)
+                PairRecord(
+                    item.source.text,
+                    item.target.text,
+                    Origin.INFERRED.value,
+                    item.frequency,
+                    (),
+                    (item.source.language, item.target.language),
+                )
                 for item in candidate_set.members.filter(pk__in=inferred).with_terms().order_by("pk")
-                if ruled_out.isdisjoint((concept_id, term.side, term.key) for term in (item.source, item.target))
+                if ruled_out.isdisjoint((concept_id, term.language, term.key) for term in (item.source, item.target))
             ]
     return pairs
 
@@ -74,30 +83,36 @@ def other_projects(slugs: Sequence[str], user: User | None) -> list[Project]:
     return [found[slug] for slug in slugs]
 
 
-def _current(project: Project, inferred: Mapping[int, Sequence[PairRecord]], progress: Progress) -> Iterator[PairView]:
-    for concept, record in concepts_with_records(project, progress):
-        yield with_inferred(project, record, inferred.get(concept.pk, ()))
-
-
-def _write_joined(format: str, term_bases: Mapping[Project, Iterable[PairView]], stream: BinaryIO) -> list[str]:
+def _write_joined(
+    format: str, term_bases: Mapping[Project, Iterable[ConceptRecord]], stream: BinaryIO, plain: bool
+) -> list[str]:
     records, doubts = join_concepts(term_bases)
     first, title = next(iter(term_bases)), ", ".join(project.name for project in term_bases)
-    outline = Outline([first.source, first.target], title)
-    whole = [from_view(each, *outline.pair) for each in records]
+    outline = Outline(languages_of(first), title, plain)
     if format == "xlsx":
-        write_xlsx({"Term base": language_table(whole, outline), "Doubtful joins": [Doubt._fields, *doubts]}, stream)
+        sheets = {"Term base": language_table(records, outline), "Doubtful joins": [Doubt._fields, *doubts]}
+        write_xlsx(sheets, stream)
         notes = [LEFT_OUT]
     else:
-        notes = write_lexicon(format, whole, stream, outline)
+        notes = write_lexicon(format, records, stream, outline)
     if doubts:
         notes.append(f"Doubtful joins: {len(doubts):,}. The XLSX export lists them all on its second sheet.")
     return notes + [f"{d.project}, {d.concept} (“{d.term}”): {d.reason}" for d in doubts[:DOUBTS_NAMED]]
 
 
-def _check_choices(given: Collection[str], choices: Collection[str], name: str) -> None:
-    for value in given:
-        if value not in choices:
-            raise InputError(f"There is no {name} “{value[:40]}”. Choose from {', '.join(choices)}.")
+def chosen_languages(project: Project, format: str, source: str, target: str, own: Sequence[str]) -> list[str]:
+    """The two that were named, or else all of `own` where the format can hold them."""
+    known = list(dict.fromkeys([*own, *all_languages(project)])) if source or target else own
+    first = find_language(project, source, known) if source else own[0]
+    usual = own[1:] if first == own[0] else own[:1]
+    others = [find_language(project, target, known)] if target else usual
+    if first in others:
+        raise InputError(f"The source and the target are both {language_name(first)}. Choose two languages.")
+    if len(others) > 1 and not FORMATS[format].multilingual:
+        raise InputError(
+            f"{FORMATS[format].label} holds two languages. Name one of these as the target: {', '.join(others)}."
+        )
+    return [first, *others]
 
 
 def export_lexicon(
@@ -105,7 +120,11 @@ def export_lexicon(
     stream: BinaryIO,
     *,
     format: str = "csv",
+    source: str = "",
+    target: str = "",
     inferred: bool = False,
+    proposed: bool = False,
+    plain: bool = False,
     reverse: bool = False,
     origins: Collection[str] | None = None,
     statuses: Collection[str] | None = None,
@@ -118,37 +137,49 @@ def export_lexicon(
     No `origins` or `statuses` means all. The origin `inferred` implies `inferred`. `snapshot` may be given by name.
     """
     origins, statuses = set(origins or ()), set(statuses or ())
-    _check_choices(origins, ORIGINS, "origin")
-    _check_choices(statuses, STATUSES, "status")
+    check_choice(format or " ", FORMATS, "export format")
+    for given, choices, name in ((origins, ORIGINS, "origin"), (statuses, STATUSES, "status")):
+        for value in given:
+            check_choice(value or " ", choices, name)
     if inferred and origins:
         origins.add(Origin.INFERRED)
     inferred, projects = inferred or Origin.INFERRED in origins, list(dict.fromkeys([project, *together_with]))
-    if snapshot and inferred:
+    if snapshot and (inferred or proposed):
         raise InputError(
-            "A snapshot holds no inferred members. Export it without them, or export the term base itself."
+            "A snapshot holds no inferred members or proposals. Export it without them, or export the term base itself."
         )
-    if together_with and (snapshot or reverse or format not in JOINED_FORMATS):
-        raise InputError(f"Several projects export as they are now, unreversed, as {', '.join(JOINED_FORMATS)}.")
+    if together_with and (snapshot or reverse or source or target or format not in JOINED_FORMATS):
+        raise InputError(f"Several projects export whole, as they are now, unreversed, as {', '.join(JOINED_FORMATS)}.")
+    taken = find_snapshot(project, snapshot) if snapshot and isinstance(snapshot, str) else snapshot or None
+    own = taken.languages if taken else languages_of(project)
+    codes = chosen_languages(project, format, source, target, own)
+    if reverse and len(codes) > 2:
+        raise InputError(f"Only two languages can be reversed. Name one of these as the target: {', '.join(own[1:])}.")
     stages = [part_of(progress, at / len(projects), (at + 1) / len(projects)) for at in range(len(projects))]
     start = 0.5 if inferred else 0
     # Before the moment, since ranking a set may store its scores.
     extra = [inferred_pairs(each, part_of(progress, 0, start)) if inferred else {} for each in projects]
 
-    def chosen(records: Iterable[PairView]) -> Iterator[PairView]:
-        return filter(has_terms, (filtered(r, origins, statuses) if origins or statuses else r for r in records))
+    def chosen(records: Iterable[ConceptRecord], languages: Sequence[str]) -> Iterator[ConceptRecord]:
+        for record in records:
+            if own[0] not in languages and not together_with:
+                record = with_pairs_between(record, *languages)
+            if source or target:
+                record = only_in(record, languages)
+            record = with_pairs_among(record, languages)
+            if origins or statuses:
+                record = filtered(record, origins, statuses, languages)
+            if any(language.terms for language in record.languages):
+                yield record
+
+    def current(at: int) -> Iterator[ConceptRecord]:
+        for concept, record in concepts_with_records(projects[at], part_of(stages[at], start, 1), proposed=proposed):
+            yield with_inferred(record, extra[at].get(concept.pk, ()))
 
     with one_moment():
-        term_bases = {
-            each: chosen(_current(each, pairs, part_of(stage, start, 1)))
-            for each, pairs, stage in zip(projects, extra, stages, strict=True)
-        }
         if together_with:
-            return _write_joined(format, term_bases, stream)
-        records, source, target, title = term_bases[project], project.source, project.target, project.name
-        if snapshot:
-            snapshot = find_snapshot(project, snapshot) if isinstance(snapshot, str) else snapshot
-            records, title = chosen(snapshot_records(snapshot, progress)), snapshot.title
-        if reverse:
-            records, source, target = map(reverse_concept, records), target, source
-        whole = (from_view(each, source, target) for each in records)
-        return write_lexicon(format, whole, stream, Outline([source, target], title))
+            term_bases = {each: chosen(current(at), languages_of(each)) for at, each in enumerate(projects)}
+            return _write_joined(format, term_bases, stream, plain)
+        records = chosen(snapshot_records(taken, progress) if taken else current(0), codes)
+        outline = Outline(codes[::-1] if reverse else codes, taken.title if taken else project.name, plain)
+        return write_lexicon(format, records, stream, outline)

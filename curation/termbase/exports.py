@@ -12,14 +12,18 @@ from django.urls import reverse
 
 from curation.termbase.export_jobs import EXPORTS_KEPT, exports_of, file_name, file_of, start_export
 from curation.termbase.exporting import export_lexicon, is_large, other_projects, readable_projects
+from curation.termbase.provenance import leading_terms
 from lexicon.formats.records import ORIGINS, STATUSES
 from lexicon.formats.writers.catalogue import FORMATS
-from lexicon.models import Job, Origin, Project, Role, User
+from lexicon.models import ConceptTerm, Job, Origin, Project, Role, User
+from lexicon.termbase.search import all_languages
 from lexicon.termbase.snapshots import compare, start_snapshot, take_snapshot
 from lexicon.views.access import ProjectRequest, project_view, whole_number
 from lexicon.views.paging import page_of
 from lexicon.views.slow_lane import slow_lane
 from mlcore.errors import InputError
+
+SWITCHES = ("inferred", "proposed", "plain", "reverse")
 
 
 def allowed_projects(project: Project, user: User, options: dict[str, Any]) -> list[Project]:
@@ -49,15 +53,22 @@ def written_now(project: Project, user: User, options: dict[str, Any]) -> tuple[
 def _options(given: QueryDict) -> dict[str, Any]:
     if (format := given.get("format", "csv")) not in FORMATS:
         raise InputError(f"There is no export format “{format[:40]}”. Choose from {', '.join(FORMATS)}.")
-    switches = {
-        name: given.get(name, "0").lower() not in ("0", "false", "no", "off") for name in ("inferred", "reverse")
-    }
+    switches = {name: given.get(name, "0").lower() not in ("0", "false", "no", "off") for name in SWITCHES}
     lists = {
         "origins": given.getlist("origin"),
         "statuses": given.getlist("status"),
         "together_with": given.getlist("with"),
     }
-    return {"format": format, "snapshot": given.get("snapshot", ""), **switches, **lists}
+    return {
+        "format": format,
+        **{name: given.get(name, "") for name in ("snapshot", "source", "target")},
+        **switches,
+        **lists,
+    }
+
+
+def usual_format(project: Project) -> str:
+    return "csv" if len(project.targets) == 1 else "xlsx"
 
 
 def _attachment(stream: BinaryIO, name: str, format: str) -> FileResponse:
@@ -78,10 +89,14 @@ def export_page(request: ProjectRequest) -> HttpResponse:
     jobs = list(exports_of(project, request.user)[:EXPORTS_KEPT])
     context = {
         "formats": FORMATS,
+        "usual": usual_format(project),
+        "has_sets": project.sets.active().exists(),
         "origins": [origin for origin in ORIGINS if origin != Origin.INFERRED],
         "statuses": STATUSES,
         "snapshots": project.snapshots.order_by("-pk").values_list("name", flat=True),
         "size": project.concepts.listed().count(),
+        "languages": all_languages(project),
+        "has_proposals": ConceptTerm.objects.live(project).filter(approved=False).exists(),
         "others": readable_projects(request.user).exclude(pk=project.pk),
         "jobs": jobs,
         "running": any(not job.finished for job in jobs),
@@ -152,6 +167,6 @@ def snapshot_page(request: ProjectRequest, snapshot_id: int) -> HttpResponse:
         "others": project.snapshots.filter(pk__gt=snapshot.pk).defer("content").order_by("-pk"),
         "counts": {change: sum(c.change == change for c in changed) for change in ("added", "changed", "removed")},
         "page": page,
-        "rows": [(each, rows.get(each.record.id)) for each in page],
+        "rows": [(each, leading_terms(each.record, project), rows.get(each.record.id)) for each in page],
     }
     return render(request, "termbase/snapshot.html", context)

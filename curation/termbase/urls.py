@@ -1,6 +1,6 @@
 from django.urls import path
 
-from curation.termbase import concepts, concordance, exports, listing, selections
+from curation.termbase import changes, concepts, concordance, exports, listing, selections
 
 urlpatterns = [
     path("lexicon/", listing.lexicon, name="lexicon"),
@@ -14,6 +14,8 @@ urlpatterns = [
     path("lexicon/<int:concept_id>/merge/", concepts.merge, name="merge-concept"),
     path("lexicon/<int:concept_id>/split/", concepts.split, name="split-concept"),
     path("lexicon/<int:concept_id>/state/", concepts.change_state, name="concept-state"),
+    path("lexicon/changes/", changes.change_log, name="changes"),
+    path("lexicon/changes/<int:change_id>/", changes.change_page, name="change"),
     path("lexicon/export/", exports.export_page, name="export"),
     path("lexicon/export/losses/", exports.losses, name="export-losses"),
     path("lexicon/export/download/", exports.download, name="download-lexicon"),

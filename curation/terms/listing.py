@@ -112,7 +112,9 @@ class Listing:
         if (policy := ReviewPolicy.of(self.project)).judges_required > 1 or policy.overlap_share:
             unjudged = ConceptPair.objects.filter(concept__project=self.project).exclude(origin__in=JUDGED)
             terms = terms.filter(~Q(origin="") | Q(term__in=unjudged.values("source")))
-        found = self.candidates.find_all(terms.filter(term__side="source").values_list("term__text", flat=True))
+        found = self.candidates.find_all(
+            terms.filter(term__language=self.project.source).values_list("term__text", flat=True)
+        )
         return found[found >= 0]
 
     @cached_property

@@ -6,8 +6,10 @@ from django.db.models import QuerySet
 
 from curation.models import DecidedTerm, TermAnswer, TermItem
 from curation.terms.seeding import release_sets
-from lexicon.models import Project
-from lexicon.termbase.keeping import KeptTerm, keep_terms, withdraw_terms
+from lexicon.models import Origin, Project
+from lexicon.termbase.publish import Attested, Publication, publish
+from lexicon.termbase.rows import KEPT
+from lexicon.termbase.spellings import spelling
 
 
 def items_with_standing(project: Project) -> QuerySet[TermItem]:
@@ -18,15 +20,17 @@ def kept_pair(row: DecidedTerm | None) -> tuple[str, str] | None:
     return (row.source, row.target) if row and row.answer == TermAnswer.KEEP else None
 
 
-def _as_kept(item: TermItem, row: DecidedTerm) -> KeptTerm:
-    return KeptTerm(
-        item.publisher,
-        row.source,
-        row.target,
+def _as_kept(project: Project, item: TermItem, row: DecidedTerm) -> Publication:
+    pair = Attested(
+        spelling(project.source, row.source),
+        spelling(project.target, row.target),
+        Origin.SEED,
         row.frequency,
-        example=(row.source_example, row.target_example),
-        do_not_translate=row.untranslated,
-        concept_id=item.concept_id if item.concept and not item.concept.deleted else None,
+        source_details={"example": row.source_example, "do_not_translate": row.untranslated},
+        target_details={"example": row.target_example, "do_not_translate": row.untranslated},
+    )
+    return Publication(
+        KEPT + item.publisher, [pair], item.concept_id if item.concept and not item.concept.deleted else None
     )
 
 
@@ -50,13 +54,13 @@ def let_stand(project: Project, items: Iterable[TermItem], latest: Mapping[int, 
     for item in moved:
         item.examined_in = 0
     if withdrawn := [item.publisher for item in moved if not kept_pair(latest.get(item.pk))]:
-        withdraw_terms(project, withdrawn)
+        publish(project, [Publication(KEPT + name, []) for name in withdrawn])
     for item in changed:
         item.standing = latest.get(item.pk)
     if kept := [item for item in changed if kept_pair(item.standing)]:
-        concepts = keep_terms(project, [_as_kept(item, latest[item.pk]) for item in kept])
+        concepts = publish(project, [_as_kept(project, item, latest[item.pk]) for item in kept])
         for item, concept in zip(kept, concepts, strict=True):
-            item.concept = concept
+            item.concept_id = concept
     # An upsert is many times faster than bulk_update's CASE expressions.
     TermItem.objects.bulk_create(
         changed, update_conflicts=True, unique_fields=["id"], update_fields=["standing", "concept", "examined_in"]

@@ -94,7 +94,7 @@ def home(request: ProjectRequest) -> HttpResponse:
     states = build_states(project)
     busy, status, is_admin = bool(running), data_status(project, states), request.role == Role.ADMIN
     answers = dict(project.term_items.exclude(standing=None).values_list("standing__answer").annotate(Count("pk")))
-    pairs = ConceptPair.objects.filter(concept__project=project, removed=False, mistranslation=False)
+    pairs = ConceptPair.objects.live(project).filter(target__language__in=project.targets)
     concepts, sets = project.concepts.listed().count(), project.sets.active()
     step = _judging_step(visitor, busy=busy) or _terms_step(visitor, decided=len(answers), concepts=concepts)
     if not step and is_admin and not busy:

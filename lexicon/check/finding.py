@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Max, Sum
+from django.db.models import Case, Count, Max, Sum, Value, When
 
 from lexicon.models import ConceptTerm, Project
 from mlcore.consistency.glossary import Glossary, Sense
@@ -37,17 +37,20 @@ class ListedTerms:
         self.identifiers: dict[int, str] = {}
         self.untranslatable: dict[int, list[str]] = defaultdict(list)
         """The source terms that are to be left as they are."""
-        found = ConceptTerm.objects.filter(concept__project=project, concept__listed=True, removed=False)
+        found = ConceptTerm.objects.in_force(project).filter(term__language__in=[project.source, project.target])
+        found = found.annotate(
+            side=Case(When(term__language=project.source, then=Value("source")), default=Value("target"))
+        )
         rows: list[Any] = list(
             (found.filter(concept=concept) if concept else found).order_by("pk").values_list(
-                "concept_id", "concept__identifier", "term__side", "term__text", "term__key", "base__text", "status",
+                "concept_id", "concept__identifier", "side", "term__text", "term__key", "base__text", "status",
                 "edited", "origin", "case_sensitive", "do_not_translate", named=True,
             )
         )  # fmt: skip
-        heads = {(row.concept_id, row.term__side, row.term__text): row for row in rows if not row.base__text}
+        heads = {(row.concept_id, row.side, row.term__text): row for row in rows if not row.base__text}
         kept = {(row.concept_id, row.term__key) for row in rows if row.do_not_translate}
         for row in rows:
-            pk, side, term = row.concept_id, row.term__side, row.base__text or row.term__text
+            pk, side, term = row.concept_id, row.side, row.base__text or row.term__text
             head, is_deprecated = heads.get((pk, side, term), row), row.status == Status.DEPRECATED
             # Deprecation that neither a person nor a glossary gave comes from an annotator's "mistranslation".
             is_mistranslation = head.status == Status.DEPRECATED and not (head.edited or head.origin)

@@ -19,7 +19,7 @@ from lexicon.check.reading import KINDS, StoredReport
 from lexicon.check.tables import write_workbook
 from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.models import Job, Role
-from lexicon.termbase.editing import prefer_only
+from lexicon.termbase.edits import prefer_only
 from lexicon.views.access import ProjectRequest, View, go_back, project_view, whole_number
 from lexicon.views.paging import page_of
 from lexicon.views.reading_form import UnseenReadingForm
@@ -161,7 +161,9 @@ def prefer(request: ProjectRequest, concept_id: int) -> HttpResponse:
     side: Side = "source" if request.POST.get("side") == "source" else "target"
     others = [variant for variant in request.POST.getlist("variant") if variant != term]
     revision = whole_number(request.POST["revision"]) if "revision" in request.POST else None
-    prefer_only(request.project, concept, request.user, side, term, deprecate=others, revision=revision)
+    prefer_only(
+        request.project, concept, request.user, request.pair.code(side), term, deprecate=others, revision=revision
+    )
     messages.success(request, f"Preferred: {term}. Deprecated: {', '.join(others) or 'nothing'}.")
     return go_back(request)
 

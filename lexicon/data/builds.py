@@ -102,10 +102,12 @@ def build_is_due(pair: LanguagePair) -> bool:
 
 def _known_pairs(pair: LanguagePair) -> list[tuple[str, str]]:
     """The term base holds both the glossary's pairs and those that people confirmed."""
-    pairs = ConceptPair.objects.filter(
-        concept__project=pair.project, target__language=pair.target, concept__listed=True
+    texts = (
+        ConceptPair.objects.live(pair.project)
+        .filter(target__language=pair.target)
+        .order_by("pk")
+        .values_list("source__text", "target__text")
     )
-    texts = pairs.filter(removed=False, mistranslation=False).order_by("pk").values_list("source__text", "target__text")
     return list(texts[:MAX_KNOWN_PAIRS])
 
 

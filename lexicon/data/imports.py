@@ -40,7 +40,7 @@ IMPORTERS = {
     "dictionary": "lexicon.data.imports.import_dictionary",
     "documents": "lexicon.data.documents.import_documents",
 }
-GLOSSARY_IMPORTER = "lexicon.termbase.glossaries.import_glossary"
+GLOSSARY_IMPORTER = "lexicon.termbase.imports.import_glossary"
 
 
 def import_phrase_table(reading: Reading, table: Path, report: Report, progress: Progress) -> None:
@@ -113,9 +113,7 @@ def _import_staged(resource: Resource, progress: Progress) -> None:
     readings = []
     if resource.kind == Kind.GLOSSARY:
         report = Report()
-        with _draft(resource) as draft:
-            import_string(GLOSSARY_IMPORTER)(resource, draft, report, progress)
-            draft.replace(resource.table)
+        import_string(GLOSSARY_IMPORTER)(resource, report, progress)
         resource.report = asdict(report)
     else:
         pairs = [resource.project.pair(target) for target in chosen_targets(resource)]

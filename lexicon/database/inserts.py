@@ -43,6 +43,23 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Row])
             yield len(batch)
 
 
+def save_rows(model: type[Model], columns: Sequence[str], rows: Iterable[tuple[int | None, Row]]) -> list[int]:
+    """Each is an id and its values. One statement updates those that have an id and inserts the rest. Gives the ids."""
+    by_name = {field.attname: field for field in model._meta.local_concrete_fields}
+    fields, quote = [by_name[name] for name in columns], connection.ops.quote_name
+    converters, names = [_converter(field) for field in fields], [quote(str(field.column)) for field in fields]
+    start = f"INSERT INTO {quote(model._meta.db_table)} (id, {', '.join(names)}) VALUES "
+    end = f" ON CONFLICT (id) DO UPDATE SET {', '.join(f'{name} = EXCLUDED.{name}' for name in names)} RETURNING id"
+    new_id, blanks, ids = "DEFAULT" if connection.vendor == "postgresql" else "NULL", ", %s" * len(fields), []
+    with connection.cursor() as cursor:
+        for batch in batches(rows, ROWS_AT_ONCE):
+            values = [c(value) if c else value for _, row in batch for c, value in zip(converters, row, strict=True)]
+            tuples = ", ".join(f"({int(pk) if pk else new_id}{blanks})" for pk, _ in batch)
+            cursor.execute(start + tuples + end, values)
+            ids += [pk for (pk,) in cursor.fetchall()]
+    return ids
+
+
 def insert_with_defaults(model: type[Model], rows: Iterable[Mapping[str, Any]]) -> int:
     """Rows give some of their columns by name. Returns how many there were."""
     defaults = {field.attname: field.get_default() for field in model._meta.concrete_fields if not field.primary_key}

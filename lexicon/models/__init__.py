@@ -1,4 +1,14 @@
-from lexicon.models.concepts import Concept, ConceptChange, ConceptPair, ConceptTerm, Origin, Snapshot
+from lexicon.models.concepts import (
+    ChangeSet,
+    Concept,
+    ConceptChange,
+    ConceptPair,
+    ConceptTerm,
+    Maker,
+    Origin,
+    Snapshot,
+    TermBase,
+)
 from lexicon.models.dismissals import Dismissal
 from lexicon.models.jobs import Job, WorkerHeartbeat
 from lexicon.models.projects import LanguagePair, Membership, Project, Role, SignInLink, User
@@ -9,6 +19,7 @@ from lexicon.models.tokens import ApiToken
 __all__ = [
     "ApiToken",
     "Build",
+    "ChangeSet",
     "Concept",
     "ConceptChange",
     "ConceptPair",
@@ -16,6 +27,7 @@ __all__ = [
     "Dismissal",
     "Job",
     "LanguagePair",
+    "Maker",
     "Membership",
     "Origin",
     "Project",
@@ -25,6 +37,7 @@ __all__ = [
     "SignInLink",
     "Snapshot",
     "Term",
+    "TermBase",
     "User",
     "WorkerHeartbeat",
 ]

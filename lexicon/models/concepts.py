@@ -24,9 +24,31 @@ class Origin(models.TextChoices):
     IMPORTED = "imported"
 
 
+class Maker(models.TextChoices):
+    """Where a proposal comes from."""
+
+    PERSON = "person"
+    CORPUS = "corpus"
+    PROGRAM = "program"
+
+
+class TermBase(models.Model):
+    """Whoever changes a project's concepts first raises this count, which also locks the others out."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+    revision = models.PositiveBigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Revision {self.revision}"
+
+
 class ConceptQuerySet(models.QuerySet["Concept"]):
     def listed(self) -> "ConceptQuerySet":
         return self.filter(listed=True)
+
+    def in_force(self) -> "ConceptQuerySet":
+        """Without those whose terms are all only proposed."""
+        return self.filter(listed=True, approved=True)
 
 
 class Concept(models.Model):
@@ -39,19 +61,21 @@ class Concept(models.Model):
     part_of_speech = models.CharField(max_length=12, blank=True)
     note = models.TextField(blank=True)
     example = models.TextField(blank=True)
-    source_definition = models.TextField(blank=True)
-    target_definition = models.TextField(blank=True)
-    carried = models.JSONField(default=dict, blank=True, help_text="Imported languages and fields with no column.")
+    extras = models.JSONField(default=list, blank=True, help_text="Imported fields with no column.")
+    languages = models.JSONField(default=dict, blank=True, help_text="By code, each language's definition and extras.")
+    proposed_definitions = models.JSONField(default=dict, blank=True, help_text="By key, open or decided.")
     edited_fields = models.JSONField(default=list, blank=True, help_text="Set by a person, so imports leave them.")
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="merged")
     deleted = models.BooleanField(default=False)
-    arriving = models.BooleanField(default=False, help_text="Written by an import that has not finished.")
     revision = models.PositiveIntegerField(default=0, help_text="Rises with each entry of its history.")
-    # Derived by `lexicon.termbase.published`, so that a list needs no join.
+    # Derived by `Entry.derive`, so that a list needs no join.
     listed = models.BooleanField(default=False, help_text="It has terms, and is neither merged nor deleted.")
+    approved = models.BooleanField(default=True, help_text="Not all of its terms are only proposed.")
     frequency = models.PositiveBigIntegerField(default=0)
     sort_key = models.CharField(max_length=100, blank=True)
+    searched = models.TextField(blank=True, help_text="Its definitions in every language, without case.")
     changed_at = models.DateTimeField(default=timezone.now)
+    changed_in = models.PositiveBigIntegerField(default=0, help_text="The term base's revision at its last change.")
 
     objects = ConceptQuerySet.as_manager()
 
@@ -61,10 +85,24 @@ class Concept(models.Model):
             models.Index(fields=["project", "-frequency", "id"]),
             models.Index(fields=["project", "sort_key", "id"]),
             models.Index(fields=["project", "-changed_at", "id"]),
+            models.Index(fields=["project", "changed_in"]),
         ]
 
     def __str__(self) -> str:
         return self.identifier
+
+
+class ConceptTermQuerySet(models.QuerySet["ConceptTerm"]):
+    def live(self, project: Project) -> "ConceptTermQuerySet":
+        """The terms of the listed concepts, the proposed ones too."""
+        return self.filter(concept__project=project, concept__listed=True, removed=False)
+
+    def in_force(self, project: Project) -> "ConceptTermQuerySet":
+        return self.live(project).filter(approved=True)
+
+    def waiting(self, project: Project) -> "ConceptTermQuerySet":
+        """Proposed terms, and approved ones for which a change is proposed."""
+        return self.live(project).filter(models.Q(approved=False) | ~models.Q(proposed_status=""), base=None)
 
 
 class ConceptTerm(models.Model):
@@ -85,12 +123,18 @@ class ConceptTerm(models.Model):
     edited = models.BooleanField(default=False, help_text="Set by a person, so publishing leaves it alone.")
     removed = models.BooleanField(default=False, help_text="Kept so that publishing does not bring it back.")
     moved_to = models.ForeignKey(Concept, models.SET_NULL, null=True, blank=True, related_name="+")
-    brought_by = models.ForeignKey(
-        Concept, models.SET_NULL, null=True, blank=True, related_name="+", help_text="The merged concept it is from."
-    )
     corrected_to = models.ForeignKey(
         Term, models.PROTECT, null=True, blank=True, related_name="+", help_text="The spelling that took its place."
     )
+    approved = models.BooleanField(default=True, help_text="Otherwise it is only proposed, with the status asked for.")
+    vouched = models.BooleanField(default=False, help_text="An approver gave its status, or removed it.")
+    proposed_status = models.CharField(max_length=10, choices=Status, blank=True, help_text="For an approved term.")
+    replaces = models.ForeignKey(
+        Term, models.PROTECT, null=True, blank=True, related_name="+", help_text="What it is proposed instead of."
+    )
+    proposed_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    proposed_as = models.CharField(max_length=7, choices=Maker, blank=True)
+    reason = models.TextField(blank=True, help_text="Why it was proposed.")
     term_type = models.CharField(max_length=12, blank=True)
     part_of_speech = models.CharField(max_length=12, blank=True)
     gender = models.CharField(max_length=12, blank=True)
@@ -99,8 +143,11 @@ class ConceptTerm(models.Model):
     example = models.TextField(blank=True)
     case_sensitive = models.BooleanField(default=False)
     do_not_translate = models.BooleanField(default=False)
+    no_machine_translation = models.BooleanField(default=False)
     extras = models.JSONField(default=list, blank=True, help_text="Imported fields with no column.")
     edited_fields = models.JSONField(default=list, blank=True, help_text="Set by a person, so imports leave them.")
+
+    objects = ConceptTermQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["concept", "term"], name="a_term_stands_once_in_a_concept")]
@@ -108,28 +155,30 @@ class ConceptTerm(models.Model):
     def __str__(self) -> str:
         return f"{self.term} ({self.status})"
 
-    @property
-    def is_fixed(self) -> bool:
-        """Whether a person or a glossary gave its status and base form. Otherwise they follow from the pairs."""
-        return self.edited or self.origin == Origin.IMPORTED
+
+class ConceptPairQuerySet(models.QuerySet["ConceptPair"]):
+    def live(self, project: Project) -> "ConceptPairQuerySet":
+        """The sound pairs of the listed concepts, those of proposed terms too."""
+        listed = self.filter(concept__project=project, concept__listed=True)
+        return listed.filter(removed=False, mistranslation=False, target__isnull=False)
 
 
 class ConceptPair(models.Model):
-    """A pair attested for a concept. Several publishers may attest the same one."""
+    """A source term with a translation, or alone, as attested for a concept. Several publishers may attest one."""
 
     concept = models.ForeignKey(Concept, models.CASCADE, related_name="pairs")
     source = models.ForeignKey(Term, models.PROTECT, related_name="+")
-    target = models.ForeignKey(Term, models.PROTECT, related_name="+")
+    target = models.ForeignKey(Term, models.PROTECT, null=True, blank=True, related_name="+")
     origin = models.CharField(max_length=10, choices=Origin)
     frequency = models.PositiveBigIntegerField(null=True, blank=True)
     labels = models.JSONField(default=list, blank=True)
     mistranslation = models.BooleanField(default=False, help_text="Its own terms are deprecated.")
     publisher = models.CharField(max_length=40, blank=True, db_index=True, help_text="The verdicts that it stands on.")
-    edited = models.BooleanField(default=False, help_text="Set by a person, so publishing leaves it alone.")
+    offers = models.JSONField(default=dict, blank=True, help_text="Details that last as long as it does, by side.")
+    edited = models.BooleanField(default=False, help_text="A person placed it, so it outlasts its publisher.")
     removed = models.BooleanField(default=False, help_text="Derived: one of its terms, or the concept, was removed.")
-    brought_by = models.ForeignKey(
-        Concept, models.SET_NULL, null=True, blank=True, related_name="+", help_text="The merged concept it is from."
-    )
+
+    objects = ConceptPairQuerySet.as_manager()
 
     class Meta:
         constraints = [models.CheckConstraint(condition=~models.Q(origin="inferred"), name="inferences_are_not_stored")]
@@ -138,8 +187,8 @@ class ConceptPair(models.Model):
         return f"{self.source} / {self.target}"
 
 
-class ConceptChange(models.Model):
-    """One entry of a concept's history. Never updated."""
+class ChangeSet(models.Model):
+    """One act on the term base, however many concepts it changed. Judgments have their own log."""
 
     class Action(models.TextChoices):
         CREATE = "create", "Added by hand"
@@ -149,27 +198,60 @@ class ConceptChange(models.Model):
         MERGE_SETS = "merge-sets", "Merged with its set"
         UNMERGE = "unmerge", "Merge undone"
         SPLIT = "split", "Split"
+        MOVE = "move", "Term moved"
         DELETE = "delete", "Deleted"
         RESTORE = "restore", "Restored"
+        PROPOSE = "propose", "Proposed"
+        APPROVE = "approve", "Approved"
+        CHANGE = "change", "Changed on approval"
+        REJECT = "reject", "Rejected"
+        UNDO = "undo", "Taken back"
 
-    concept = models.ForeignKey(Concept, models.CASCADE, related_name="changes")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="change_sets")
     user = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    name = models.CharField(max_length=200, blank=True, help_text="Of an author who has no account.")
     action = models.CharField(max_length=10, choices=Action)
-    other = models.ForeignKey(Concept, models.PROTECT, null=True, blank=True, related_name="+")
     file = models.CharField(max_length=300, blank=True)
-    differences = models.JSONField(default=list, blank=True)
+    resource = models.ForeignKey("Resource", models.SET_NULL, null=True, blank=True, related_name="change_sets")
+    digest = models.CharField(max_length=64, blank=True, help_text="Of an imported file's entries, if all were taken.")
+    finished = models.BooleanField(default=True, help_text="An import is stored in several transactions.")
+    reversible = models.BooleanField(default=True, help_text="Its changes hold enough to take it back.")
+    undone_by = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="undoes")
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return f"{self.concept}: {self.action}"
+        return f"{self.get_action_display()} {self.file}".strip()
+
+    @property
+    def can_be_undone(self) -> bool:
+        """A merge of sets is undone on the set."""
+        return self.reversible and not self.undone_by_id and self.action != self.Action.MERGE_SETS
+
+    @property
+    def author(self) -> str:
+        return self.name or str(self.user or "")
+
+
+class ConceptChange(models.Model):
+    """What a change set did to one concept."""
+
+    change_set = models.ForeignKey(ChangeSet, models.CASCADE, related_name="changes")
+    concept = models.ForeignKey(Concept, models.CASCADE, related_name="changes")
+    other = models.ForeignKey(Concept, models.PROTECT, null=True, blank=True, related_name="+")
+    differences = models.JSONField(default=list, blank=True, help_text="In words, for people.")
+    patch = models.JSONField(default=dict, blank=True, help_text="The rows before and after, for taking it back.")
+
+    def __str__(self) -> str:
+        return f"{self.concept}: {self.change_set}"
 
 
 class Snapshot(models.Model):
-    """The lexicon as it stood, under a name. Never updated."""
+    """The term base as it stood, under a name. Never updated."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="snapshots")
     name = models.CharField(max_length=MAX_SNAPSHOT_NAME_LENGTH)
     title = models.CharField(max_length=200, help_text="The project's name at the time, which some formats carry.")
+    languages = models.JSONField(default=list, help_text="The project's at the time, the source first.")
     size = models.PositiveIntegerField(help_text="The number of concepts.")
     content = models.BinaryField(help_text="Gzipped JSON, a concept a line.")
     created_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")

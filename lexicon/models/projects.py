@@ -77,6 +77,7 @@ class Project(models.Model):
     name = models.CharField(max_length=200)
     source = models.CharField("source language", max_length=35)
     build_settings = models.JSONField(default=dict, blank=True)
+    needs_approval = models.BooleanField(default=False, help_text="What members keep, type or import waits for it.")
     created_at = models.DateTimeField(auto_now_add=True)
     deleted_at = models.DateTimeField(null=True, blank=True, help_text="Set while its rows and files are cleared away.")
     epoch = models.PositiveIntegerField(default=0, help_text="Rises when work in flight must not be stored.")

@@ -37,6 +37,9 @@ class Resource(models.Model):
         default=dict, help_text="Paths in the folder, by part: main, target, alignments, original."
     )
     options = models.JSONField(default=dict, blank=True)
+    toggled = models.JSONField(
+        default=list, blank=True, help_text="Of a glossary: the changes whose ticks were reversed."
+    )
     report = models.JSONField(default=dict, blank=True)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="+")
     created_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
@@ -50,11 +53,6 @@ class Resource(models.Model):
     @property
     def folder(self) -> Path:
         return self.project.folder / "resources" / self.uid.hex
-
-    @property
-    def table(self) -> Path:
-        """Of a glossary, which is read once for all languages. Other kinds have a `Reading` for each."""
-        return self.folder / "table.parquet"
 
     @property
     def rows_by_language(self) -> dict[str, int]:

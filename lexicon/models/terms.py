@@ -3,14 +3,14 @@ from django.db import models
 from lexicon.models.projects import Project
 
 MAX_TERM_LENGTH = 300
+MAX_CODE_LENGTH = 35
 
 
 class Term(models.Model):
     """One spelling. Its key is derived, so it can be recomputed when a language module improves."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="terms", db_index=False)
-    side = models.CharField(max_length=6, choices=[("source", "source"), ("target", "target")])
-    language = models.CharField(max_length=35)
+    language = models.CharField(max_length=MAX_CODE_LENGTH)
     text = models.CharField(max_length=MAX_TERM_LENGTH)
     key = models.TextField()
 

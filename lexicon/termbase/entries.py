@@ -1,183 +1,180 @@
-"""A concept with its terms and pairs, changed in memory and stored in bulk. Every change to one goes through here."""
+"""A concept with its terms and pairs, in memory."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable
+from dataclasses import fields
 from typing import Any
 
-from django.db.models import Model, QuerySet
-from django.utils import timezone
+from django.db.models import Q
 
 from lexicon.database.batches import batches
-from lexicon.formats.records import PairView
-from lexicon.models import Concept, ConceptPair, ConceptTerm, Project, Term
-from lexicon.prepared import fetch
-from lexicon.termbase.deriving import derive_side, pair_frequencies
-from lexicon.termbase.records import TERM_DETAILS, PairRow, TermRow, assemble_record
-from lexicon.termbase.spellings import term_ids
-from mlcore.records import Side
+from lexicon.formats.records import STATUSES
+from lexicon.models import Concept, ConceptTerm, Project
+from lexicon.termbase.rows import DEPRECATED, PREFERRED, PairRow, TermRow
+from lexicon.termbase.spellings import Spelling
+from lexicon.termbase.statuses import derive_statuses, pair_frequencies
+from mlcore.languages.keys import caseless_key
 
-SIDES: tuple[Side, Side] = ("source", "target")
 LARGEST_FREQUENCY = 2**63 - 1
 SORT_KEY_LENGTH = 100
-
-
-@cache
-def _columns(model: type[Model]) -> list[str]:
-    return [field.attname for field in model._meta.fields if not field.primary_key]
-
-
-def _values(row: Model) -> list[Any]:
-    return [getattr(row, name) for name in _columns(type(row))]
-
-
-def details_of(row: ConceptTerm) -> dict[str, Any]:
-    return {name: value for name in TERM_DETAILS if (value := getattr(row, name))}
+CONCEPT_COLUMNS = [field.attname for field in Concept._meta.concrete_fields]
+TERM_COLUMNS = [field.name for field in fields(TermRow)]
+PAIR_COLUMNS = [field.name for field in fields(PairRow)]
 
 
 class Entry:
-    """`terms` is by term id, and includes the rows that mark a term as removed."""
+    """`terms` includes the rows that mark a term as removed."""
 
     def __init__(
-        self, project: Project, concept: Concept, terms: Sequence[ConceptTerm] = (), pairs: Sequence[ConceptPair] = ()
+        self, project: Project, concept: Concept, terms: Iterable[TermRow] = (), pairs: Iterable[PairRow] = ()
     ) -> None:
         self.project, self.concept = project, concept
-        self.terms = {row.term_id: row for row in terms}
+        self.terms = {row.term: row for row in terms}
         self.pairs = list(pairs)
-        self.stored = {(type(row), row.pk): _values(row) for row in (concept, *terms, *pairs) if row.pk}
+        self.waits = project.needs_approval
+        """Whether what is done to it now is only proposed."""
+        self.other: Entry | None = None
+        """The concept that it is being merged with or split from."""
+        self._pruned: dict[Spelling, TermRow] = {}
 
-    def rows(self, side: str | None = None) -> list[ConceptTerm]:
-        return [row for row in self.terms.values() if not row.removed and side in (None, row.term.side)]
+    @property
+    def is_listed(self) -> bool:
+        return not (self.concept.merged_into_id or self.concept.deleted) and bool(self.rows())
 
-    def forms_of(self, head: ConceptTerm) -> list[ConceptTerm]:
+    def rows(self, language: str | None = None) -> list[TermRow]:
+        return [row for row in self.terms.values() if not row.removed and language in (None, row.term.language)]
+
+    def heads(self, language: str | None = None) -> list[TermRow]:
+        """Without the inflections."""
+        return [row for row in self.rows(language) if row.base is None]
+
+    def forms_of(self, head: TermRow) -> list[TermRow]:
         """A term and its inflections."""
-        return [head, *(row for row in self.rows() if row.base_id == head.term_id)]
+        return [head, *(row for row in self.rows() if row.base == head.term)]
 
-    def leading(self, side: Side) -> ConceptTerm | None:
-        heads = (row for row in self.rows(side) if row.base_id is None)
-        return min(heads, key=lambda row: ConceptTerm.Status.values.index(row.status), default=None)
+    def head_of(self, row: TermRow) -> TermRow:
+        return self.terms.get(row.base, row) if row.base else row
 
-    def spelling(self, term: Term) -> Term:
-        """The term as the concept writes it: as a person or a glossary has its case and width, and as corrected."""
-        row = self.terms.get(term.pk)
-        if not row:
-            same = [row for row in self.terms.values() if (row.term.side, row.term.key) == (term.side, term.key)]
-            given = (row for row in same if row.edited or row.origin)
-            row = min(given, key=lambda row: (row.removed, row.status == ConceptTerm.Status.DEPRECATED), default=None)
+    def languages(self) -> list[str]:
+        """Those that it has terms in."""
+        return list(dict.fromkeys(row.term.language for row in self.rows()))
+
+    def leading(self, language: str) -> TermRow | None:
+        return min(self.heads(language), key=lambda row: (not row.approved, STATUSES.index(row.status)), default=None)
+
+    def leading_statuses(self) -> dict[Spelling, str]:
+        """Of the approved terms, without their inflections."""
+        return {row.term: row.status for row in self.heads() if row.approved}
+
+    def listed_term(self, term: Spelling) -> TermRow | None:
+        """The term as written, or else in another case or width."""
+        same = (row for row in self.rows(term.language) if row.term.key == term.key)
+        return min(same, key=lambda row: (row.term != term, row.status == DEPRECATED), default=None)
+
+    def written(self, term: Spelling) -> Spelling:
+        """The term as the concept writes it: in its case and width, and as corrected."""
+        same = (row for row in self.terms.values() if row.term.language == term.language and row.term.key == term.key)
+        row = self.terms.get(term) or min(same, key=lambda row: (row.removed, row.status == DEPRECATED), default=None)
         # Bounded, since merged concepts may have corrected two spellings into each other.
         for _ in self.terms:
-            if not (row and row.removed and row.corrected_to_id in self.terms):
+            if not (row and row.removed and row.corrected_to and row.corrected_to in self.terms):
                 break
-            row = self.terms[row.corrected_to_id]
+            row = self.terms[row.corrected_to]
         return row.term if row else term
 
-    def add_term(self, term: Term, **values: Any) -> ConceptTerm:
-        row = self.terms[term.pk] = ConceptTerm(term=term, **values)
+    def has(self, term: Spelling) -> bool:
+        row = self.terms.get(self.written(term))
+        return bool(row and not row.removed)
+
+    def add_term(self, term: Spelling, **values: Any) -> TermRow:
+        row = self.terms[term] = self._pruned.pop(term, None) or TermRow(term, approved=not self.waits)
+        vars(row).update(values)
         return row
+
+    def rename(self, row: TermRow, term: Spelling) -> None:
+        """Give a row another spelling, in its pairs too. It takes the place of any row that has that spelling."""
+        old = row.term
+        self.terms = {term if key == old else key: each for key, each in self.terms.items() if key != term}
+        holders: list[TermRow | PairRow] = [*self.terms.values(), *self.pairs]
+        for each in holders:
+            vars(each).update({name: term for name, value in vars(each).items() if value == old})
+
+    def field(self, name: str) -> Any:
+        """A field of the concept, or of one language, as `definition:fr` is."""
+        name, _, code = name.partition(":")
+        if not code:
+            return getattr(self.concept, name)
+        return self.concept.languages.get(code, {}).get(name, [] if name == "extras" else "")
+
+    def set_field(self, name: str, value: Any) -> None:
+        name, _, code = name.partition(":")
+        if not code:
+            setattr(self.concept, name, value)
+            return
+        own = {key: each for key, each in (self.concept.languages.get(code, {}) | {name: value}).items() if each}
+        self.concept.languages = {key: each for key, each in (self.concept.languages | {code: own}).items() if each}
+
+    def prune(self) -> None:
+        """Drop the terms that stood only on pairs that have gone. One that is added again is as it was."""
+        attested = {term for pair in self.pairs for term in pair.ends}
+        for row in [row for row in self.terms.values() if not (row.edited or row.origin or row.term in attested)]:
+            self._pruned[row.term] = self.terms.pop(row.term)
 
     def derive(self) -> None:
         """Bring all that is derived in step with the pairs and with what people have set."""
         concept = self.concept
-        attested = {term_id for pair in self.pairs for term_id in (pair.source_id, pair.target_id)}
-        self.terms = {pk: row for pk, row in self.terms.items() if row.edited or row.origin or pk in attested}
+        self.prune()
         for pair in self.pairs:
-            for term in (pair.source, pair.target):
-                if term.pk not in self.terms:
-                    self.add_term(term, brought_by_id=pair.brought_by_id)
-            pair.removed = concept.deleted or self.terms[pair.source_id].removed or self.terms[pair.target_id].removed
-        for side in SIDES:
-            derive_side(self.rows(side), self.pairs, self.project.language(side))
-        leader = self.leading("source") or self.leading("target")
+            rows = [self.terms.get(term) or self.add_term(term) for term in pair.ends]
+            pair.removed = concept.deleted or any(row.removed for row in rows)
+        self.terms = {row.term: row for row in sorted(self.terms.values(), key=lambda row: (not row.pk, row.pk or 0))}
+        self.pairs.sort(key=lambda pair: (not pair.pk, pair.pk or 0))
+        approved, proposed = [row for row in self.rows() if row.approved], [r for r in self.rows() if not r.approved]
+        # A proposal must not move an approved term, so the two are ranked apart.
+        derive_statuses(approved, [pair for pair in self.pairs if all(self.terms[t].approved for t in pair.ends)])
+        if proposed:
+            derive_statuses(proposed, self.pairs, taken=(row.language for row in approved if row.status == PREFERRED))
+        leader = self.leading(self.project.source) or next(iter(self.heads()), None)
         concept.sort_key = leader.term.key[:SORT_KEY_LENGTH] if leader else ""
-        has_terms = bool(leader or concept.carried.get("other_languages"))
-        concept.listed = has_terms and not (concept.merged_into_id or concept.deleted or concept.arriving)
+        concept.listed, concept.approved = self.is_listed, bool(approved)
+        definitions = concept.definition, *(concept.languages[c].get("definition") for c in sorted(concept.languages))
+        concept.searched = "\n".join(caseless_key(text) for text in definitions if text)
         frequencies = pair_frequencies(pair for pair in self.pairs if not pair.removed)
         concept.frequency = min(sum(frequencies.values()), LARGEST_FREQUENCY)
 
-    def record(self) -> PairView:
-        terms = [
-            TermRow(row.term_id, row.term.side, row.term.text, row.status, row.base_id, details_of(row))
-            for row in self.rows()
-        ]
-        pairs = [
-            PairRow(pair.source_id, pair.target_id, pair.origin, pair.frequency, pair.labels, pair.mistranslation)
-            for pair in self.pairs
-        ]
-        return assemble_record(self.concept, terms, pairs)
 
-
-def stored_terms(project: Project, side: Side, texts: Iterable[str]) -> dict[str, Term]:
-    """The row of each spelling, created if it is new."""
-    key = project.language(side).key
-    code = getattr(project, side)
-    ids = term_ids(project, code, texts)
-    return {
-        text: Term(pk=pk, project_id=project.pk, side=side, language=code, text=text, key=key(text))
-        for text, pk in ids.items()
-    }
-
-
-def _concepts(project_id: int, ids: list[int]) -> QuerySet[Concept]:
-    return Concept.objects.filter(project=project_id, pk__in=ids).order_by("pk")
-
-
-def _locked_concepts(project_id: int, ids: list[int]) -> QuerySet[Concept]:
-    return _concepts(project_id, ids).select_for_update(no_key=True)
-
-
-def _terms_of(ids: list[int]) -> QuerySet[ConceptTerm]:
-    return ConceptTerm.objects.filter(concept__in=ids).select_related("term").order_by("pk")
-
-
-def _pairs_of(ids: list[int]) -> QuerySet[ConceptPair]:
-    return ConceptPair.objects.filter(concept__in=ids).select_related("source", "target").order_by("pk")
-
-
-def load_entries(project: Project, concept_ids: Collection[int], *, lock: bool = True) -> dict[int, Entry]:
-    """With `lock`, inside a transaction, nobody else changes the concepts until it ends."""
-    ids = list(concept_ids)
-    found = fetch(_locked_concepts if lock else _concepts, project.pk, ids)
-    terms, pairs = defaultdict(list), defaultdict(list)
-    for row in fetch(_terms_of, ids):
-        terms[row.concept_id].append(row)
-    for pair in fetch(_pairs_of, ids):
-        pairs[pair.concept_id].append(pair)
-    return {concept.pk: Entry(project, concept, terms[concept.pk], pairs[concept.pk]) for concept in found}
-
-
-def save_entries(entries: Collection[Entry]) -> None:
-    """Derive and store the entries, which cannot be saved again. A pair may have moved from one to another."""
-    stored = {key: values for entry in entries for key, values in entry.stored.items()}
-    for entry in entries:
-        entry.derive()
-    Concept.objects.bulk_create([entry.concept for entry in entries if not entry.concept.pk], batch_size=500)
-    changed: dict[type[Model], list[Model]] = defaultdict(list)
-    present = set()
-    for entry in entries:
-        concept = entry.concept
-        rows: list[ConceptTerm | ConceptPair] = [*entry.terms.values(), *entry.pairs]
-        for row in rows:
-            row.concept_id = concept.pk
-        own = {(type(row), row.pk) for row in (concept, *rows)}
-        present |= own
-        differing = [row for row in rows if stored.get((type(row), row.pk)) != _values(row)]
-        for row in differing:
-            changed[type(row)].append(row)
-        if entry.stored and (
-            differing or own != entry.stored.keys() or stored[Concept, concept.pk] != _values(concept)
+def read_entries(project: Project, where: Q, term_ids: dict[Spelling, int] | None = None) -> dict[int, Entry]:
+    """The chosen concepts by row, oldest first, in two queries. `term_ids` gains the spellings that they use."""
+    concepts: dict[int, Concept] = {}
+    pairs, terms, spellings, width = defaultdict(list), defaultdict(list), {}, len(CONCEPT_COLUMNS)
+    joined = Concept.objects.filter(where, project=project).order_by("pk", "pairs__pk")
+    for values in joined.values_list(*CONCEPT_COLUMNS, *(f"pairs__{name}" for name in PAIR_COLUMNS)):
+        if values[0] not in concepts:
+            concepts[values[0]] = Concept.from_db("default", CONCEPT_COLUMNS, values[:width])
+        if values[width]:
+            pairs[values[0]].append(values[width:])
+    for batch in batches(concepts, 5000):
+        rows = ConceptTerm.objects.filter(concept__in=batch).order_by("pk")
+        for concept_id, language, text, *rest in rows.values_list(
+            "concept", "term__language", "term__text", *TERM_COLUMNS
         ):
-            concept.changed_at = timezone.now()
-            changed[Concept].append(concept)
-    for model in (ConceptTerm, ConceptPair):
-        for gone in batches(pk for kind, pk in stored.keys() - present if kind is model):
-            model._default_manager.filter(pk__in=gone).delete()
-    for kind, found in changed.items():
-        # An upsert is many times faster than bulk_update's CASE expressions.
-        kind._default_manager.bulk_create(
-            [row for row in found if row.pk],
-            500,
-            update_conflicts=True,
-            unique_fields=["id"],
-            update_fields=_columns(kind),
+            spellings[rest[0]] = Spelling(language, text)
+            terms[concept_id].append(TermRow(*rest))
+    for row in (row for found in terms.values() for row in found):
+        vars(row).update(
+            {name: spellings.get(getattr(row, name)) for name in ("term", "base", "corrected_to", "replaces")}
         )
-        kind._default_manager.bulk_create([row for row in found if not row.pk], 500)
+    if term_ids is not None:
+        term_ids.update({term: pk for pk, term in spellings.items()})
+
+    def pair_rows(pk: int) -> Iterable[PairRow]:
+        # Without the lock, a pair's term may have gone between the two queries.
+        whole = (each for each in pairs[pk] if each[0] in spellings and (not each[1] or each[1] in spellings))
+        return (PairRow(spellings[source], spellings.get(target), *rest) for source, target, *rest in whole)
+
+    return {pk: Entry(project, concept, terms[pk], pair_rows(pk)) for pk, concept in concepts.items()}
+
+
+def entries_by_id(project: Project, concept_ids: Iterable[int]) -> dict[int, Entry]:
+    """For reading. A change starts from a `Draft`."""
+    return {pk: e for batch in batches(concept_ids) for pk, e in read_entries(project, Q(pk__in=batch)).items()}

@@ -1,22 +1,24 @@
 """Reading a whole glossary, and making its entries fit to store."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from lexicon.data.resources import read_options
-from lexicon.formats.glossaries.concepts import changed, forms, has_terms, pair_view
 from lexicon.formats.glossaries.reader import read_glossary
-from lexicon.formats.records import ORIGINS, PairView, Report, TermRecord
-from lexicon.models import Origin, Resource
+from lexicon.formats.records import ConceptRecord, LanguageRecord, ReadOptions, Report, TermRecord
+from lexicon.formats.targets import sides_by_target
+from lexicon.models import Origin, Project, Resource
 from lexicon.models.concepts import MAX_IDENTIFIER_LENGTH
-from lexicon.models.terms import MAX_TERM_LENGTH
-from lexicon.termbase.records import filtered
+from lexicon.models.terms import MAX_CODE_LENGTH, MAX_TERM_LENGTH
+from lexicon.termbase.filters import with_implied_pairs, with_languages
+from lexicon.termbase.search import all_languages
 from mlcore.errors import InputError
 from mlcore.progress import Progress
 
 MAX_ENTRIES = 1_000_000
 
 
-def texts_of(terms: tuple[TermRecord, ...]) -> list[str]:
+def texts_of(terms: Iterable[TermRecord]) -> list[str]:
     return [text for term in terms for text in (term.text, *term.inflections)]
 
 
@@ -27,43 +29,44 @@ def _holds_null(value: object) -> bool:
     return any(map(_holds_null, filter(None, parts)))
 
 
-def _fault(record: PairView) -> str:
-    texts = texts_of(record.source_terms + record.target_terms)
-    if not has_terms(record) or not all(map(str.strip, texts)):
+def _fault(record: ConceptRecord) -> str:
+    texts = texts_of(term for language in record.languages for term in language.terms)
+    if not texts or not all(map(str.strip, texts)):
         return "a term is empty"
-    if max(map(len, texts), default=0) > MAX_TERM_LENGTH:
+    if max(map(len, texts)) > MAX_TERM_LENGTH:
         return f"a term is longer than the limit of {MAX_TERM_LENGTH} characters"
     if len(record.id) > MAX_IDENTIFIER_LENGTH:
         return f"the id is longer than the limit of {MAX_IDENTIFIER_LENGTH} characters"
-    if _holds_null(record):
-        return "the entry holds a null character"
-    return ""
+    if not all(0 < len(language.code) <= MAX_CODE_LENGTH for language in record.languages):
+        return f"a language has no code, or one longer than {MAX_CODE_LENGTH} characters"
+    return "the entry holds a null character" if _holds_null(record) else ""
 
 
-def _without_inferred(record: PairView) -> PairView:
+def _without_inferred(record: ConceptRecord) -> ConceptRecord:
     """Without the inferred pairs, and the terms that only they have."""
-    attested = filtered(record, set(ORIGINS) - {Origin.INFERRED}, ())
+    attested = tuple(pair for pair in record.pairs if pair.origin != Origin.INFERRED)
+    every, sound = (
+        {end for pair in pairs for end in zip(pair.languages, (pair.source, pair.target), strict=True)}
+        for pairs in (record.pairs, attested)
+    )
 
-    def kept(side: str) -> tuple[TermRecord, ...]:
-        paired, left = {getattr(pair, side) for pair in record.pairs}, forms(getattr(attested, f"{side}_terms"))
-        terms = getattr(record, f"{side}_terms")
-        return tuple(left.get(term.text, term) for term in terms if term.text in left or term.text not in paired)
+    def kept(language: LanguageRecord) -> LanguageRecord:
+        gone = {text for code, text in every - sound if code == language.code}
+        terms = (replace(t, inflections=tuple(f for f in t.inflections if f not in gone)) for t in language.terms)
+        return replace(language, terms=tuple(term for term in terms if term.text not in gone or term.inflections))
 
-    return changed(record, source_terms=kept("source"), target_terms=kept("target"), pairs=attested.pairs)
+    return with_languages(replace(record, pairs=attested), [kept(language) for language in record.languages])
 
 
-def _usable(resource: Resource, report: Report, progress: Progress) -> Iterator[PairView]:
-    options = read_options(resource)
-    for number, whole in enumerate(read_glossary(resource.path("main"), options, report, progress), 1):
-        record = pair_view(whole, options.source, options.target)
+def _usable(resource: Resource, options: ReadOptions, report: Report, progress: Progress) -> Iterator[ConceptRecord]:
+    for number, record in enumerate(read_glossary(resource.path("main"), options, report, progress), 1):
         if number > MAX_ENTRIES:
             raise InputError(f"{resource} has more than the limit of {MAX_ENTRIES:,} entries. Split it.")
-        if any(pair.origin == Origin.INFERRED for pair in record.pairs):
+        fault = _fault(record)
+        if not fault and any(pair.origin == Origin.INFERRED for pair in record.pairs):
             report.note("Inferred pairs were left out, since nobody has confirmed them.")
             record = _without_inferred(record)
-            fault = _fault(record) if record.source_terms or record.target_terms else "every pair is inferred"
-        else:
-            fault = _fault(record)
+            fault = "every pair is inferred" if _fault(record) else ""
         if fault:
             report.rows = max(0, report.rows - 1)
             report.skip(fault, f"{resource}, entry {record.id[:40] or number}")
@@ -71,15 +74,38 @@ def _usable(resource: Resource, report: Report, progress: Progress) -> Iterator[
             yield record
 
 
-def read_entries(resource: Resource, report: Report, progress: Progress) -> list[PairView]:
-    records = list(_usable(resource, report, progress))
+def _own_codes(project: Project, codes: list[str]) -> dict[str, str]:
+    """The term base's code for each of a file's that differs from it: `fr` for `fr-FR`, if no other fits better."""
+    sides = sides_by_target(codes, ReadOptions(project.source, ""), project.targets)
+    found = {codes[at]: target for target, (_, at) in sides.items() if at is not None and target not in codes}
+    known = {code.lower(): code for code in all_languages(project) if code not in (*codes, *found.values())}
+    return {code: known.pop(code.lower()) for code in codes if code.lower() in known} | found
+
+
+def recoded(record: ConceptRecord, codes: Mapping[str, str]) -> ConceptRecord:
+    if not codes:
+        return record
+    languages = tuple(replace(each, code=codes.get(each.code, each.code)) for each in record.languages)
+    pairs = tuple(replace(pair, languages=tuple(codes.get(c, c) for c in pair.languages)) for pair in record.pairs)
+    return replace(record, languages=languages, pairs=pairs)
+
+
+def _from_source(record: ConceptRecord, source: str) -> ConceptRecord:
+    """Only the pairs with the source language are stored, and with that first."""
+    pairs = tuple(
+        p if p.languages[0] == source else replace(p, source=p.target, target=p.source, languages=p.languages[::-1])
+        for p in record.pairs
+        if source in p.languages
+    )
+    return replace(record, pairs=pairs)
+
+
+def read_entries(resource: Resource, report: Report, progress: Progress) -> list[ConceptRecord]:
+    """In the term base's own language codes."""
+    project, options = resource.project, read_options(resource)
+    records = list(_usable(resource, options, report, progress))
     if not records:
         raise report.no_rows(str(resource))
-    return records
-
-
-def states_statuses(records: list[PairView], side: str = "") -> bool:
-    """Readers give `admitted` where a file is silent, so a language with nothing else is taken to be silent."""
-    sides = [side] if side else ["source", "target"]
-    terms = (term for record in records for each in sides for term in getattr(record, f"{each}_terms"))
-    return any(term.status != "admitted" for term in terms)
+    codes = _own_codes(project, list(dict.fromkeys(each.code for record in records for each in record.languages)))
+    records = [_from_source(recoded(record, codes), project.source) for record in records]
+    return [with_implied_pairs(record, project.source, besides=[options.target]) for record in records]

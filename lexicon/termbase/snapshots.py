@@ -1,4 +1,4 @@
-"""Naming the lexicon as it stands, reading it back, and comparing."""
+"""Naming the term base as it stands, reading it back, and comparing."""
 
 import gzip
 import io
@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
 
-from lexicon.database.batches import batches
 from lexicon.database.moments import one_moment
+from lexicon.formats.glossaries.concepts import by_preference, from_view, pair_view
 from lexicon.formats.glossaries.json_lexicon import concept_from, plain
-from lexicon.formats.records import PairView
+from lexicon.formats.records import ConceptRecord, TermRecord
 from lexicon.jobs.queue import enqueue
 from lexicon.models import Concept, Job, Project, Snapshot, User
 from lexicon.models.concepts import MAX_SNAPSHOT_NAME_LENGTH
 from lexicon.termbase.differences import NOTHING, Difference, differences
-from lexicon.termbase.records import CONCEPTS_AT_ONCE, concepts_with_records, records_of
+from lexicon.termbase.filters import with_implied_pairs
+from lexicon.termbase.records import CONCEPTS_AT_ONCE, concepts_with_records, languages_of
 from mlcore.errors import InputError
 from mlcore.progress import Progress, silent
 
@@ -25,8 +26,25 @@ from mlcore.progress import Progress, silent
 class ChangedConcept(NamedTuple):
     change: str
     """added, removed or changed"""
-    record: PairView
+    record: ConceptRecord
     differences: list[Difference]
+    before: ConceptRecord
+
+
+class TermChange(NamedTuple):
+    """What a translator into one language has to do differently."""
+
+    change: str
+    """new, replaced or withdrawn"""
+    record: ConceptRecord
+    """As it is now or, if the whole concept was withdrawn, as it was."""
+    source: str
+    term: str
+    """The term to use from now on. Empty if one was withdrawn."""
+    old: str
+    """The term that was replaced or withdrawn."""
+    may_stay: bool = False
+    """Whether the replaced term is still admitted."""
 
 
 def _stamp(identifier: str, changed_at: datetime) -> bytes:
@@ -34,13 +52,15 @@ def _stamp(identifier: str, changed_at: datetime) -> bytes:
     return json.dumps([identifier, changed_at.isoformat()]).encode()
 
 
-def _line(concept: Concept, record: PairView) -> bytes:
-    content = json.dumps(plain(record), ensure_ascii=False).encode()
+def _line(concept: Concept, record: ConceptRecord, languages: list[str]) -> bytes:
+    content = json.dumps(plain(pair_view(record, *languages[:2])), ensure_ascii=False).encode()
     return b"%s\t%s\n" % (_stamp(concept.identifier, concept.changed_at), content)
 
 
-def _record(line: bytes) -> PairView:
-    return concept_from(json.loads(line))
+def _record(snapshot: Snapshot, line: bytes) -> ConceptRecord:
+    """A line leaves out the pairs that the terms of a further language imply."""
+    source, first = snapshot.languages[:2]
+    return with_implied_pairs(from_view(concept_from(json.loads(line)), source, first), source, besides=[first])
 
 
 def _taken(name: str) -> InputError:
@@ -57,15 +77,20 @@ def _free_name(project: Project, name: str) -> str:
 
 
 def take_snapshot(project: Project, name: str, user: User | None = None, progress: Progress = silent) -> Snapshot:
-    name, content, size = _free_name(project, name), io.BytesIO(), 0
+    name, content, size, languages = _free_name(project, name), io.BytesIO(), 0, languages_of(project)
     with one_moment(), gzip.GzipFile(fileobj=content, mode="wb", compresslevel=6) as packed:
         for concept, record in concepts_with_records(project, progress):
-            packed.write(_line(concept, record))
+            packed.write(_line(concept, record, languages))
             size += 1
     try:
         with transaction.atomic():
             return project.snapshots.create(
-                name=name, title=project.name, size=size, content=content.getvalue(), created_by=user
+                name=name,
+                title=project.name,
+                languages=languages,
+                size=size,
+                content=content.getvalue(),
+                created_by=user,
             )
     except IntegrityError:
         raise _taken(name) from None
@@ -96,14 +121,14 @@ def _lines(snapshot: Snapshot) -> Iterator[list[bytes]]:
         yield from (line.split(b"\t") for line in lines)
 
 
-def snapshot_records(snapshot: Snapshot, progress: Progress = silent) -> Iterator[PairView]:
+def snapshot_records(snapshot: Snapshot, progress: Progress = silent) -> Iterator[ConceptRecord]:
     for number, (_, content) in enumerate(_lines(snapshot)):
         if number % CONCEPTS_AT_ONCE == 0:
             progress("Reading concepts", number / snapshot.size)
-        yield _record(content)
+        yield _record(snapshot, content)
 
 
-def _changed_since(project: Project, known: set[bytes], later: Snapshot | None) -> Iterator[PairView]:
+def _changed_since(project: Project, known: set[bytes], later: Snapshot | None) -> Iterator[ConceptRecord]:
     """The concepts whose stamps are not known. The stamps that are met are taken out of `known`."""
 
     def is_new(stamp: bytes) -> bool:
@@ -112,22 +137,65 @@ def _changed_since(project: Project, known: set[bytes], later: Snapshot | None) 
         return new
 
     if later:
-        yield from (_record(content) for stamp, content in _lines(later) if is_new(stamp))
+        yield from (_record(later, content) for stamp, content in _lines(later) if is_new(stamp))
         return
-    rows = project.concepts.listed().order_by("pk").values_list("pk", "identifier", "changed_at")
-    for batch in batches([pk for pk, identifier, changed_at in rows if is_new(_stamp(identifier, changed_at))]):
-        yield from records_of(list(Concept.objects.filter(pk__in=batch).order_by("pk")))
+    rows = project.concepts.in_force().order_by("pk").values_list("pk", "identifier", "changed_at")
+    changed = [pk for pk, identifier, changed_at in rows if is_new(_stamp(identifier, changed_at))]
+    yield from (record for _, record in concepts_with_records(project, only=changed))
 
 
-def compare(project: Project, snapshot: Snapshot, later: Snapshot | None = None) -> list[ChangedConcept]:
-    """What differs in the lexicon, or in a later snapshot."""
-    unmet = {stamp for stamp, _ in _lines(snapshot)}
+def compare(project: Project, snapshot: Snapshot | None, later: Snapshot | None = None) -> list[ChangedConcept]:
+    """What differs in the term base, or in a later snapshot. With no earlier snapshot, everything is added."""
+    unmet, earlier = {stamp for stamp, _ in _lines(snapshot)} if snapshot else set(), {}
     with one_moment():
         records = list(_changed_since(project, unmet, later))
-    earlier = {record.id: record for record in (_record(line) for stamp, line in _lines(snapshot) if stamp in unmet)}
-    changed = []
-    for record in records:
-        before = earlier.pop(record.id, None)
-        if found := differences(before or NOTHING, record):
-            changed.append(ChangedConcept("changed" if before else "added", record, found))
-    return changed + [ChangedConcept("removed", record, differences(record, NOTHING)) for record in earlier.values()]
+    if snapshot:
+        earlier = {r.id: r for r in (_record(snapshot, line) for stamp, line in _lines(snapshot) if stamp in unmet)}
+    states = [(earlier.pop(record.id, NOTHING), record) for record in records] + [
+        (r, NOTHING) for r in earlier.values()
+    ]
+    return [
+        ChangedConcept(
+            "added" if before is NOTHING else "removed" if after is NOTHING else "changed",
+            before if after is NOTHING else after,
+            found,
+            before,
+        )
+        for before, after in states
+        if (found := differences(before, after, project.source, with_pairs=True))
+    ]
+
+
+def _usable(record: ConceptRecord, source: str, language: str) -> dict[str, TermRecord]:
+    """The preferred one first. A term that is not to be translated stands for itself in every language."""
+    as_it_is = [term for term in by_preference(record.terms(source)) if term.do_not_translate][:1]
+    return {term.text: term for term in by_preference(record.terms(language)) or as_it_is}
+
+
+def changes_for(
+    project: Project, language: str, earlier: Snapshot | None, later: Snapshot | None = None
+) -> list[TermChange]:
+    """Only the terms to use count: no definition, example or frequency, and no term that moved to another concept."""
+    source, found = project.source, []
+    states = [(c.before, NOTHING if c.change == "removed" else c.record) for c in compare(project, earlier, later)]
+
+    def uses(record: ConceptRecord, text: str) -> set[tuple[str, str]]:
+        return {(term.text, text) for term in record.terms(source)} or {("", text)}
+
+    had, has = (
+        {use for state in states for text in _usable(state[at], source, language) for use in uses(state[at], text)}
+        for at in (0, 1)
+    )
+    for before, after in states:
+        old, new = _usable(before, source, language), _usable(after, source, language)
+        record = before if after is NOTHING else after
+        name = next((term.text for term in by_preference(record.terms(source)) or record.terms(source)), "")
+        gone = [text for text in old if text not in new and has.isdisjoint(uses(before, text))]
+        come = [text for text in new if text not in old and had.isdisjoint(uses(after, text))]
+        was, now = next(iter(old), ""), next(iter(new), "")
+        if was and now and was != now and (was in new or was in gone):
+            found.append(TermChange("replaced", record, name, now, was, may_stay=was in new))
+            gone, come = [text for text in gone if text != was], [text for text in come if text != now]
+        found += [TermChange("new", record, name, text, "") for text in come]
+        found += [TermChange("withdrawn", record, name, "", text) for text in gone]
+    return found

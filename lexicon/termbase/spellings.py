@@ -1,12 +1,38 @@
 """Finding and storing the spellings that people's work refers to."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
 
 from lexicon.database.batches import batches
 from lexicon.models import Project, Term
 from lexicon.models.terms import MAX_TERM_LENGTH
 from mlcore.errors import InputError
 from mlcore.languages import get_language
+
+
+class Spelling(NamedTuple):
+    """A term that need not be stored yet."""
+
+    language: str
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def key(self) -> str:
+        return _key(self)
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """Equal for a term in any case and width."""
+        return self.language, _key(self)
+
+
+@lru_cache(maxsize=2**16)
+def _key(term: Spelling) -> str:
+    return get_language(term.language).key(term.text)
 
 
 def checked_term(text: str) -> str:
@@ -19,21 +45,30 @@ def checked_term(text: str) -> str:
     return text
 
 
-def term_ids(project: Project, code: str, texts: Iterable[str]) -> dict[str, int]:
+def spelling(language: str, text: str) -> Spelling:
+    return Spelling(language, checked_term(text))
+
+
+def spelling_ids(project: Project, terms: Iterable[Spelling]) -> dict[Spelling, int]:
     """The row of each spelling, created if it is new."""
-    language, found = get_language(code), dict[str, int]()
-    side = "source" if code == project.source else "target"
-    rows = project.terms.filter(language=code).values_list("text", "pk")
+
+    def stored(batch: list[Spelling]) -> dict[Spelling, int]:
+        rows = project.terms.filter(language__in={term.language for term in batch}, text__in={t.text for t in batch})
+        return {Spelling(language, text): pk for language, text, pk in rows.values_list("language", "text", "pk")}
+
+    found: dict[Spelling, int] = {}
     # Sorted, so that two writers take their locks in the same order.
-    for batch in batches(sorted(set(texts))):
-        found.update(rows.filter(text__in=batch))
-        if new := [text for text in batch if text not in found]:
-            Term.objects.bulk_create(
-                [Term(project=project, side=side, language=code, text=text, key=language.key(text)) for text in new],
-                ignore_conflicts=True,
-            )
-            found.update(rows.filter(text__in=new))
+    for batch in batches(sorted(set(terms))):
+        found |= stored(batch)
+        if new := [term for term in batch if term not in found]:
+            rows = [Term(project_id=project.pk, language=term.language, text=term.text, key=term.key) for term in new]
+            Term.objects.bulk_create(rows, ignore_conflicts=True)
+            found |= stored(new)
     return found
+
+
+def term_ids(project: Project, code: str, texts: Iterable[str]) -> dict[str, int]:
+    return {term.text: pk for term, pk in spelling_ids(project, (Spelling(code, text) for text in texts)).items()}
 
 
 def recompute_keys(project: Project) -> None:

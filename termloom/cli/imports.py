@@ -49,7 +49,7 @@ def _import(context: typer.Context) -> None:
         say(f"  {count:,} skipped: {reason}")
     for line in [*report["skipped_examples"][:5], *report["notes"]]:
         say(f"  {line}")
-    if kind == Resource.Kind.GLOSSARY and (proposing := project.jobs.filter(kind="propose-synonyms").last()):
+    for proposing in project.jobs.filter(kind="propose-synonyms", pk__gt=job.pk).order_by("pk"):
         say(f"Sets proposed for the synonyms that it lacks: {run(proposing)['proposals']:,}.")
 
 

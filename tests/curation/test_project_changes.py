@@ -18,7 +18,7 @@ from lexicon.projects.configuration import create_project
 from lexicon.projects.deletion import clear_deleted_projects, delete_project
 from lexicon.projects.dependents import rows_of
 from lexicon.projects.tokens import issue_token
-from lexicon.termbase.editing import create_concept
+from lexicon.termbase.edits import create_concept
 from mlcore.errors import InputError
 from termloom.cli import main
 from tests.fixtures.projects import build, client_of, import_file, judge
@@ -109,7 +109,7 @@ def test_swapped_languages_are_read_and_built_again(project, tmp_path):
     build(project)
     assert require_build(project.pair()).graph.translations("folder")[0].target == "dossier"
     assert project.concepts.get().pairs.get().source.text == "mouse"
-    assert not project.terms.filter(side="source", text="dossier").exists()
+    assert not project.terms.filter(language="fr", text="dossier").exists()
 
 
 @pytest.mark.parametrize("work", ["judgment", "concept", "running job"])
@@ -117,7 +117,7 @@ def test_the_languages_stay_once_there_is_work(project, admin, work, request):
     if work == "judgment":
         judge(request.getfixturevalue("candidate_set"), admin, "répertoire", "folder", "yes")
     elif work == "concept":
-        create_concept(project, admin, "souris", "mouse")
+        create_concept(project, admin, {"fr": "souris", "en": "mouse"})
     else:
         project.jobs.create(kind="build", state=Job.State.RUNNING)
     before = counts()

@@ -4,7 +4,7 @@ from curation.judgments.ledger import Ledger
 from curation.models import Verdict
 from curation.synonyms.merging import merge_sets, tied_sets, unmerge_set
 from curation.synonyms.seeds import start_set_from_pair
-from lexicon.termbase.records import concept_records
+from tests.fixtures.concepts import concept_records
 from tests.fixtures.projects import judge, member
 
 
@@ -37,7 +37,7 @@ def test_opposite_answers_are_disputed_after_a_merge(project, candidate_set, oth
 
 
 def test_a_merge_can_be_undone(project, candidate_set, other, admin):
-    before = list(concept_records(project))
+    before = concept_records(project)
     merge_sets(project, other, candidate_set, admin)
     unmerge_set(project, other, admin)
-    assert list(concept_records(project)) == before
+    assert concept_records(project) == before

@@ -8,12 +8,20 @@ from curation.synonyms.members import add_member
 from curation.synonyms.merging import merge_sets, unmerge_set
 from curation.synonyms.seeds import keep_set, proposals, start_set_from_pair
 from lexicon.jobs.running import follow_job
-from lexicon.termbase import editing
-from lexicon.termbase.history import StaleEdit
-from lexicon.termbase.records import concept_record, concept_records
-from lexicon.termbase.regrouping import merge_concepts, split_concept, unmerge_concept
+from lexicon.termbase import edits
+from lexicon.termbase.changes import StaleEdit
+from lexicon.termbase.merge import merge_concepts, split_concept
 from mlcore.errors import InputError
-from tests.fixtures.concepts import concept_with, exported, import_glossary, term_id, terms
+from tests.fixtures.concepts import (
+    concept_record,
+    concept_records,
+    concept_with,
+    exported,
+    import_glossary,
+    term_id,
+    terms,
+    unmerge,
+)
 from tests.fixtures.projects import build, judge
 
 
@@ -37,52 +45,55 @@ def test_statuses_and_base_forms_follow_the_judgments(project, concept, candidat
         "directory": "admitted",
         "phone book": "deprecated",
     }
-    editing.fold_term(project, concept, admin, term_id(concept, "folders"), None)
+    edits.change_term(project, concept, admin, term_id(concept, "folders"), "fold", None)
     undo(confirm("répertoire", "folder"))
     assert terms(concept, "target")["folders"] == "admitted"
 
 
 def test_edits_survive_judgments_and_a_rebuild(project, concept, reviewer, confirm):
-    editing.set_status(project, concept, reviewer, term_id(concept, "directory"), "preferred")
-    editing.remove_term(project, concept, reviewer, term_id(concept, "répertoire"))
-    editing.correct_term(project, concept, reviewer, term_id(concept, "dossier"), "Dossier")
-    editing.add_term(project, concept, reviewer, "target", "dir", "deprecated")
-    editing.describe(project, concept, reviewer, {"definition": "Holds files."})
+    edits.change_term(project, concept, reviewer, term_id(concept, "directory"), "preferred")
+    edits.change_term(project, concept, reviewer, term_id(concept, "répertoire"), "remove")
+    edits.change_term(project, concept, reviewer, term_id(concept, "dossier"), "correct", "Dossier")
+    edits.add_term(project, concept, reviewer, "en", "dir", "deprecated")
+    edits.revise_concept(project, concept, reviewer, {"definition": "Holds files."})
     confirm("répertoire", "folder")
     build(project)
     (record,) = concept_records(project)
     assert terms(concept, "source") == {"Dossier": "preferred"}
     assert terms(concept, "target") == {"directory": "preferred", "folder": "admitted", "dir": "deprecated"}
-    assert [(pair.source, pair.target, pair.origin) for pair in record.pairs] == [("Dossier", "folder", "seed")]
+    assert [(pair.source, pair.target, pair.origin) for pair in record.pairs] == [
+        ("Dossier", "folder", "seed"),
+        ("Dossier", "directory", "manual"),
+    ]
     assert record.definition == "Holds files."
     assert concept.changes.earliest("pk").differences == [
-        ["term", "", "directory", "admitted", "preferred"],
-        ["term", "", "folder", "preferred", "admitted"],
+        ["term", "", "directory", "admitted", "preferred", "en"],
+        ["term", "", "folder", "preferred", "admitted", "en"],
     ]
-    editing.restore_term(project, concept, reviewer, term_id(concept, "répertoire"))
-    assert len(concept_record(concept).pairs) == 3
+    edits.change_term(project, concept, reviewer, term_id(concept, "répertoire"), "restore")
+    assert len(concept_record(concept).pairs) == 4
 
 
 def test_a_deleted_concept_stays_out_until_it_is_restored(project, concept, reviewer, confirm):
-    editing.delete_concept(project, concept, reviewer)
+    edits.delete_concept(project, concept, reviewer)
     confirm("annuaire", "directory")
-    assert not list(concept_records(project))
-    editing.restore_concept(project, concept, reviewer)
+    assert not concept_records(project)
+    edits.restore_concept(project, concept, reviewer)
     assert [len(record.pairs) for record in concept_records(project)] == [3]
 
 
 def test_a_stale_edit_is_refused_but_a_judgment_makes_none_stale(project, concept, reviewer, admin, confirm):
     confirm("répertoire", "folder")
-    editing.describe(project, concept, reviewer, {"note": "First"}, revision=0)
+    edits.revise_concept(project, concept, reviewer, {"note": "First"}, revision=0)
     with pytest.raises(StaleEdit, match="reviewer changed"):
-        editing.describe(project, concept, admin, {"note": "Second"}, revision=0)
+        edits.revise_concept(project, concept, admin, {"note": "Second"}, revision=0)
     assert project.concepts.get().note == "First"
 
 
 def test_later_judgments_follow_a_split_and_a_merge_puts_it_together(project, concept, reviewer, confirm):
     confirm("annuaire", "directory")
-    with pytest.raises(InputError, match="both languages"):
-        split_concept(project, concept, reviewer, [term_id(concept, "annuaire")])
+    with pytest.raises(InputError, match="Move at least one"):
+        split_concept(project, concept, reviewer, [], [term_id(concept, "annuaire")])
     new = split_concept(project, concept, reviewer, [term_id(concept, "annuaire")], [term_id(concept, "directory")])
     add_member(project, concept.sets.get(), "annuaire", "phone book")
     confirm("annuaire", "phone book")
@@ -93,25 +104,25 @@ def test_later_judgments_follow_a_split_and_a_merge_puts_it_together(project, co
 
 
 def test_undoing_a_merge_gives_each_concept_its_own_back(project, concept, reviewer, confirm):
-    other = editing.create_concept(project, reviewer, "chemise", "binder", {"definition": "Of card"})
-    third = editing.create_concept(project, reviewer, "classeur", "file")
-    editing.add_term(project, concept, reviewer, "target", "dir", "deprecated")
-    before = list(concept_records(project))[1:]
+    other = edits.create_concept(project, reviewer, {"fr": "chemise", "en": "binder"}, {"definition": "Of card"})
+    third = edits.create_concept(project, reviewer, {"fr": "classeur", "en": "file"})
+    edits.add_term(project, concept, reviewer, "en", "dir", "deprecated")
+    before = concept_records(project)[1:]
     merge_concepts(project, concept, other, reviewer)
     merge_concepts(project, other, third, reviewer)
     confirm("annuaire", "directory")
     (merged,) = concept_records(project)
     assert (merged.id, merged.definition, len(merged.pairs)) == (third.identifier, "Of card", 5)
     assert terms(third, "target")["dir"] == "deprecated"
-    unmerge_concept(project, concept, reviewer)
-    unmerge_concept(project, other, reviewer)
+    unmerge(project, concept, reviewer)
+    unmerge(project, other, reviewer)
     own, *others = concept_records(project)
     assert (others, len(own.pairs)) == (before, 3)
 
 
 def test_merging_sets_carries_what_reviewers_wrote(project, candidate_set, admin):
     absorbed = start_set_from_pair(project.pair(), admin, "annuaire", "directory")
-    editing.describe(project, absorbed.concept, admin, {"definition": "A list"})
+    edits.revise_concept(project, absorbed.concept, admin, {"definition": "A list"})
     merge_sets(project, absorbed, candidate_set, admin)
     assert [record.definition for record in concept_records(project)] == ["A list"]
     unmerge_set(project, absorbed, admin)
@@ -119,10 +130,10 @@ def test_merging_sets_carries_what_reviewers_wrote(project, candidate_set, admin
 
 
 def test_a_pair_is_added_by_hand_once_unless_a_definition_tells_a_homonym(empty_project, reviewer):
-    editing.create_concept(empty_project, reviewer, "clé", "key")
+    edits.create_concept(empty_project, reviewer, {"fr": "clé", "en": "key"})
     with pytest.raises(InputError, match="already has both terms"):
-        editing.create_concept(empty_project, reviewer, "Clé", "key")
-    editing.create_concept(empty_project, reviewer, "clé", "key", {"definition": "Of a table"})
+        edits.create_concept(empty_project, reviewer, {"fr": "Clé", "en": "key"})
+    edits.create_concept(empty_project, reviewer, {"fr": "clé", "en": "key"}, {"definition": "Of a table"})
     assert empty_project.concepts.listed().count() == 2
 
 

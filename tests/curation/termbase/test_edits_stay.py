@@ -8,12 +8,20 @@ import pytest
 
 from curation.synonyms.members import add_member
 from lexicon.models import ConceptTerm
-from lexicon.termbase import editing
-from lexicon.termbase.records import concept_record, concept_records
-from lexicon.termbase.regrouping import merge_concepts, split_concept, unmerge_concept
+from lexicon.termbase import edits
+from lexicon.termbase.merge import merge_concepts, merge_of, split_concept
 from lexicon.termbase.search import find_concepts
 from mlcore.errors import InputError
-from tests.fixtures.concepts import concept_with, exported, import_glossary, term_id, terms
+from tests.fixtures.concepts import (
+    concept_record,
+    concept_records,
+    concept_with,
+    exported,
+    import_glossary,
+    term_id,
+    terms,
+    unmerge,
+)
 from tests.fixtures.projects import build, judge
 
 TWO = "id,French,English\nA,clé,key\nA,clef,key\nB,serrure,lock\nB,verrou,bolt\n"
@@ -33,14 +41,14 @@ def merged(empty_project, reviewer, tmp_path):
 
 def test_a_file_without_ids_brings_back_neither_a_deletion_nor_a_misspelling(empty_project, reviewer, tmp_path):
     project, content = empty_project, "French,English\nsouris,mouse\nécran,screne\nclavier,\n"
-    editing.create_concept(project, reviewer, "souris", "mouse")
-    editing.create_concept(project, reviewer, "écran", "screne")
-    editing.create_concept(project, reviewer, "clavier", "keyboard")
+    edits.create_concept(project, reviewer, {"fr": "souris", "en": "mouse"})
+    edits.create_concept(project, reviewer, {"fr": "écran", "en": "screne"})
+    edits.create_concept(project, reviewer, {"fr": "clavier", "en": "keyboard"})
     import_glossary(project, tmp_path, content)
     mouse, screen, keyboard = project.concepts.order_by("pk")
-    editing.delete_concept(project, mouse, reviewer)
-    editing.delete_concept(project, keyboard, reviewer)
-    editing.correct_term(project, screen, reviewer, term_id(screen, "screne"), "screen")
+    edits.delete_concept(project, mouse, reviewer)
+    edits.delete_concept(project, keyboard, reviewer)
+    edits.change_term(project, screen, reviewer, term_id(screen, "screne"), "correct", "screen")
     before = exported(project)
     import_glossary(project, tmp_path, content)
     assert exported(project) == before
@@ -49,24 +57,24 @@ def test_a_file_without_ids_brings_back_neither_a_deletion_nor_a_misspelling(emp
 @pytest.mark.parametrize("spelling", ["Folder", "file folder"])
 def test_a_synonym_confirmed_with_the_old_spelling_gets_its_pair(project, candidate_set, admin, spelling):
     concept = candidate_set.concept
-    editing.correct_term(project, concept, admin, term_id(concept, "folder"), spelling)
+    edits.change_term(project, concept, admin, term_id(concept, "folder"), "correct", spelling)
     judge(candidate_set, admin, "répertoire", "folder", "yes")
     assert pairs(concept) == {("dossier", spelling), ("répertoire", spelling)}
 
 
 def test_a_deprecated_term_that_is_put_in_use_gets_a_pair(empty_project, reviewer):
-    concept = editing.create_concept(empty_project, reviewer, "clé", "key")
-    editing.add_term(empty_project, concept, reviewer, "source", "clef", "deprecated")
-    editing.set_status(empty_project, concept, reviewer, term_id(concept, "clef"), "preferred")
+    concept = edits.create_concept(empty_project, reviewer, {"fr": "clé", "en": "key"})
+    edits.add_term(empty_project, concept, reviewer, "fr", "clef", "deprecated")
+    edits.change_term(empty_project, concept, reviewer, term_id(concept, "clef"), "preferred")
     assert pairs(concept) == {("clé", "key"), ("clef", "key")}
 
 
 def test_a_concept_awaits_its_translation_until_it_is_given_one(empty_project, reviewer, tmp_path):
-    concept = editing.create_concept(empty_project, reviewer, "clé", "")
-    editing.add_term(empty_project, concept, reviewer, "source", "clef")
+    concept = edits.create_concept(empty_project, reviewer, {"fr": "clé", "en": ""})
+    edits.add_term(empty_project, concept, reviewer, "fr", "clef")
     import_glossary(empty_project, tmp_path, "id,French,English\n1,verrou,\n")
     assert find_concepts(empty_project, only="awaiting").count() == 2
-    editing.add_term(empty_project, concept, reviewer, "target", "key")
+    edits.add_term(empty_project, concept, reviewer, "en", "key")
     import_glossary(empty_project, tmp_path, "id,French,English\n1,,bolt\n")
     assert (pairs(concept), terms(concept, "target")) == ({("clé", "key"), ("clef", "key")}, {"key": "preferred"})
     assert pairs(concept_with(empty_project, "bolt")) == {("verrou", "bolt")}
@@ -74,21 +82,22 @@ def test_a_concept_awaits_its_translation_until_it_is_given_one(empty_project, r
 
 def test_undoing_a_merge_keeps_the_edits_made_since(empty_project, reviewer, merged):
     key, lock = merged
-    editing.set_status(empty_project, key, reviewer, term_id(key, "verrou"), "preferred")
-    editing.set_status(empty_project, key, reviewer, term_id(key, "lock"), "deprecated")
-    editing.correct_term(empty_project, key, reviewer, term_id(key, "bolt"), "latch")
-    unmerge_concept(empty_project, lock, reviewer)
+    edits.change_term(empty_project, key, reviewer, term_id(key, "verrou"), "preferred")
+    edits.change_term(empty_project, key, reviewer, term_id(key, "lock"), "deprecated")
+    edits.change_term(empty_project, key, reviewer, term_id(key, "bolt"), "correct", "latch")
+    unmerge(empty_project, lock, reviewer)
     assert terms(lock, "source") == {"verrou": "preferred", "serrure": "admitted"}
-    assert terms(lock, "target") == {"latch": "admitted", "lock": "deprecated"}
+    assert terms(lock, "target") == {"latch": "preferred", "lock": "deprecated"}
     assert pairs(key) == {("clé", "key"), ("clef", "key")}
 
 
 def test_undoing_a_merge_after_a_split_leaves_no_duplicate(empty_project, reviewer, merged):
     key, lock = merged
     moved = [term_id(key, text) for text in ("serrure", "verrou", "lock", "bolt")]
-    editing.describe(empty_project, split_concept(empty_project, key, reviewer, moved), reviewer, {"note": "Later"})
-    unmerge_concept(empty_project, lock, reviewer)
-    assert [(r.id, len(r.pairs), r.note) for r in concept_records(empty_project)] == [("A", 2, ""), ("B", 2, "Later")]
+    edits.revise_concept(empty_project, split_concept(empty_project, key, reviewer, moved), reviewer, {"note": "Later"})
+    with pytest.raises(InputError, match="moved since"):
+        unmerge(empty_project, lock, reviewer)
+    assert [(len(r.pairs), r.note) for r in concept_records(empty_project)] == [(2, ""), (2, "Later")]
 
 
 def test_a_merged_concepts_id_finds_the_one_that_it_went_into(empty_project, merged):
@@ -110,50 +119,50 @@ class Machine:
     def term(self):
         concept = self.concept()
         row = self.rng.choice(list(concept.terms.filter(removed=False).select_related("term").order_by("pk")))
-        return (self.project, concept, self.user, row.term_id), row.term.text
+        return (self.project, concept, self.user, row.pk), row.term.text
 
     def give_status(self):
         (where, text), status = self.term(), self.rng.choice(["preferred", "deprecated"])
-        editing.set_status(*where, status)
+        edits.change_term(*where, status)
         self.statuses[text] = status
 
     def describe(self):
         (where, text), note = self.term(), next(self.words)
-        editing.describe_term(*where, {"usage_note": note})
+        edits.change_term(*where, "describe", {"usage_note": note})
         self.notes[text] = note
 
     def add(self):
         word, status = next(self.words), self.rng.choice(["preferred", "deprecated"])
-        editing.add_term(self.project, self.concept(), self.user, self.rng.choice(["source", "target"]), word, status)
+        edits.add_term(self.project, self.concept(), self.user, self.rng.choice(["fr", "en"]), word, status)
         self.statuses[word] = status
 
     def correct(self):
         (where, text), word = self.term(), next(self.words)
-        editing.correct_term(*where, word)
+        edits.change_term(*where, "correct", word)
         self.gone.add(text)
         for known in (self.statuses, self.notes):
             known.update({word: known.pop(text)} if text in known else {})
 
     def remove(self):
         where, text = self.term()
-        editing.remove_term(*where)
+        edits.change_term(*where, "remove")
         self.gone.add(text)
 
     def delete(self):
         if self.project.concepts.listed().count() > 3 and not (concept := self.concept()).merged.exists():
-            editing.delete_concept(self.project, concept, self.user)
+            edits.delete_concept(self.project, concept, self.user)
             self.deleted |= set(concept.terms.filter(removed=False).values_list("term__text", flat=True))
 
     def merge(self):
         merge_concepts(self.project, self.concept(), self.concept(), self.user)
 
     def unmerge(self):
-        if absorbed := list(self.project.concepts.exclude(merged_into=None).order_by("pk")):
-            unmerge_concept(self.project, self.rng.choice(absorbed), self.user)
+        if absorbed := list(filter(merge_of, self.project.concepts.order_by("pk"))):
+            unmerge(self.project, self.rng.choice(absorbed), self.user)
 
     def split(self):
         concept = self.concept()
-        ids = concept.terms.filter(removed=False).order_by("pk").values_list("term", flat=True)
+        ids = concept.terms.filter(removed=False).order_by("pk").values_list("pk", flat=True)
         split_concept(self.project, concept, self.user, [pk for pk in ids if self.rng.random() < 0.5])
 
     def judge(self):
@@ -164,6 +173,7 @@ class Machine:
 
     def import_again(self):
         import_glossary(self.project, self.folder, self.rng.choice(self.files))
+        self.project.change_sets.update(digest="")  # as if a row had changed
 
     def check(self):
         rows = ConceptTerm.objects.filter(concept__project=self.project, concept__listed=True, removed=False)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from curation.synonyms.seeds import start_set_from_pair
-from lexicon.termbase import editing
+from lexicon.termbase import edits
 from lexicon.termbase.search import find_concepts
 from lexicon.termbase.snapshots import compare, take_snapshot
 from mlcore.errors import InputError
@@ -44,7 +44,7 @@ def test_inferred_members_come_only_when_asked_for_and_never_against_an_edit(pro
     assert pairs(project) == ["courriel/email"]
     assert "courriel/e-mail" in pairs(project, inferred=True)
     assert "courriel/email" not in pairs(project, origins=["inferred"])
-    editing.add_term(project, concept, admin, "target", "e-mail", "deprecated")
+    edits.add_term(project, concept, admin, "en", "e-mail", "deprecated")
     assert "courriel/e-mail" not in pairs(project, inferred=True)
 
 
@@ -53,14 +53,14 @@ def test_a_snapshot_exports_unchanged_and_tells_what_differs(lexicon, reviewer):
     first, folder = take_snapshot(lexicon, "1.0"), concept_with(lexicon, "dossier")
     assert not compare(lexicon, first)
     lexicon.name = "Renamed"
-    editing.set_status(lexicon, folder, reviewer, term_id(folder, "dir"), "admitted")
-    editing.delete_concept(lexicon, concept_with(lexicon, "annuaire"), reviewer)
-    editing.create_concept(lexicon, reviewer, "souris", "mouse")
+    edits.change_term(lexicon, folder, reviewer, term_id(folder, "dir"), "admitted")
+    edits.delete_concept(lexicon, concept_with(lexicon, "annuaire"), reviewer)
+    edits.create_concept(lexicon, reviewer, {"fr": "souris", "en": "mouse"})
     assert {format: exported(lexicon, format=format, snapshot="1.0") for format in before} == before
     assert json.loads(exported(lexicon, format="json"))["title"] == "Renamed"
     changed = compare(lexicon, first)
     assert [concept.change for concept in changed] == ["changed", "added", "removed"]
-    assert changed[0].differences == [("term", "", "dir", "deprecated", "admitted")]
+    assert changed[0].differences == [("term", "", "dir", "deprecated", "admitted", "en")]
     assert compare(lexicon, first, take_snapshot(lexicon, "1.1")) == changed
     with pytest.raises(InputError, match="cannot be replaced"):
         take_snapshot(lexicon, " 1.0 ")
@@ -71,7 +71,7 @@ def test_search_and_filters(lexicon):
         return "".join(concept.identifier for concept in find_concepts(lexicon, *text, **filters))
 
     assert (found(), found(order="alphabetical")) == ("bac", "cab")
-    assert (found("FOLDER"), found("folder", exact=True), found("folder", side="source")) == ("ab", "a", "")
+    assert (found("FOLDER"), found("folder", exact=True), found("folder", language="fr")) == ("ab", "a", "")
     assert (found("holds"), found("%"), found(subject="Files")) == ("a", "", "a")
     assert (found(status="deprecated"), found(origin="validated")) == ("a", "c")
     assert (found(only="shared"), found(only="synonyms"), found(only="undefined")) == ("ac", "a", "bc")
@@ -85,7 +85,7 @@ def test_snapshots_and_filters_on_the_command_line(lexicon, reviewer, capsys):
         return capsys.readouterr().out.splitlines()
 
     run("snapshot create sample first")
-    editing.describe(lexicon, concept_with(lexicon, "annuaire"), reviewer, {"note": "Dated"})
+    edits.revise_concept(lexicon, concept_with(lexicon, "annuaire"), reviewer, {"note": "Dated"})
     assert run("snapshot list sample")[1].startswith("first,3,")
-    assert run("snapshot diff sample first")[1:] == ["c,changed,note,,,,Dated"]
+    assert run("snapshot diff sample first")[1:] == ["c,changed,note,,,,Dated,"]
     assert run("export sample --snapshot first --format omegat --origin validated") == ["annuaire\tdirectory"]

@@ -11,9 +11,8 @@ from lexicon.jobs.running import follow_job
 from lexicon.models import Membership, Role
 from lexicon.projects.configuration import create_project
 from lexicon.termbase import records as reading
-from lexicon.termbase.joining import join_concepts
-from lexicon.termbase.records import concept_records
-from lexicon.termbase.regrouping import merge_concepts
+from lexicon.termbase.joins import join_concepts
+from lexicon.termbase.merge import merge_concepts
 from lexicon.termbase.snapshots import snapshot_records, take_snapshot
 from lexicon.views.slow_lane import MOST_AT_ONCE, LaneIsFull, SlowLane
 from tests.curation.termbase.test_multilingual_tbx import check_valid
@@ -32,21 +31,21 @@ def address(name, *arguments):
 def test_a_merge_while_reading_loses_no_term(empty_project, reviewer, tmp_path, monkeypatch, kind):
     import_glossary(empty_project, tmp_path, GLOSSARY)
     key, lock = empty_project.concepts.order_by("pk")
-    read = reading.records_of
+    read = reading.entries_by_id
 
     def merge():
         with closing(connection):
             merge_concepts(empty_project, lock, key, reviewer)
 
-    def merge_after_the_first(concepts):
-        records = read(concepts)
-        if concepts == [key]:
+    def merge_after_the_first(project, ids):
+        records = read(project, ids)
+        if ids == [key.pk]:
             with ThreadPoolExecutor() as colleague:
                 colleague.submit(merge).result()
         return records
 
     monkeypatch.setattr(reading, "CONCEPTS_AT_ONCE", 1)
-    monkeypatch.setattr(reading, "records_of", merge_after_the_first)
+    monkeypatch.setattr(reading, "entries_by_id", merge_after_the_first)
     found = exported(empty_project) if kind == "export" else list(snapshot_records(take_snapshot(empty_project, "1")))
     assert "serrure" in str(found)
     assert empty_project.concepts.listed().count() == 1
@@ -95,10 +94,10 @@ def projects(empty_project, tmp_path):
 
 
 def test_concepts_join_by_id_or_preferred_term_and_doubts_stay_apart(projects):
-    records, doubts = join_concepts({project: concept_records(project) for project in projects})
-    german = {r.id: r.other_languages[0].terms[0].text for r in records if r.other_languages}
+    records, doubts = join_concepts({project: reading.records_by_id(project).values() for project in projects})
+    german = {r.id: r.terms("de")[0].text for r in records if r.terms("de")}
     assert german == {"1": "Schlüssel", "2": "Pumpe", "y": "Ufer", "z": "Dichtung", "6-german": "Schlauch"}
-    assert [term.text for term in records[0].target_terms] == ["key", "wrench"]
+    assert [term.text for term in records[0].terms("en")] == ["key", "wrench"]
     assert sorted(doubt.concept for doubt in doubts) == ["6", "y", "z"]
 
 

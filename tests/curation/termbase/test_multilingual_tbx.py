@@ -11,7 +11,7 @@ from lxml import etree
 
 from lexicon.formats.xml_stream import XML_LANG, local_name
 from lexicon.projects.configuration import create_project
-from lexicon.termbase import editing
+from lexicon.termbase import edits
 from tests.curation.termbase.test_other_tools import FORBIDDING
 from tests.fixtures.concepts import exported, import_glossary, term_id
 from tests.fixtures.projects import import_file
@@ -136,8 +136,8 @@ def test_an_edit_is_not_contradicted_by_the_fields_that_it_was_imported_with(emp
     )
     import_glossary(empty_project, tmp_path, content, "phrase.tbx")
     concept = empty_project.concepts.get()
-    editing.set_status(empty_project, concept, reviewer, term_id(concept, "répertoire"), "preferred")
-    editing.describe(empty_project, concept, reviewer, {"definition": "New"})
+    edits.change_term(empty_project, concept, reviewer, term_id(concept, "répertoire"), "preferred")
+    edits.revise_concept(empty_project, concept, reviewer, {"definition": "New"})
     found = {fact[1:] for fact in facts(exported(empty_project, format="tbx2"))}
     assert {(("fr", "répertoire"), "forbidden", "false"), (("fr", "dossier"), "preferred", "false")} <= found
     assert [text for _, category, text in found if "efinition" in category] == ["New"]

@@ -3,8 +3,7 @@
 import pytest
 
 from lexicon.projects.configuration import create_project
-from lexicon.termbase.records import concept_records
-from tests.fixtures.concepts import exported, import_glossary
+from tests.fixtures.concepts import concept_records, exported, import_glossary
 
 
 def tbx(*entries):
@@ -30,7 +29,7 @@ def through(db, tmp_path):
     def run(languages, content, format="deepl", **options):
         project = create_project(f"p{len(list(tmp_path.iterdir()))}", *languages.split())
         import_glossary(project, tmp_path, content, f"{project.slug}.{'tbx' if content[0] == '<' else 'csv'}")
-        run.records = list(concept_records(project))
+        run.records = concept_records(project)
         return exported(project, format=format, **options).decode()
 
     return run

@@ -5,12 +5,11 @@ import csv
 import pytest
 
 from lexicon.models import Project, User
-from lexicon.termbase.keeping import KeptTerm, keep_terms
-from lexicon.termbase.records import concept_records
-from lexicon.termbase.regrouping import unmerge_concept
+from lexicon.termbase.publish import Attested, Publication, publish
 from lexicon.termbase.snapshots import compare
+from lexicon.termbase.spellings import Spelling
 from termloom.cli import main
-from tests.fixtures.concepts import exported, terms
+from tests.fixtures.concepts import concept_records, exported, terms, unmerge
 from tests.fixtures.make_backup import BACKUPS
 from tests.fixtures.projects import import_file
 
@@ -36,9 +35,12 @@ def test_its_backup_opens_whole_and_its_edits_stay_made(settings, tmp_path):
     assert changed == {"A": "changed", "B": "changed", "C": "removed", "D": "removed"}
 
     size, _, lock, _ = project.concepts.order_by("pk")
-    keep_terms(project, [KeptTerm("1", "taille", "Font Size", concept_id=size.pk)])
-    assert ("taille", "type size") in {(pair.source, pair.target) for pair in next(concept_records(project)).pairs}
-    unmerge_concept(project, lock, User.objects.get())
+    publish(
+        project,
+        [Publication("kept:1", [Attested(Spelling("fr", "taille"), Spelling("en", "Font Size"), "seed")], size.pk)],
+    )
+    assert ("taille", "type size") in {(pair.source, pair.target) for pair in concept_records(project)[0].pairs}
+    unmerge(project, lock, User.objects.get())
     assert terms(lock, "target") == {"lock": "preferred", "bolt": "deprecated"}
 
 

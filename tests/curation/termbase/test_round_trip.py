@@ -10,8 +10,7 @@ from lexicon.formats.glossaries.concepts import forms, reverse_concept
 from lexicon.formats.records import ORIGINS, PARTS_OF_SPEECH, STATUSES, PairRecord, PairView, TermRecord
 from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.projects.configuration import create_project
-from lexicon.termbase.records import concept_records
-from tests.fixtures.concepts import exported, import_glossary
+from tests.fixtures.concepts import concept_records, exported, import_glossary
 from tests.fixtures.projects import import_file
 
 AWKWARD = [

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from curation.synonyms.seeds import proposals
 from lexicon.check.jobs import reports
 from lexicon.jobs.running import follow_job, run_job
-from lexicon.termbase import editing
+from lexicon.termbase import edits
 from lexicon.termbase.snapshots import take_snapshot
 from tests.fixtures.browsers import accessibility_violations
 from tests.fixtures.concepts import import_glossary
@@ -31,7 +31,7 @@ def test_from_a_new_concept_to_a_dismissed_finding(project, reviewer, page_of):
     page.get_by_label("French").fill("clavier")
     page.get_by_label("English").fill("keyboard")
     page.get_by_role("button", name="Add the concept").click()
-    page.get_by_label("New target term", exact=True).fill("keypad")
+    page.get_by_label("New English term", exact=True).fill("keypad")
     page.keyboard.press("Enter")
     page.get_by_role("form", name="Status of keypad").get_by_role("button", name="deprecated").click()
     expect(page.locator(".differences").first).to_contain_text("admitted → deprecated")
@@ -48,8 +48,8 @@ def test_from_a_new_concept_to_a_dismissed_finding(project, reviewer, page_of):
 
 
 def test_a_conflict_keeps_what_was_typed_and_the_colleagues_other_fields(empty_project, reviewer, admin):
-    concept = editing.create_concept(empty_project, admin, "clé", "key")
-    editing.describe(empty_project, concept, admin, {"definition": "Theirs", "note": "Their note"})
+    concept = edits.create_concept(empty_project, admin, {"fr": "clé", "en": "key"})
+    edits.revise_concept(empty_project, concept, admin, {"definition": "Theirs", "note": "Their note"})
     form = {"revision": 1, "definition": "<b>Mine", "seen_definition": "", "note": "", "seen_note": ""}
     response = client_of(reviewer).post(address("concept", concept.pk), form)
     assert (response.status_code, empty_project.concepts.get().definition) == (409, "Theirs")
@@ -70,8 +70,8 @@ def test_pages_take_the_same_queries_however_many_concepts(empty_project, review
 
 
 def test_the_export_screen_says_what_a_format_leaves_out(empty_project, reviewer):
-    client, concept = client_of(reviewer), editing.create_concept(empty_project, reviewer, "clé", "key")
-    editing.add_term(empty_project, concept, reviewer, "target", "wrench")
+    client, concept = client_of(reviewer), edits.create_concept(empty_project, reviewer, {"fr": "clé", "en": "key"})
+    edits.add_term(empty_project, concept, reviewer, "en", "wrench")
     assert "wrench" in client.get(address("export-losses"), {"format": "deepl"}).text
     download = client.get(address("download-lexicon"), {"format": "deepl", "reverse": "1"})
     assert download.getvalue().decode() == "key\tclé\nwrench\tclé\n"
@@ -80,7 +80,7 @@ def test_the_export_screen_says_what_a_format_leaves_out(empty_project, reviewer
 
 def test_an_uploaded_translation_is_checked_and_not_imported(empty_project, reviewer):
     client = client_of(reviewer)
-    editing.create_concept(empty_project, reviewer, "clé", "key")
+    edits.create_concept(empty_project, reviewer, {"fr": "clé", "en": "key"})
     upload = SimpleUploadedFile("new.tsv", "fr\ten\nTournez la clé.\tTurn the <handle & wait.\n".encode())
     client.post(address("run-consistency"), {"main": upload})
     job = follow_job(reports(empty_project).get())
@@ -91,7 +91,7 @@ def test_an_uploaded_translation_is_checked_and_not_imported(empty_project, revi
 
 def test_a_translation_that_cannot_be_read_names_a_field_that_mends_it(empty_project, reviewer):
     client = client_of(reviewer)
-    editing.create_concept(empty_project, reviewer, "clé", "key")
+    edits.create_concept(empty_project, reviewer, {"fr": "clé", "en": "key"})
 
     def check(**choices):
         upload = SimpleUploadedFile("new.tsv", "fr\ten\nLa clé de la façade.\tThe handle.\n".encode("mac_roman"))
@@ -120,7 +120,7 @@ def test_the_concordance_finds_either_language_a_translation_and_part_of_a_word(
 
 def test_a_report_with_nothing_in_it_opens_and_downloads(empty_project, reviewer):
     client = client_of(reviewer)
-    editing.create_concept(empty_project, reviewer, "clé", "key")
+    edits.create_concept(empty_project, reviewer, {"fr": "clé", "en": "key"})
     client.post(address("run-consistency"), {"main": SimpleUploadedFile("new.tsv", b"fr\ten\nBonjour.\tHello.\n")})
     job = follow_job(reports(empty_project).get())
     assert "No concept is translated in several ways" in client.get(address("consistency-report", job.pk)).text

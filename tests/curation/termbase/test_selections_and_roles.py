@@ -5,13 +5,12 @@ from playwright.sync_api import expect
 
 from lexicon.jobs.running import follow_job
 from lexicon.models import Role
-from lexicon.termbase import editing
-from lexicon.termbase.history import editing as locked
-from lexicon.termbase.records import concept_record
+from lexicon.termbase import edits
+from lexicon.termbase.changes import act
 from lexicon.termbase.suggestions import Suggestion, _apply, accept, suggest
 from tests.curation.termbase.test_other_tools import THREE
 from tests.fixtures.browsers import accessibility_violations
-from tests.fixtures.concepts import concept_with, exported, import_glossary, terms
+from tests.fixtures.concepts import concept_record, concept_with, exported, import_glossary, terms
 from tests.fixtures.projects import add_person, client_of, judge
 
 
@@ -22,19 +21,24 @@ def address(name, *arguments):
 def test_the_corpus_fills_in_what_is_accepted_and_then_suggests_nothing_more(project, reviewer, tmp_path):
     import_glossary(project, tmp_path, "id,French,English\n1,imprimante,\n2,clavier,keypad\n2,clavier,keyboard\n")
     ids = list(project.concepts.order_by("pk").values_list("pk", flat=True))
-    found = suggest(project, ids)
-    assert accept(project, reviewer, ids, {each.key for each in found if each.kind != "part_of_speech"}) == 2
+    found = suggest(project.pair(), ids)
+    assert (
+        accept(
+            project.pair(), reviewer, ids, {each.key for each in found if each.kind != "part_of_speech"}
+        ).changes.count()
+        == 2
+    )
     printer, keyboard = concept_with(project, "imprimante"), concept_with(project, "clavier")
     assert terms(printer, "target") == {"printer": "preferred"}
     assert terms(keyboard, "target") == {"keyboard": "preferred", "keypad": "admitted"}
     assert "your printer" in concept_record(printer).target_terms[0].example
-    assert {(each.kind, each.texts[0]) for each in suggest(project, ids)} == {("part_of_speech", "noun")}
+    assert {(each.kind, each.texts[0]) for each in suggest(project.pair(), ids)} == {("part_of_speech", "noun")}
 
 
 def test_a_full_form_is_paired_with_its_like(empty_project, reviewer):
-    concept = editing.create_concept(empty_project, reviewer, "IRM", "MRI")
-    with locked(empty_project, concept, reviewer, None) as entry:
-        _apply(entry, Suggestion(concept.pk, "full_form", ("IRM", "MRI"), ("imagerie", "imaging")))
+    concept = edits.create_concept(empty_project, reviewer, {"fr": "IRM", "en": "MRI"})
+    with edits.editing(act(empty_project, reviewer), concept, None) as entry:
+        _apply(entry, ("fr", "en"), Suggestion(concept.pk, "full_form", ("IRM", "MRI"), ("imagerie", "imaging")))
     assert [(pair.source, pair.target) for pair in concept_record(concept).pairs] == [
         ("IRM", "MRI"),
         ("imagerie", "imaging"),
@@ -68,12 +72,12 @@ def test_a_reviewer_imports_a_glossary_and_nothing_else(empty_project, reviewer)
 def test_a_reader_sees_no_judging_and_a_deleted_concept_has_no_controls(project, candidate_set, admin):
     judge(candidate_set, admin, "répertoire", "directory", "yes")
     concept, reader = candidate_set.concept, client_of(add_person(project, "visitor", Role.READER))
-    editing.describe(project, concept, admin, {"definition": "Holds files."})
+    edits.revise_concept(project, concept, admin, {"definition": "Holds files."})
     for path in (address("lexicon"), address("concept", concept.pk)):
         content = reader.get(path).text.partition("<main")[2]
         assert "répertoire" in content and "Holds files." in content
         assert not any(sign in content for sign in ('method="post"', "confirmed", "admin", "/sets/", "study"))
-    editing.delete_concept(project, concept, admin)
+    edits.delete_concept(project, concept, admin)
     assert reader.get(address("concept", concept.pk)).status_code == 404
     content = client_of(admin).get(address("concept", concept.pk)).text.partition("<main")[2]
     assert content.count("<form") == 1 and "Restore the concept" in content
@@ -81,10 +85,10 @@ def test_a_reader_sees_no_judging_and_a_deleted_concept_has_no_controls(project,
 
 @pytest.mark.django_db(transaction=True)
 def test_a_typed_definition_outlasts_other_edits_and_a_selection_is_filled_in(project, reviewer, page_of):
-    concept = editing.create_concept(project, reviewer, "imprimante", "")
+    concept = edits.create_concept(project, reviewer, {"fr": "imprimante", "en": ""})
     page = page_of(reviewer, address("concept", concept.pk))
     page.get_by_label("Definition", exact=True).fill("Prints pages.")
-    page.get_by_label("New source term", exact=True).fill("traceur")
+    page.get_by_label("New French term", exact=True).fill("traceur")
     page.keyboard.press("Enter")
     page.get_by_role("link", name="traceur", exact=True).click()
     page.get_by_label("Usage note").fill("For plans")

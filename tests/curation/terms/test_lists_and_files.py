@@ -16,7 +16,7 @@ from lexicon.formats.tables.stop_lists import read_stop_list
 from lexicon.formats.writers.spreadsheet import write_xlsx
 from lexicon.models import ConceptTerm
 from lexicon.projects.configuration import create_project
-from lexicon.termbase.editing import create_concept
+from lexicon.termbase.edits import create_concept
 from mlcore.errors import InputError
 from termloom.cli.terms import terms
 from tests.fixtures.projects import client_of
@@ -53,7 +53,7 @@ def test_the_command_prints_what_the_screen_would_show(project, admin, tmp_path,
 
 
 def test_the_stop_list_and_the_term_base_are_not_offered(project, admin):
-    create_concept(project, admin, "Claviers", "keyboards")
+    create_concept(project, admin, {"fr": "Claviers", "en": "keyboards"})
     assert add_stop_terms(project, admin, ["Imprimantes", "imprimantes", " ", "MOT de *", "c++ (*"]) == 3
     stopped = set(listed(project, state="stopped"))
     assert {"imprimante", "mot de passe"} <= stopped and listed(project, state="known") == ["clavier"]

@@ -10,7 +10,7 @@ from lexicon.check.dismissals import dismiss, reinstate
 from lexicon.check.jobs import open_report, reports, start_corpus_report
 from lexicon.jobs.running import follow_job
 from lexicon.projects.configuration import create_project
-from lexicon.termbase.regrouping import merge_concepts
+from lexicon.termbase.merge import merge_concepts
 from termloom.cli import main
 from tests.fixtures.concepts import concept_with, import_glossary
 from tests.fixtures.projects import import_file

@@ -4,7 +4,7 @@ from django.urls import reverse
 from lexicon.check.finding import find_terms
 from lexicon.check.jobs import start_corpus_report, start_translation_report
 from lexicon.jobs.running import follow_job
-from lexicon.termbase.editing import add_term
+from lexicon.termbase.edits import add_term
 from tests.fixtures.concepts import concept_with, import_glossary, terms
 from tests.lexicon.check.test_report import GLOSSARY
 
@@ -50,7 +50,7 @@ def test_one_action_prefers_a_variant_and_deprecates_the_others(visit, project, 
 
 
 def test_misaligned_and_untranslatable_show_as_such(visit, project, reviewer, tmp_path):
-    concept_with(project, "imprimante").terms.filter(term__side="source").update(do_not_translate=True)
+    concept_with(project, "imprimante").terms.filter(term__language="fr").update(do_not_translate=True)
     long = "Après avoir ouvert la boîte et retiré tous les câbles, posez le clavier sur la table."
     (file := tmp_path / "new.tsv").write_text(f"Mon imprimante\tMy printer\n{long}\tAfter you\n", "utf-8")
     report = follow_job(start_translation_report(project, reviewer, {"main": file}, {})).pk
@@ -68,5 +68,5 @@ def test_the_terms_in_a_text_follow_the_latest_edit(visit, project, reviewer):
         return [(text[each.start : each.end], each.term, each.status) for each in find_terms(project, text, "target")]
 
     assert found() == [("keypads", "keypad", "deprecated"), ("Phone Book", "phone book", "admitted")]
-    add_term(project, concept_with(project, "hôte"), reviewer, "target", "server")
+    add_term(project, concept_with(project, "hôte"), reviewer, "en", "server")
     assert found()[-1] == ("server", "server", "admitted")

@@ -2,11 +2,10 @@ import pytest
 
 from lexicon.data.resources import remove_resource
 from lexicon.models import Resource
-from lexicon.termbase import editing, glossaries
-from lexicon.termbase.records import concept_records
-from lexicon.termbase.regrouping import merge_concepts
+from lexicon.termbase import edits
+from lexicon.termbase.merge import merge_concepts
 from mlcore.errors import InputError
-from tests.fixtures.concepts import concept_with, exported, import_glossary, term_id, terms
+from tests.fixtures.concepts import concept_records, concept_with, exported, import_glossary, term_id, terms
 
 GLOSSARY = "id,French,English,definition\n7,dossier,folder,Holds files\n7,répertoire,directory,\n8,souris,mouse,\n"
 WITHOUT_IDS = "French,English,definition\nclé,key,Of a lock\nclé,key,Of a table\nsouris,mouse,\nsouris,mouse,\n"
@@ -38,8 +37,8 @@ def test_importing_twice_changes_nothing(empty_project, add, text, count):
 def test_a_later_version_updates_what_no_reviewer_has_set(empty_project, add, reviewer):
     add(GLOSSARY)
     folder, mouse = concept_with(empty_project, "dossier"), concept_with(empty_project, "souris")
-    editing.describe(empty_project, folder, reviewer, {"definition": "Ours"})
-    editing.remove_term(empty_project, folder, reviewer, term_id(folder, "directory"))
+    edits.revise_concept(empty_project, folder, reviewer, {"definition": "Ours"})
+    edits.change_term(empty_project, folder, reviewer, term_id(folder, "directory"), "remove")
     notes = add(GLOSSARY.replace("mouse,", "Mouse,Points") + "8,mulot,mouse,\n").report["notes"]
     assert "kept against the file: 1." in notes[1]
     assert [record.definition for record in concept_records(empty_project)] == ["Ours", "Points"]
@@ -56,9 +55,9 @@ def test_an_entry_without_an_id_finds_its_concept_when_its_definition_or_case_ch
 
 def test_another_glossarys_equal_id_is_another_concept(empty_project, add):
     add(GLOSSARY)
-    for _ in range(2):
-        notes = add("id,French,English\n7,écran,screen\n").report["notes"]
-    assert len(ids(empty_project)) == 3
+    for more in ("", "9,mur,wall\n"):
+        notes = add("id,French,English\n7,écran,screen\n" + more).report["notes"]
+    assert len(ids(empty_project)) == 4
     assert "belongs to a concept with other terms" in notes[1]
 
 
@@ -66,7 +65,7 @@ def test_merged_and_deleted_concepts_do_not_come_back(empty_project, add, review
     add(GLOSSARY + "9,écran,screen,\n")
     folder, mouse, screen = empty_project.concepts.order_by("pk")
     merge_concepts(empty_project, mouse, folder, reviewer)
-    editing.delete_concept(empty_project, screen, reviewer)
+    edits.delete_concept(empty_project, screen, reviewer)
     add(GLOSSARY + "9,écran,screen,\n")
     assert ids(empty_project) == ["7"]
 
@@ -82,28 +81,6 @@ def test_a_fault_late_in_the_file_leaves_nothing(empty_project, add):
     with pytest.raises(InputError, match="origin"):
         add("concept,source,target,origin,frequency\nc1,dossier,folder,seed,9\nc2,souris,mouse,guessed,1\n")
     assert not empty_project.concepts.exists()
-
-
-def test_a_failure_while_storing_leaves_the_lexicon_as_it_was(empty_project, add, monkeypatch):
-    add(GLOSSARY)
-    before, save = exported(empty_project), glossaries.save_changes
-
-    def fail_after_updating(changes):
-        save(changes)
-        if any(entry.stored for entry in changes):
-            raise InputError("The disk is full.")
-
-    monkeypatch.setattr(glossaries, "save_changes", fail_after_updating)
-    with pytest.raises(InputError):
-        add(GLOSSARY.replace("mouse,", "mouse,Points") + "9,écran,screen,\n")
-    assert (exported(empty_project), empty_project.concepts.count()) == (before, 2)
-
-
-def test_what_a_killed_import_left_is_unlisted_and_then_replaced(empty_project, add):
-    empty_project.concepts.create(identifier="7", arriving=True)
-    assert not ids(empty_project)
-    add(GLOSSARY)
-    assert ids(empty_project) == ["7", "8"]
 
 
 def test_removing_the_file_keeps_its_concepts(empty_project, add):

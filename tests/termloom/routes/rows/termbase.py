@@ -1,6 +1,7 @@
 from curation.termbase.export_jobs import start_export
 from lexicon.check.jobs import start_corpus_report
 from lexicon.jobs.running import follow_job
+from lexicon.termbase.edits import revise_concept
 from lexicon.termbase.snapshots import take_snapshot
 from tests.termloom.routes.table import ANNOTATOR, BLIND, READER, REVIEWER, Row
 
@@ -13,6 +14,10 @@ def snapshot(world):
     return take_snapshot(world.project, "First")
 
 
+def change(world):
+    return revise_concept(world.project, world.concept, world.user, {"note": "To be taken back."})
+
+
 def export(world):
     return follow_job(start_export(world.project, world.user, {"format": "csv", "together_with": []}))
 
@@ -22,14 +27,16 @@ ROWS = [
     Row("add-glossary", REVIEWER, "POST 302", data=lambda world: {"file": world.upload}),
     Row("edit-concepts", REVIEWER, "POST 302", data=lambda world: {"concept": world.concept.pk, "change": "delete"}),
     Row("concept-suggestions", REVIEWER, "GET 200, POST 302", data=lambda world: {"concept": world.concept.pk}),
-    Row("add-concept", REVIEWER, "POST 302", data={"source": "souris", "target": "mouse"}),
+    Row("add-concept", REVIEWER, "POST 302", data={"term:fr": "souris", "term:en": "mouse"}),
     Row("propose-synonyms", REVIEWER, "POST 302"),
     Row("concept", READER, "GET 200", ("concept",), but=BLIND),
     Row("concept", REVIEWER, "POST 302", ("concept",), {"definition": "Holds files."}),
-    Row("concept-terms", REVIEWER, "POST 302", ("concept",), {"action": "add", "side": "target", "text": "drawer"}),
+    Row("concept-terms", REVIEWER, "POST 302", ("concept",), {"action": "add", "code": "en", "text": "drawer"}),
     Row("merge-concept", REVIEWER, "POST 302", ("concept",), lambda world: {"other": world.other_set.concept_id}),
     Row("split-concept", REVIEWER, "POST 302 refused", ("concept",)),
     Row("concept-state", REVIEWER, "POST 302", ("concept",), {"action": "delete"}),
+    Row("changes", REVIEWER),
+    Row("change", REVIEWER, "GET 200, POST 302", (change,)),
     Row("export", READER, "GET 200, POST 302", but=BLIND),
     Row("download-export", READER, "GET 200", (export,), but=BLIND),
     Row("export-losses", READER, but=BLIND),

@@ -1,14 +1,16 @@
 """Joining several projects' concepts into one multilingual term base. What is in doubt stays apart, and is reported."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from lexicon.formats.glossaries.concepts import by_preference, concept_of, implied_pairs, languages_of, own_part
+from lexicon.formats.glossaries.concepts import by_preference
 from lexicon.formats.language_codes import BARE, closeness
-from lexicon.formats.records import Extra, LanguageRecord, PairView
+from lexicon.formats.records import ConceptRecord, Extra, LanguageRecord
 from lexicon.models import Project
+from lexicon.termbase.filters import with_implied_pairs, with_pairs_among
+from lexicon.termbase.records import languages_of
 from mlcore.languages import get_language
 
 SHARED_FIELDS = ("definition", "subject", "note")
@@ -79,15 +81,16 @@ class _Joiner:
         self.joined: list[_Joined] = []
         self.doubts: list[Doubt] = []
 
-    def code_of(self, code: str, besides: str = "") -> str:
-        alike = (known for known in self.codes if known != besides and _is_one_language(known, code))
+    def code_of(self, code: str, besides: Collection[str] = ()) -> str:
+        alike = (known for known in self.codes if known not in besides and _is_one_language(known, code))
         return code if code in self.codes else next(alike, code)
 
-    def add(self, project: Project, records: Iterable[PairView]) -> None:
-        source = self.code_of(project.source, project.target)
-        target = self.code_of(project.target, source)
-        self.codes += [code for code in (source, target) if code not in self.codes]
-        arriving = [self.entry(project, record, source, target) for record in records]
+    def add(self, project: Project, records: Iterable[ConceptRecord]) -> None:
+        codes: dict[str, str] = {}
+        for code in languages_of(project):
+            codes[code] = self.code_of(code, [*languages_of(project), *codes.values()])
+        self.codes += [code for code in codes.values() if code not in self.codes]
+        arriving = [self.entry(project, record, codes) for record in records]
         by_id = {name: entry for entry in reversed(self.joined) for name in (entry.id, *entry.aliases)}
         taken: set[_Joined] = set()
         unjoined = [entry for entry in arriving if not self.join_by_id(entry, by_id.get(entry.id), taken)]
@@ -97,17 +100,18 @@ class _Joiner:
             if not self.join_by_term(entry, *indexes, taken):
                 self.joined.append(replace(entry, id=f"{entry.id}-{project.slug}") if entry.id in by_id else entry)
 
-    def entry(self, project: Project, record: PairView, source: str, target: str) -> _Joined:
+    def entry(self, project: Project, record: ConceptRecord, codes: Mapping[str, str]) -> _Joined:
         """The part of speech and the example go on the terms, since they need not hold for another language."""
-        record, ours = own_part(record), {}
-        example = record.example
-        for language in (each for each in languages_of(record, source, target)[:2] if each.terms):
+        example, ours = record.example, {}
+        for language in (
+            replace(each, code=codes[each.code]) for each in record.languages if each.code in codes and each.terms
+        ):
             first, *rest = (
                 replace(t, part_of_speech=t.part_of_speech or record.part_of_speech) for t in language.terms
             )
             ours[language.code] = replace(language, terms=(replace(first, example=first.example or example), *rest))
             example = ""
-        carried = {self.code_of(language.code): language for language in record.other_languages}
+        carried = {self.code_of(language.code): language for language in record.languages if language.code not in codes}
         fields = {name: text for name in SHARED_FIELDS if (text := getattr(record, name))}
         return _Joined(record.id, project.slug, ours, carried, fields, list(record.extras))
 
@@ -149,18 +153,12 @@ class _Joiner:
         self.doubts.append(entry.doubt(reason.format(", ".join(f"{e.id} in {e.project}" for e in near[:5]))))
         return False
 
-    def record(self, entry: _Joined) -> PairView:
-        languages = {self.code_of(code): each for code, each in entry.carried.items()} | entry.languages
-        source, target = (languages.pop(code, LanguageRecord(code, ())) for code in self.codes[:2])
-        return concept_of(
-            entry.id,
-            source,
-            target,
-            pairs=implied_pairs(source.terms, target.terms),
-            extras=tuple(dict.fromkeys(entry.extras)),
-            other_languages=tuple(replace(language, code=code) for code, language in languages.items()),
-            **entry.fields,
-        )
+    def record(self, entry: _Joined) -> ConceptRecord:
+        found = {self.code_of(code): each for code, each in entry.carried.items()} | entry.languages
+        languages = tuple(replace(found[c], code=c) for c in dict.fromkeys([*self.codes[:2], *found]) if c in found)
+        fields: dict[str, Any] = entry.fields | {"extras": tuple(dict.fromkeys(entry.extras))}
+        record = with_implied_pairs(ConceptRecord(entry.id, languages, **fields), self.codes[0])
+        return with_pairs_among(record, self.codes[:2])
 
 
 def _index(entries: Iterable[_Joined], *, preferred: bool) -> dict[Key, list[_Joined]]:
@@ -171,7 +169,7 @@ def _index(entries: Iterable[_Joined], *, preferred: bool) -> dict[Key, list[_Jo
     return found
 
 
-def join_concepts(term_bases: Mapping[Project, Iterable[PairView]]) -> tuple[list[PairView], list[Doubt]]:
+def join_concepts(term_bases: Mapping[Project, Iterable[ConceptRecord]]) -> tuple[list[ConceptRecord], list[Doubt]]:
     """By id, or else by the preferred term of a shared language. The records have the first project's direction."""
     joiner, waiting = _Joiner(), list(term_bases)
     while waiting:
@@ -183,5 +181,5 @@ def join_concepts(term_bases: Mapping[Project, Iterable[PairView]]) -> tuple[lis
 
 def _next(waiting: Sequence[Project], codes: Sequence[str]) -> Project:
     """One that shares a language with those before it, where there is one."""
-    sharing = (p for p in waiting if any(_is_one_language(c, own) for c in codes for own in (p.source, p.target)))
+    sharing = (p for p in waiting if any(_is_one_language(c, own) for c in codes for own in languages_of(p)))
     return next(sharing, waiting[0])

@@ -51,3 +51,9 @@ selection?.addEventListener("change", ({ target }) => {
 selection?.addEventListener("submit", () => {
   selection.elements.unticked.value = rowTicks().flatMap((box) => (box.checked ? [] : box.value)).join(" ");
 });
+
+// The box at the head of an import's changes never ticks one that would undo somebody's work.
+
+document.querySelector("[data-ticks-changes]")?.addEventListener("change", ({ target }) => {
+  for (const box of target.form.querySelectorAll('[name="take"]')) box.checked = target.checked && !("held" in box.dataset);
+});

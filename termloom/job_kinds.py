@@ -20,6 +20,7 @@ JOB_KINDS = {
     "induce": JobKind("Word pairs", "curation.word_pairs.induction.run_induction", HEAVY, exclusive=True),
     "consistency": JobKind("Consistency report", "lexicon.check.jobs.run_report", HEAVY),
     "export": JobKind("Export", "curation.termbase.export_jobs.run_export", HEAVY),
+    "preview-glossary": JobKind("Comparing a glossary", "curation.termbase.imports.run_preview", HEAVY),
     "snapshot": JobKind("Snapshot", "lexicon.termbase.snapshots.run_snapshot", HEAVY),
     "propose-synonyms": JobKind("Synonyms for the glossary", "curation.synonyms.glossary_sets.run_proposals", HEAVY),
 }
@@ -31,5 +32,6 @@ CHORES = [
     "lexicon.data.builds.clear_old_builds",
     "lexicon.projects.deletion.clear_deleted_projects",
     "lexicon.data.resources.clear_removed_resources",
+    "lexicon.termbase.imports.discard_killed_imports",
     "termloom.server.housekeeping.clear_leftovers",
 ]

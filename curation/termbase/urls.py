@@ -1,11 +1,12 @@
 from django.urls import path
 
-from curation.termbase import changes, concepts, concordance, exports, listing, selections
+from curation.termbase import changes, concepts, concordance, exports, imports, listing, selections
 
 urlpatterns = [
     path("lexicon/", listing.lexicon, name="lexicon"),
     path("lexicon/add/", listing.add_concept, name="add-concept"),
     path("lexicon/import/", listing.add_glossary, name="add-glossary"),
+    path("lexicon/import/<int:resource_id>/", imports.glossary_changes, name="glossary-changes"),
     path("lexicon/bulk/", selections.edit_selection, name="edit-concepts"),
     path("lexicon/suggestions/", selections.suggestions, name="concept-suggestions"),
     path("lexicon/propose/", listing.propose_synonyms, name="propose-synonyms"),

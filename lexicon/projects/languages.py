@@ -13,6 +13,7 @@ from lexicon.formats.targets import sides_by_target, standard_tags, targets_amon
 from lexicon.jobs.queue import cancel_job, create_job
 from lexicon.models import Job, LanguagePair, Project, Resource, User
 from lexicon.projects.guard import begin_epoch, hold_alone
+from lexicon.termbase.fold import adopt_languages
 from mlcore.errors import InputError
 from mlcore.languages import get_language
 from mlcore.languages.support import missing_package
@@ -61,6 +62,7 @@ def add_languages(project: Project, languages: Sequence[str], user: User | None 
     for target in added:
         project.pairs.update_or_create(target=target, defaults={"retired_at": None})
     project.refresh_from_db()
+    adopt_languages(project, user)
     jobs = []
     for resource in project.resources.ready().exclude(kind=Resource.Kind.GLOSSARY):
         held = targets_among(resource.report.get("languages", []), ReadOptions(project.source, ""), project.targets)

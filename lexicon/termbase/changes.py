@@ -104,24 +104,23 @@ def what_differs(entry: Entry, before: Entry | None) -> list[Difference]:
     return found
 
 
-def commit(draft: Draft, change_set: ChangeSet) -> dict[Entry, list[Difference]]:
-    """Store the draft as a change set, or as more of one. Returns what changed; if nothing did, nothing is stored."""
+def commit(draft: Draft, acts: ChangeSet | Mapping[Entry, ChangeSet]) -> dict[Entry, list[Difference]]:
+    """Store the draft as a change set, more of one, or one for each entry. If nothing changed, nothing is stored."""
     if not (changed := draft.derive()):
         return {}
-    earlier = draft.as_stored()
+    earlier, own = draft.as_stored(), dict.fromkeys(changed, acts) if isinstance(acts, ChangeSet) else acts
     for entry in changed:
         entry.concept.revision += 1
         for row in entry.rows():
             if row.is_waiting and not row.proposed_as:
-                row.proposed_by, row.proposed_as = change_set.user_id, Maker.PERSON
+                row.proposed_by, row.proposed_as = own[entry].user_id, Maker.PERSON
     draft.store(changed)
-    if not change_set.pk:
-        change_set.save()
+    ChangeSet.objects.bulk_create({id(own[entry]): own[entry] for entry in changed if not own[entry].pk}.values())
     patches = _patches(draft, changed, earlier)
     found = {entry: what_differs(entry, earlier.get(entry.concept.pk)) for entry in changed}
     changes = (
         {
-            "change_set_id": change_set.pk,
+            "change_set_id": own[entry].pk,
             "concept_id": entry.concept.pk,
             "other_id": entry.other.concept.pk if entry.other else None,
             "differences": found[entry],

@@ -26,6 +26,9 @@ class Difference(NamedTuple):
     """Empty for the concept's own fields."""
 
 
+CHANGE_COLUMNS = ("concept", "change", *Difference._fields)
+
+
 def field_name(name: str, code: str, source: str) -> str:
     """As a difference calls a field. `code` is given for a field of a language."""
     words = OTHER_FIELDS if name == "extras" else name.replace("_", " ")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from lexicon.data.resources import read_options
 from lexicon.formats.glossaries.reader import read_glossary
 from lexicon.formats.records import ConceptRecord, LanguageRecord, ReadOptions, Report, TermRecord
-from lexicon.formats.targets import sides_by_target
+from lexicon.formats.targets import standard_tags
 from lexicon.models import Origin, Project, Resource
 from lexicon.models.concepts import MAX_IDENTIFIER_LENGTH
 from lexicon.models.terms import MAX_CODE_LENGTH, MAX_TERM_LENGTH
@@ -74,15 +74,13 @@ def _usable(resource: Resource, options: ReadOptions, report: Report, progress: 
             yield record
 
 
-def _own_codes(project: Project, codes: list[str]) -> dict[str, str]:
-    """The term base's code for each of a file's that differs from it: `fr` for `fr-FR`, if no other fits better."""
-    sides = sides_by_target(codes, ReadOptions(project.source, ""), project.targets)
-    found = {codes[at]: target for target, (_, at) in sides.items() if at is not None and target not in codes}
-    known = {code.lower(): code for code in all_languages(project) if code not in (*codes, *found.values())}
-    return {code: known.pop(code.lower()) for code in codes if code.lower() in known} | found
+def _stored_codes(project: Project) -> dict[str, str]:
+    """A language that came with an earlier glossary may be stored under that file's code, such as `DE` or `pt_BR`."""
+    known = all_languages(project)
+    return {tag: code for code in known for tag in standard_tags([code]) if tag not in known}
 
 
-def recoded(record: ConceptRecord, codes: Mapping[str, str]) -> ConceptRecord:
+def _recoded(record: ConceptRecord, codes: Mapping[str, str]) -> ConceptRecord:
     if not codes:
         return record
     languages = tuple(replace(each, code=codes.get(each.code, each.code)) for each in record.languages)
@@ -106,6 +104,6 @@ def read_entries(resource: Resource, report: Report, progress: Progress) -> list
     records = list(_usable(resource, options, report, progress))
     if not records:
         raise report.no_rows(str(resource))
-    codes = _own_codes(project, list(dict.fromkeys(each.code for record in records for each in record.languages)))
-    records = [_from_source(recoded(record, codes), project.source) for record in records]
+    codes = _stored_codes(project)
+    records = [_from_source(_recoded(record, codes), project.source) for record in records]
     return [with_implied_pairs(record, project.source, besides=[options.target]) for record in records]

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from lexicon.formats.glossaries.concepts import TEXT_FIELDS
+from lexicon.formats.glossaries.concepts import TEXT_FIELDS, edited
 from lexicon.formats.glossaries.json_lexicon import plain
 from lexicon.formats.records import ConceptRecord, Extra, LanguageRecord, TermRecord
 from lexicon.models import Origin
@@ -13,11 +13,10 @@ from lexicon.termbase.entries import Entry
 from lexicon.termbase.glossary_entries import texts_of
 from lexicon.termbase.operations import add_proposed_definition
 from lexicon.termbase.pairs import pair_up
+from lexicon.termbase.records import record_of
 from lexicon.termbase.rows import ADMITTED, DETAILS, PREFERRED, PairRow, TermRow
 from lexicon.termbase.spellings import Spelling
 
-LATER_ROW = "row"
-"""The element of an extra that holds what a later row of a table says for a field."""
 EDIT, APPROVAL, MERGE = "A person chose otherwise.", "An approver chose otherwise.", "It comes from a merged concept."
 Spellings = Mapping[str, Spelling]
 
@@ -32,7 +31,7 @@ def change_key(identifier: str, what: str = "", language: str = "", text: str = 
 def _renewed(old: list[dict[str, Any]], given: Iterable[Extra], *, only_adds: bool) -> list[dict[str, Any]]:
     """A given field takes the place of those of its name."""
     taken = {extra["name"] for extra in old} if only_adds else ()
-    new = [plain(extra) for extra in given if extra.element != LATER_ROW and extra.name not in taken]
+    new = [plain(extra) for extra in given if extra.name not in taken]
     names = {extra["name"] for extra in new}
     combined = [*new, *(extra for extra in old if extra["name"] not in names)]
     return old if len(combined) == len(old) and all(extra in old for extra in new) else combined
@@ -72,13 +71,11 @@ class Intake:
             if not self.allows("concept", "", "deleted", "restored", EDIT):
                 return
             entry.concept.deleted = False
+        if record.clashes:
+            record = edited(record, record_of(entry, proposed=True))
         spellings = {language.code: self.take_language(language, record) for language in record.languages}
         for name in TEXT_FIELDS:
-            texts = [
-                getattr(record, name),
-                *(e.value for e in record.extras if (e.element, e.name) == (LATER_ROW, name)),
-            ]
-            self.take_field(name, "", next((text for text in texts if text not in ("", entry.field(name))), ""))
+            self.take_field(name, "", getattr(record, name))
         self.take_extras("", record.extras)
         self.take_pairs(record, spellings)
         if languages and languages != {language.code for language in record.languages if language.terms}:

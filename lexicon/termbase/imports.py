@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from django.db import transaction
@@ -29,6 +29,7 @@ from lexicon.termbase.undo import take_back
 from mlcore.progress import Progress, part_of, silent
 
 ENTRIES_AT_ONCE = 200
+LOCK = "glossary.lock"
 REPEATED = "This file has been imported before and has not changed since, so nothing in the term base changes."
 
 
@@ -134,7 +135,7 @@ def preview_glossary(resource: Resource, progress: Progress = silent) -> Preview
 @contextmanager
 def _alone(project: Project, progress: Progress) -> Iterator[None]:
     """One import at a time, so that any unfinished one that it finds was killed."""
-    lock = FileLock(project.folder / "glossary.lock")
+    lock = FileLock(project.folder / LOCK)
     while not lock.is_locked:
         try:
             lock.acquire(timeout=1)
@@ -160,6 +161,13 @@ def _discard_unfinished(project: Project) -> None:
                     continue
 
 
+def discard_killed_imports() -> None:
+    """One that is run again does this itself, but its job may have been given up."""
+    for project in Project.objects.filter(change_sets__finished=False).distinct():
+        with suppress(Timeout), FileLock(project.folder / LOCK, timeout=0):
+            _discard_unfinished(project)
+
+
 def _store(work: _Import, resource: Resource, progress: Progress) -> Counter[str]:
     """In short transactions, so that people can go on working meanwhile."""
     change_set = resource.project.change_sets.create(
@@ -182,7 +190,7 @@ def _summary(work: _Import, counts: Counter[str]) -> Iterator[str]:
     project, records = work.project, work.records
     yield (
         f"Concepts: {counts['new']:,} new, {counts['updated']:,} updated, {counts['unchanged']:,} unchanged. "
-        "To undo this, take the import back under Term base, Changes."
+        "They stay if this file is removed. To undo the import, take it back on the Changes page."
     )
     if held := len({entry.concept.identifier for entry in work.intake.held}):
         yield f"Concepts in which a reviewer's edit was kept against the file: {held:,}."

@@ -14,6 +14,7 @@ from lexicon.termbase.records import languages_of
 from mlcore.languages import get_language
 
 SHARED_FIELDS = ("definition", "subject", "note")
+NEAR_NAMED = 5
 Key = tuple[str, str]
 
 
@@ -63,7 +64,7 @@ class _Joined:
                     is_second = term.status == "preferred" and any(t.status == term.status for t in own.terms)
                     added.append(replace(term, status="admitted") if is_second else term)
                 elif (same.status == "deprecated") != (term.status == "deprecated"):
-                    yield other.doubt(f"Joined, but “{term.text}” is {term.status} here and written as {same.status}.")
+                    yield other.doubt(f"“{term.text}” is {term.status} here, but {same.status} in {self.project}.")
             extras = tuple(dict.fromkeys(own.extras + language.extras))
             self.languages[code] = LanguageRecord(
                 code, (*own.terms, *added), own.definition or language.definition, extras
@@ -75,11 +76,17 @@ def _is_one_language(first: str, second: str) -> bool:
     return max(closeness(first, second), closeness(second, first)) >= BARE
 
 
-class _Joiner:
+class Joiner:
     def __init__(self) -> None:
         self.codes: list[str] = []
         self.joined: list[_Joined] = []
         self.doubts: list[Doubt] = []
+        self.questions: list[tuple[str, list[str], str]] = []
+        """For each doubt, the ids of its concept and of those that it may be the same as, and the reason."""
+
+    def doubt(self, doubt: Doubt, near: Sequence[_Joined]) -> None:
+        self.doubts.append(doubt)
+        self.questions.append((doubt.concept, [each.id for each in near[:NEAR_NAMED]], doubt.reason))
 
     def code_of(self, code: str, besides: Collection[str] = ()) -> str:
         alike = (known for known in self.codes if known not in besides and _is_one_language(known, code))
@@ -116,7 +123,8 @@ class _Joiner:
         return _Joined(record.id, project.slug, ours, carried, fields, list(record.extras))
 
     def join(self, known: _Joined, entry: _Joined, taken: set[_Joined]) -> bool:
-        self.doubts += known.take(entry)
+        for doubt in known.take(entry):
+            self.doubt(doubt, [known])
         taken.add(known)
         return True
 
@@ -150,7 +158,7 @@ class _Joiner:
             reason = "Its preferred term is that of {}, which has another definition."
         else:
             return self.join(found[0], entry, taken)
-        self.doubts.append(entry.doubt(reason.format(", ".join(f"{e.id} in {e.project}" for e in near[:5]))))
+        self.doubt(entry.doubt(reason.format(", ".join(f"{e.id} in {e.project}" for e in near[:NEAR_NAMED]))), near)
         return False
 
     def record(self, entry: _Joined) -> ConceptRecord:
@@ -171,7 +179,7 @@ def _index(entries: Iterable[_Joined], *, preferred: bool) -> dict[Key, list[_Jo
 
 def join_concepts(term_bases: Mapping[Project, Iterable[ConceptRecord]]) -> tuple[list[ConceptRecord], list[Doubt]]:
     """By id, or else by the preferred term of a shared language. The records have the first project's direction."""
-    joiner, waiting = _Joiner(), list(term_bases)
+    joiner, waiting = Joiner(), list(term_bases)
     while waiting:
         project = _next(waiting, joiner.codes)
         waiting.remove(project)

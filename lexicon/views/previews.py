@@ -1,11 +1,13 @@
 """One resource: before its import, a preview that can be corrected; afterwards, what was read."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.contrib import messages
 from django.forms import Select
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 
 from lexicon.data.resources import (
@@ -43,12 +45,28 @@ def _look(resource: Resource) -> tuple[dict[str, Report], InputError | None]:
     return reports, None
 
 
+def _onward(request: ProjectRequest, resource: Resource) -> HttpResponse:
+    if request.role.includes(Role.ADMIN):
+        return redirect("data", request.project.slug)
+    return redirect("resource", request.project.slug, resource.pk)
+
+
+def start_import(request: ProjectRequest, resource: Resource, declined: Collection[str]) -> HttpResponse:
+    project = request.project
+    waiting = project.resources.filter(state=Resource.State.STAGED, job=None).exclude(pk=resource.pk).order_by("pk")
+    following = waiting.first()
+    for job in import_with_languages(resource, request.user, declined=declined):
+        dispatch(job)
+    if not (following and request.role.includes(Role.ADMIN)):
+        return _onward(request, resource)
+    messages.success(request, f"Importing {resource}. Import or discard this file too, and the build follows.")
+    return redirect("resource", project.slug, following.pk)
+
+
 def _submit(request: ProjectRequest, resource: Resource) -> HttpResponse:
     form, project = ReadingForm(request.POST), request.project
-    is_admin = request.role.includes(Role.ADMIN)
-    onward = redirect("data", project.slug) if is_admin else redirect("resource", project.slug, resource.pk)
     if resource.job and not resource.job.finished and "import" in request.POST:
-        return onward  # the form was sent twice
+        return _onward(request, resource)  # the form was sent twice
     options, kind = form.options(), form.cleaned_data["kind"]
     require(request, role_to_import(kind))
     if targets := form.chosen(project):
@@ -61,14 +79,10 @@ def _submit(request: ProjectRequest, resource: Resource) -> HttpResponse:
                 attach(resource, part, path)
     if "import" not in request.POST:
         return redirect("resource", project.slug, resource.pk)
-    waiting = project.resources.filter(state=Resource.State.STAGED, job=None).exclude(pk=resource.pk).order_by("pk")
-    following = waiting.first()
-    for job in import_with_languages(resource, request.user, declined=form.declined()):
-        dispatch(job)
-    if not (following and is_admin):
-        return onward
-    messages.success(request, f"Importing {resource}. Import or discard this file too, and the build follows.")
-    return redirect("resource", project.slug, following.pk)
+    if kind == Resource.Kind.GLOSSARY:
+        query = {"declined": list(form.declined())}
+        return redirect(reverse("glossary-changes", args=[project.slug, resource.pk], query=query))
+    return start_import(request, resource, form.declined())
 
 
 def _preview_context(request: ProjectRequest, resource: Resource) -> dict[str, Any]:

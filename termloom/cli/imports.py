@@ -9,9 +9,11 @@ from lexicon.formats.records import ReadOptions
 from lexicon.models import Resource
 from lexicon.projects.configuration import find_project
 from lexicon.projects.languages import find_pair, other_languages
+from lexicon.termbase.differences import CHANGE_COLUMNS
+from lexicon.termbase.imports import preview_glossary
 from termloom.cli import read_options as read
 from termloom.cli.jobs import run
-from termloom.cli.terminal import Slug, Target, progress_bar, say
+from termloom.cli.terminal import Slug, Target, print_csv, progress_bar, say
 
 app = typer.Typer()
 group = typer.Typer(no_args_is_help=True)
@@ -23,6 +25,24 @@ Targets = Annotated[
 ]
 
 
+def _print_changes(resource: Resource) -> None:
+    try:
+        with progress_bar() as progress:
+            preview = preview_glossary(resource, progress)
+    finally:
+        remove_resource(resource)
+        resource.delete()
+    changed = [(each, "changed" if each.concept_id else "added") for each in preview.concepts if each.differences]
+    print_csv(CHANGE_COLUMNS, ((each.identifier, change, *row) for each, change in changed for row in each.differences))
+    say(f"Nothing was stored. Concepts that would change: {len(changed):,}.")
+    for each in preview.concepts:
+        for held, objection in each.held:
+            about = ", ".join(filter(None, (each.identifier, held.source or held.target, held.what)))
+            say(f"  Not taken ({about}): “{held.after[:60]}”. {objection}")
+    for note in preview.notes:
+        say(f"  {note}")
+
+
 def _import(context: typer.Context) -> None:
     """Import the files that the command names, as the kind of resource that it is named after."""
     project, kind = find_project(context.params["slug"]), Resource.Kind(str(context.info_name))
@@ -30,6 +50,9 @@ def _import(context: typer.Context) -> None:
     if targets := context.params.get("targets"):
         options["targets"] = list(dict.fromkeys(find_pair(project, target).target for target in targets))
     resource = stage_resource(project, kind, read.given_files(context.params), options)
+    if context.params.get("dry_run"):
+        _print_changes(resource)
+        return
     job = create_import(resource)
     try:
         run(job)
@@ -94,7 +117,6 @@ def phrase_table(
 
 
 @group.command("dictionary", help="A general dictionary, for features, seeding and filters.")
-@group.command("glossary", help="An existing glossary, whose entries become concepts.")
 def dictionary(
     context: typer.Context,
     slug: Slug,
@@ -112,6 +134,29 @@ def dictionary(
     targets: Targets = None,
     language_check: read.LanguageCheck = True,
     header_row: read.HeaderRow = None,
+) -> None:
+    _import(context)
+
+
+@group.command("glossary", help="An existing glossary, whose entries become concepts.")
+def glossary(
+    context: typer.Context,
+    slug: Slug,
+    file: read.File,
+    reverse: read.Reverse = False,
+    encoding: read.Encoding = "",
+    delimiter: read.Delimiter = "",
+    source_column: read.SourceColumn = None,
+    target_column: read.TargetColumn = None,
+    columns: read.Column = None,
+    header: read.Header = None,
+    sheet: read.Sheet = "",
+    source_code: read.SourceCode = "",
+    target_code: read.TargetCode = "",
+    targets: Targets = None,
+    language_check: read.LanguageCheck = True,
+    header_row: read.HeaderRow = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Store nothing, and print the changes as CSV.")] = False,
 ) -> None:
     _import(context)
 

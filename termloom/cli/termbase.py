@@ -10,7 +10,7 @@ from curation.termbase.exporting import export_lexicon
 from lexicon.formats.records import ORIGINS, STATUSES
 from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.projects.configuration import find_project
-from lexicon.termbase.differences import Difference
+from lexicon.termbase.differences import CHANGE_COLUMNS
 from lexicon.termbase.snapshots import compare, find_snapshot, take_snapshot
 from termloom.cli.terminal import Slug, print_csv, progress_bar, say
 
@@ -100,7 +100,7 @@ def diff(
     project = find_project(slug)
     changed = compare(project, find_snapshot(project, name), find_snapshot(project, later) if later else None)
     print_csv(
-        ["concept", "change", *Difference._fields],
+        CHANGE_COLUMNS,
         ((concept.record.id, concept.change, *each) for concept in changed for each in concept.differences),
     )
     say(f"Concepts that differ: {len(changed):,}.")

@@ -63,7 +63,9 @@ def test_a_reviewer_imports_a_glossary_and_nothing_else(empty_project, reviewer)
     client, upload = client_of(reviewer), SimpleUploadedFile("terms.tbx", THREE.replace('"de"', '"fr"').encode())
     preview = client.post(address("add-glossary"), {"file": upload}).url
     assert client.post(preview, {"kind": "corpus", "import": ""}).status_code == 403
-    assert client.post(preview, {"kind": "glossary", "import": ""}).url == preview
+    changes = client.post(preview, {"kind": "glossary", "import": ""}).url
+    assert "3 new" in client.get(changes).text
+    assert client.post(changes, {"import": ""}).url == preview
     follow_job(empty_project.jobs.get(kind="import"))
     assert "3 new" in client.get(preview).text
     assert "válvula" in client.get(address("concept", concept_with(empty_project, "valve").pk)).text

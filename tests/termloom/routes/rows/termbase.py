@@ -1,5 +1,6 @@
 from curation.termbase.export_jobs import start_export
 from lexicon.check.jobs import start_corpus_report
+from lexicon.data.resources import stage_resource
 from lexicon.jobs.running import follow_job
 from lexicon.termbase.edits import revise_concept
 from lexicon.termbase.snapshots import take_snapshot
@@ -18,6 +19,11 @@ def change(world):
     return revise_concept(world.project, world.concept, world.user, {"note": "To be taken back."})
 
 
+def glossary(world):
+    (path := world.project.folder / "terms.csv").write_text("French,English\nsouris,mouse\n", "utf-8")
+    return stage_resource(world.project, "glossary", {"main": path}, move=True)
+
+
 def export(world):
     return follow_job(start_export(world.project, world.user, {"format": "csv", "together_with": []}))
 
@@ -25,6 +31,7 @@ def export(world):
 ROWS = [
     Row("lexicon", READER, but=BLIND),
     Row("add-glossary", REVIEWER, "POST 302", data=lambda world: {"file": world.upload}),
+    Row("glossary-changes", REVIEWER, "GET 200, POST 302", (glossary,)),
     Row("edit-concepts", REVIEWER, "POST 302", data=lambda world: {"concept": world.concept.pk, "change": "delete"}),
     Row("concept-suggestions", REVIEWER, "GET 200, POST 302", data=lambda world: {"concept": world.concept.pk}),
     Row("add-concept", REVIEWER, "POST 302", data={"term:fr": "souris", "term:en": "mouse"}),

@@ -80,6 +80,13 @@ def closeness(code: str, wanted: str) -> int:
     return SAME_SCRIPT if "-" in _tag_of(code) else BARE
 
 
+@lru_cache(maxsize=4096)
+def _distance(code: str, wanted: str) -> int:
+    """Among a language's varieties: Mexico's Spanish is nearer to Latin America's than to Spain's."""
+    tags = _tag_of(wanted), _tag_of(code)
+    return langcodes.tag_distance(*tags) if all(tags) else 0
+
+
 def side_closeness(code: str, options: ReadOptions) -> tuple[int, int]:
     """How well a code serves for the project's source and target. It serves only the side that it fits best."""
     source = _fit(code, options.source, options.source_code)
@@ -90,23 +97,30 @@ def side_closeness(code: str, options: ReadOptions) -> tuple[int, int]:
 def choose_sides(codes: list[str], options: ReadOptions) -> tuple[int | None, int | None]:
     """The positions of the codes that best serve as source and as target; the first wins a tie."""
     fits = [side_closeness(code, options) for code in codes]
-    source = max((at for at, fit in enumerate(fits) if fit[0]), key=lambda at: fits[at][0], default=None)
-    rest = (at for at, fit in enumerate(fits) if fit[1] and at != source)
-    return source, max(rest, key=lambda at: fits[at][1], default=None)
+
+    def best(side: int, language: str, taken: int | None) -> int | None:
+        found = [at for at, fit in enumerate(fits) if fit[side] and at != taken]
+        if len(found) < 2:
+            return found[0] if found else None
+        return min(found, key=lambda at: (-fits[at][side], _distance(codes[at], language)))
+
+    source = best(0, options.source, None)
+    return source, best(1, options.target, source)
 
 
 def project_codes(codes: list[str], options: ReadOptions) -> dict[str, str]:
     """What to call a file's languages. Each of the project's takes the first that fits it best."""
     own = {options.source: options.source_code, options.target: options.target_code}
     fits = [
-        (-_fit(code, language, own.get(language, "")), at, code, language)
+        (-fit, _distance(code, language), at, code, language)
         for language in options.languages
         for at, code in enumerate(codes)
+        if (fit := _fit(code, language, own.get(language, "")))
     ]
     labels: dict[str, str] = {}
-    for fit, _, code, language in sorted(fits, key=lambda each: each[:2]):
+    for *_, code, language in sorted(fits, key=lambda each: each[:3]):
         tag = _tag_of(code) or code
-        if fit and tag not in labels and language not in labels.values():
+        if tag not in labels and language not in labels.values():
             labels[tag] = language
     return {code: labels.get(tag := _tag_of(code) or code, tag) for code in codes}
 

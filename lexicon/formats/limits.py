@@ -17,6 +17,8 @@ LINE_CHARACTERS = 1_000_000
 BLANK_CHARACTERS = 16_000_000
 """White space in a row, with no text between."""
 COLUMNS = 16_384
+GLOSSARY_COLUMNS = 2_500
+"""Phrase writes some twenty for each language."""
 
 XML_DEPTH = 100
 XML_UNIT_BYTES = 100 * MB

@@ -15,7 +15,7 @@ from lexicon.formats.documents.pairs import read_documents
 from lexicon.formats.documents.running_text import DOCUMENT_SUFFIXES
 from lexicon.formats.files import InputFile, quoted
 from lexicon.formats.glossaries.reader import read_dictionary, read_glossary, read_glossary_rows
-from lexicon.formats.glossaries.rows import read_rows
+from lexicon.formats.glossaries.table import read_rows
 from lexicon.formats.language_codes import closeness
 from lexicon.formats.memories.moses import read_phrase_table
 from lexicon.formats.records import SAMPLE_ROWS, NoRowsError, ReadOptions, Report
@@ -190,14 +190,18 @@ def _archive_kind(file: InputFile) -> str:
 
 
 def _has_only_a_glossarys_layout(file: InputFile, found: str) -> bool:
-    """One term a row, one language with definitions, or a column of terms before those of the languages."""
+    """One term a row, a list in one language, or a column that no memory has."""
     try:
         layout, _ = read_rows(file, found, ReadOptions("en", NO_LANGUAGE), Report())
     except InputError:
         return False
     terms = layout.holding("term")
-    is_described = layout.header_line and layout.holding("definition", "status", "language")
-    return bool(len(terms) == 1 and is_described) or any(term.is_stand_in for term in terms)
+    if any(len(cell.split()) > 2 * MOST_MEAN_TERM_WORDS for term in terms for cell in term.cells[:5]):
+        return False
+    if len(terms) == 1:
+        return bool(layout.header_line) or found == "xlsx" or file.suffix in (".csv", ".tsv")
+    is_forbidding = any(column.name == "forbidden" for column in layout.columns)
+    return is_forbidding or bool(layout.holding("part_of_speech", "avoid")) or any(t.is_stand_in for t in terms)
 
 
 def _word_kind(file: InputFile, options: ReadOptions) -> str:

@@ -7,8 +7,18 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from lexicon.formats.glossaries.concepts import PROPOSED_WORDS, part_of_speech_of, status_of
-from lexicon.formats.records import TERM_TYPES, Extra
+from lexicon.formats.glossaries.vocabulary import (
+    GENDER_WORDS,
+    PROPOSED_WORDS,
+    STATUS_WORDS,
+    TYPE_WORDS,
+    by_word,
+    is_verdict,
+    part_of_speech_of,
+    status_of,
+    truth_of,
+)
+from lexicon.formats.records import Extra
 from mlcore.languages.keys import letters_key
 
 TBX_NAMES = {
@@ -26,14 +36,11 @@ TBX_NAMES = {
 """The element and the category that TBX-Basic has for each field."""
 
 
-def _names(**fields: str) -> dict[str, str]:
-    return {name: field for field, names in fields.items() for name in names.split()}
-
-
-LANGUAGE_NAMES = _names(
-    definition="definition def description meaning 定義 définition definición definizione определение"
+LANGUAGE_NAMES = by_word(
+    definition="definition def description meaning 定義 définition definición definizione определение "
+    "definição definitie definicja beschreibung explanation 定义 说明 説明 정의"
 )
-CONCEPT_NAMES = LANGUAGE_NAMES | _names(
+CONCEPT_NAMES = LANGUAGE_NAMES | by_word(
     definition="conceptdefinition",
     subject="subjectfield subject domain domains entrysubject entrydomain conceptdomain 分野 domaine "
     "fachgebiet sachgebiet dominio",
@@ -41,21 +48,23 @@ CONCEPT_NAMES = LANGUAGE_NAMES | _names(
     part_of_speech="partofspeech",
     example="context",
 )
-TERM_NAMES = _names(
+TERM_NAMES = by_word(
     status="administrativestatus normativeauthorization usagestatus termstatus status approved "
-    "evaluation statut estado",
+    "evaluation statut estado stato статус ステータス 状态",
     term_type="termtype type",
     part_of_speech="partofspeech pos 品詞 wortart",
     gender="grammaticalgender gender genus genre",
     usage_note="note notes usagenote comment comments translatorcomments 備考 コメント commentaire "
-    "remarque anmerkung kommentar nota",
+    "remark remarks remarque remarques anmerkung anmerkungen bemerkung hinweis kommentar nota notas comentario "
+    "opmerking uwagi примечание комментарий 备注 비고",
     reference="source reference quelle",
-    example="context example termexample usage 例文 exemple beispiel kontext ejemplo",
+    example="context example termexample exampleofuse usage 例文 exemple beispiel kontext ejemplo",
 )
+DENIALS = ("approved", "allowed", "accepted", "freigegeben", "erlaubt", "approuvé", "aprobado")
+"""Flags that ban a term when they are false."""
 FLAGS: dict[str, tuple[str, str | bool]] = {
-    "forbidden": ("status", "deprecated"),
-    "deprecated": ("status", "deprecated"),
-    "preferred": ("status", "preferred"),
+    **{word: ("status", status) for word, status in STATUS_WORDS.items() if status != "admitted" and word != "avoid"},
+    **dict.fromkeys(DENIALS, ("status", "deprecated")),
     "case": ("case_sensitive", True),
     "casesensitive": ("case_sensitive", True),
     "donottranslate": ("do_not_translate", True),
@@ -64,25 +73,10 @@ FLAGS: dict[str, tuple[str, str | bool]] = {
     "translationneeded": ("do_not_translate", False),
     "nontranslatable": ("do_not_translate", True),
     "dnt": ("do_not_translate", True),
-    "donotuse": ("status", "deprecated"),
-    "verboten": ("status", "deprecated"),
-    "interdit": ("status", "deprecated"),
     "nomachinetranslation": ("no_machine_translation", True),
     "proposed": ("proposed", True),
-    "approved": ("proposed", False),
 }
 """The field that each sets, and its value when the flag is true."""
-# Excel writes a truth value in the language of Windows.
-TRUTHS = _names(
-    true="true yes y x 1 ja oui sí si да wahr vrai verdadero verdadeiro vero waar prawda pravda истина sant sand "
-    "sann tosi igaz doğru",
-    false="false no n 0 nein non нет falsch faux falso onwaar fałsz nepravda ложь falskt falsk usann epätosi hamis "
-    "yanliş yanlış",
-)
-GENDER_WORDS = _names(
-    masculine="masculine masc m", feminine="feminine fem f", neuter="neuter neutral neut n", other="other common"
-)
-TYPE_WORDS = {letters_key(name): name for name in TERM_TYPES} | _names(abbreviation="abbr", acronym="initialism")
 PICKLISTS: dict[str, Callable[[str], str]] = {
     "status": status_of,
     "part_of_speech": part_of_speech_of,
@@ -94,8 +88,9 @@ STEM_MARK = re.compile(r"(?<=\w)[|*](?![|*])|(?<![\w*])\*(?=\w)")
 name_key = lru_cache(maxsize=4096)(letters_key)
 
 
-def truth_of(word: str) -> bool | None:
-    return {"true": True, "false": False}.get(TRUTHS.get(letters_key(word), ""))
+def _is_raised(flag: Extra) -> bool | None:
+    truth = truth_of(flag.value)
+    return truth if truth is None else truth != (name_key(flag.name) in DENIALS)
 
 
 def without_stem_marks(text: str) -> str:
@@ -105,7 +100,7 @@ def without_stem_marks(text: str) -> str:
 
 def _flagged(extra: Extra) -> tuple[str, Any]:
     """What a flag says. A term that is not forbidden has no status yet."""
-    (field, value), truth = FLAGS[name_key(extra.name)], truth_of(extra.value)
+    (field, value), truth = FLAGS[name_key(extra.name)], _is_raised(extra)
     if truth is None:
         return field, ""
     return field, (truth == value if isinstance(value, bool) else value if truth else "")
@@ -121,7 +116,7 @@ def is_understood(extra: Extra) -> bool:
     if _is_proposal(extra) or (TERM_NAMES.get(name) == "status" and status_of(extra.value)):
         return True
     if name in FLAGS:
-        return truth_of(extra.value) is not None
+        return truth_of(extra.value) is not None or bool(extra.gives)
     if extra.gives == "part_of_speech":
         return part_of_speech_of(extra.value) != "other" or name_key(extra.value) == "other"
     return bool(extra.gives)
@@ -148,11 +143,17 @@ def _givers(field: str, found: list[Extra]) -> list[Extra]:
     return (standard or found)[:1]
 
 
+def field_of(name: str, value: str, names: Mapping[str, str]) -> str:
+    """A term base's owner names its fields, so "forbidden" on a term is a status under any name but a note's."""
+    field = names.get(name_key(name), "")
+    return "status" if "status" in names and field in ("", "example", "term_type") and is_verdict(value) else field
+
+
 def interpret(fields: Iterable[Extra], names: Mapping[str, str]) -> tuple[dict[str, Any], tuple[Extra, ...]]:
     """The values that these fields give ours, and the fields that writing ours would not bring back."""
     fields, found = list(fields), defaultdict(list)
     for extra in fields:
-        field = names.get(name_key(extra.name))
+        field = field_of(extra.name, extra.value, names)
         if field and extra.element not in ("ref", "xref") and _read(field, [extra]):
             found[field].append(extra)
     values: dict[str, Any] = {}
@@ -182,6 +183,6 @@ def current_extras(extras: Sequence[Extra], values: Mapping[str, Any]) -> tuple[
 
 def _agreeing(extra: Extra, values: Mapping[str, Any]) -> Extra:
     field, value = FLAGS.get(name_key(extra.name), ("", ""))
-    if field not in values or truth_of(extra.value) in (None, values[field] == value):
+    if field not in values or _is_raised(extra) in (None, values[field] == value):
         return extra
-    return replace(extra, value=str(values[field] == value).lower())
+    return replace(extra, value=str(not truth_of(extra.value)).lower())

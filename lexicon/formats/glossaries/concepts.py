@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from lexicon.formats import limits
+from lexicon.formats.glossaries.vocabulary import part_of_speech_of
 from lexicon.formats.language_codes import missing_languages, side_closeness
 from lexicon.formats.records import (
     ConceptRecord,
@@ -22,46 +23,6 @@ from mlcore.errors import InputError
 from mlcore.languages.keys import letters_key
 
 ALL_PAIRS_UP_TO = 2500
-STATUS_WORDS = {
-    **dict.fromkeys(
-        ("preferred", "standardized", "recommended", "bevorzugt", "vorzugsbenennung", "privilégié", "preferido"),
-        "preferred",
-    ),
-    **dict.fromkeys(
-        ("admitted", "approved", "allowed", "accepted", "new", "zugelassen", "erlaubt", "admis", "admitido"), "admitted"
-    ),
-    **dict.fromkeys(
-        (
-            "deprecated",
-            "superseded",
-            "obsolete",
-            "forbidden",
-            "notrecommended",
-            "notapproved",
-            "rejected",
-            "donotuse",
-            "prohibited",
-            "banned",
-            "avoid",
-            "verboten",
-            "abgelehnt",
-            "veraltet",
-            "interdit",
-            "déconseillé",
-            "prohibido",
-        ),
-        "deprecated",
-    ),
-}
-PROPOSED_WORDS = frozenset(
-    {"proposed", "pending", "draft", "candidate", "provisional", "suggested", "unapproved", "inreview"}
-)
-PART_OF_SPEECH_WORDS = {
-    **dict.fromkeys(("noun", "n", "propernoun", "名詞", "nom", "substantiv", "sustantivo"), "noun"),
-    **dict.fromkeys(("verb", "v", "動詞", "verbe"), "verb"),
-    **dict.fromkeys(("adjective", "adj", "形容詞", "adjectif"), "adjective"),
-    **dict.fromkeys(("adverb", "adv", "副詞", "adverbe"), "adverb"),
-}
 GROUPED_DIGITS = re.compile(r"[1-9][0-9]{0,2}(?:[,. '][0-9]{3}){1,5}")
 DECIMAL = re.compile(r"[0-9]{1,19}(?:[.,][0-9]{1,15})?(?:[eE]\+?[0-9]{1,2})?")
 TEXT_FIELDS = ("definition", "subject", "part_of_speech", "note", "example")
@@ -70,16 +31,6 @@ TERM_FLAGS = ("case_sensitive", "do_not_translate")
 RARE_FLAGS = ("no_machine_translation", "proposed")
 """A table has a column for one of these only if a term has it."""
 TERM_FIELDS = ("term_type", "part_of_speech", "gender", "usage_note", "reference", "example", *TERM_FLAGS)
-
-
-def status_of(word: str) -> str:
-    """Our status for another tool's word, such as `supersededTerm-admn-sts`; empty when it says nothing."""
-    return STATUS_WORDS.get(letters_key(word).removesuffix("admnsts").removesuffix("term"), "")
-
-
-def part_of_speech_of(word: str) -> str:
-    word = letters_key(word)
-    return PART_OF_SPEECH_WORDS.get(word, "other") if word else ""
 
 
 def implied_pairs(sources: Sequence[TermRecord], targets: Sequence[TermRecord]) -> tuple[PairRecord, ...]:

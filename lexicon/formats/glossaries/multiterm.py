@@ -11,7 +11,7 @@ from lexicon.formats.glossaries.categories import (
     PICKLISTS,
     TBX_NAMES,
     TERM_NAMES,
-    name_key,
+    field_of,
 )
 from lexicon.formats.language_codes import file_tag, tag_named
 from lexicon.formats.records import ReadOptions, Report
@@ -51,7 +51,7 @@ def _language(index: Element | None) -> str:
 
 def _rename_fields(holder: Element, names: Mapping[str, str]) -> None:
     for field in holder.iterfind("{*}descripGrp/{*}descrip"):
-        ours = names.get(name_key(field.get("type", "")))
+        ours = field_of(field.get("type", ""), inner_text(field), names)
         if ours and (ours not in PICKLISTS or PICKLISTS[ours](inner_text(field)) not in ("", "other")):
             field.tag, category = TBX_NAMES[ours]
             field.set("type", category)

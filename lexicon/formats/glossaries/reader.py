@@ -10,10 +10,18 @@ from lexicon.formats.files import InputFile
 from lexicon.formats.glossaries.concepts import from_view, implied_pairs, relabelled
 from lexicon.formats.glossaries.json_lexicon import read_json
 from lexicon.formats.glossaries.multiterm import multiterm_entries
-from lexicon.formats.glossaries.rows import GlossaryRow, read_rows
-from lexicon.formats.glossaries.table import gather_concepts
+from lexicon.formats.glossaries.row_concepts import gather_concepts
+from lexicon.formats.glossaries.rows import GlossaryRow
+from lexicon.formats.glossaries.table import read_rows
 from lexicon.formats.glossaries.tbx import read_tbx
-from lexicon.formats.language_codes import closeness, file_tag, language_name, missing_languages, project_codes
+from lexicon.formats.language_codes import (
+    OTHER_SCRIPT,
+    closeness,
+    file_tag,
+    language_name,
+    missing_languages,
+    project_codes,
+)
 from lexicon.formats.records import ConceptRecord, NoRowsError, ReadOptions, Report
 from lexicon.formats.xml_stream import read_units
 from mlcore.progress import Progress, silent
@@ -144,5 +152,8 @@ def _check_languages(file: InputFile, options: ReadOptions, report: Report, need
     if options.languages and labels and options.check_languages and len(found) < 1 + needs_both:
         raise NoRowsError(missing_languages(file.name, report.languages, options))
     for code, label in labels.items():
-        if label in found and "-" in label and "-" in (tag := file_tag(code)) and tag != label:
+        tag = file_tag(code)
+        has_rivals = sum(bool(closeness(other, label)) for other in labels) > 1
+        is_other_variety = "-" in tag and ("-" in label or has_rivals or closeness(tag, label) == OTHER_SCRIPT)
+        if label in found and tag != label and is_other_variety:
             report.note(f"{file.name}: its terms in {language_name(tag)} were read as {language_name(label)}.")

@@ -1,14 +1,12 @@
-"""The rows of a glossary table, each read by the table's layout: CSV, TSV, XLSX, DOCX and OmegaT files."""
+"""The rows of a glossary table, each read by the table's layout."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import dropwhile
 from typing import Any
 
-from lexicon.formats.documents.word import word_rows
 from lexicon.formats.files import InputFile, quoted
 from lexicon.formats.glossaries.categories import (
     FLAGS,
@@ -19,24 +17,26 @@ from lexicon.formats.glossaries.categories import (
     name_key,
     without_stem_marks,
 )
-from lexicon.formats.glossaries.concepts import check_term_count, part_of_speech_of, split_items, whole_number
-from lexicon.formats.glossaries.layout import Column, GlossaryLayout, find_glossary_layout
-from lexicon.formats.language_check import check_languages
+from lexicon.formats.glossaries.columns import MORE_TERMS, Column, GlossaryLayout
+from lexicon.formats.glossaries.concepts import (
+    check_term_count,
+    split_items,
+    whole_number,
+)
+from lexicon.formats.glossaries.roles import questions, role_of
+from lexicon.formats.glossaries.vocabulary import part_of_speech_of, status_of
 from lexicon.formats.language_codes import project_codes
 from lexicon.formats.markup import without_break_hints
-from lexicon.formats.records import STATUSES, Extra, NoRowsError, ReadOptions, Report, TermRecord
-from lexicon.formats.tables.bilingual import first_rows
+from lexicon.formats.records import STATUSES, Extra, ReadOptions, Report, TermRecord
 from lexicon.formats.tables.columns import used_width
-from lexicon.formats.tables.delimited import Row, delimited_rows
-from lexicon.formats.tables.workbooks import sheets
+from lexicon.formats.tables.delimited import Row
 from lexicon.formats.writers.spreadsheet import unguard
-from mlcore.errors import InputError
 
-OMEGAT_SUFFIXES = (".txt", ".utf8", ".tab")
 SETTINGS = {"nonterm": "forbidden", "forbidden": "forbidden", "casesense": "case", "readonly": "untranslatable"}
 """Words in memoQ's Term_Info and Weblate's flags."""
 USUAL_SETTINGS = frozenset({"", "casepermissive", "halfprefix", "terminology"})
-MORE_TERMS = {"synonyms": "", "avoid": "deprecated"}
+RULE = re.compile(r"(?::?-{3,}:?)+")
+"""The line under the header of a table in Markdown."""
 
 
 @dataclass
@@ -56,66 +56,7 @@ class GlossaryRow:
     extras: list[Extra] = field(default_factory=list)
 
 
-def read_rows(
-    file: InputFile, found: str, options: ReadOptions, report: Report
-) -> tuple[GlossaryLayout, Iterator[GlossaryRow]]:
-    """A row for each of the table's, with no terms where it is blank or was skipped."""
-    if found == "xlsx":
-        layout, rows = _best_sheet(file, options, report)
-    elif found == "docx":
-        layout, rows = _laid_out(file, word_rows(file, report), options, report)
-    else:
-        lines = _without_comments(file, delimited_rows(file, options, report), report)
-        layout, rows = _laid_out(file, lines, options, report)
-    read = _read(file, layout, rows, options, report)
-    return layout, read if layout.is_named else check_languages(read, file.name, options)
-
-
-def _laid_out(
-    file: InputFile, rows: Iterator[Row], options: ReadOptions, report: Report
-) -> tuple[GlossaryLayout, Iterator[Row]]:
-    sample, rows = first_rows(file, rows)
-    layout = find_glossary_layout(file.name, sample, options, report)
-    if sample[0][0] < layout.header_line:
-        report.note(f"{file.name}: the header is on line {layout.header_line}, and what stands above it was left out.")
-    return layout, dropwhile(lambda row: row[0] <= layout.header_line, rows)
-
-
-def _best_sheet(file: InputFile, options: ReadOptions, report: Report) -> tuple[GlossaryLayout, Iterator[Row]]:
-    """The first sheet with a header wins over a cover sheet before it, and one of several columns over a list."""
-    best: tuple[tuple[bool, bool], str, list[Row], Iterator[Row]] | None = None
-    for name, grid in sheets(file, options, report):
-        try:
-            sample, rows = first_rows(file, grid)
-        except NoRowsError:
-            continue
-        glance = Report()
-        with suppress(InputError):
-            find_glossary_layout(file.name, sample, options, glance)
-        rank = (bool(glance.header), len(glance.columns) > 1)
-        best = best if best and best[0] >= rank else (rank, name, sample, rows)
-        if all(rank):
-            break
-    if best is None:
-        raise NoRowsError(f"{file.name} is empty: it has only blank rows. Check that it is the right file.")
-    if len(report.sheets) > 1:
-        report.note(f"{file.name}: only the sheet {quoted(best[1])} was read.")
-    return _laid_out(file, best[3], options, report)
-
-
-def _without_comments(file: InputFile, rows: Iterator[Row], report: Report) -> Iterator[Row]:
-    """OmegaT takes every line that starts with # for a comment. Elsewhere `#define` is a term."""
-    for line, cells in rows:
-        if cells and cells[0].startswith("#"):
-            is_pair = used_width(cells) > 1
-            if not is_pair or (report.format == "tsv" and file.suffix in OMEGAT_SUFFIXES):
-                if is_pair:
-                    report.skip("starts with #, which marks a comment in an OmegaT glossary", file.where(line))
-                continue
-        yield line, cells
-
-
-def _read(
+def read_by_layout(
     file: InputFile, layout: GlossaryLayout, rows: Iterator[Row], options: ReadOptions, report: Report
 ) -> Iterator[GlossaryRow]:
     @lru_cache(maxsize=1024)
@@ -128,13 +69,20 @@ def _read(
         layout.is_own or (layout.holding("concept") and report.columns[0] == "concept")
     )
     reader = _RowReader(file, layout, label, options, report)
+    ids, last_id = layout.holding("concept") if layout.holding("language") and not reader.terms[1:] else [], ""
     for line, cells in rows:
-        if header and report.format != "xlsx" and used_width(cells) > width:
+        if header and report.format != "xlsx" and used_width(cells) > layout.header_cells:
             report.skip("more cells than the header, so the columns cannot be told apart", file.where(line))
             cells = []
         cells = [cell.strip() if layout.is_own else without_break_hints(cell).strip() for cell in cells[:width]]
-        cells = [] if cells == header else list(map(unguard, cells)) if is_guarded else cells
-        yield reader.row(line, cells + [""] * (width - len(cells)))
+        if cells == header or (report.delimiter == "|" and RULE.fullmatch("".join(cells))):
+            cells = []
+        cells = list(map(unguard, cells)) if is_guarded else cells
+        row = reader.row(line, cells + [""] * (width - len(cells)))
+        # With one term a row, a merged cell gives the id only on a concept's first.
+        if ids and row.terms and (last_id := row.fields.get("concept", last_id)):
+            row.fields["concept"] = last_id
+        yield row
 
 
 class _RowReader:
@@ -163,6 +111,7 @@ class _RowReader:
                 self.add_terms(row, column, language, cells)
         if len(named) == 2 and set(named) != set(row.sides):
             row.sides = (named[0], named[1])
+        self.ask_about_verdicts(row, cells)
         for column in self.details[None]:
             if (text := cells[column.at]) and (not column.holds or row.fields.setdefault(column.holds, text) != text):
                 row.extras.append(Extra(self.report.columns[column.at] or column.name, text, ""))
@@ -174,6 +123,17 @@ class _RowReader:
             row.terms[code][0].text if code in row.terms else "" for code in (self.options.source, self.options.target)
         )
         return row
+
+    def ask_about_verdicts(self, row: GlossaryRow, cells: list[str]) -> None:
+        """However far down the first one stands."""
+        for column in self.layout.open_verdicts if len(row.terms) > 1 else ():
+            said = self.term("", [(column, cells[column.at])], 0)
+            if said.status not in ("", "admitted") or said.proposed:
+                column.ask(
+                    "Does it speak of one language's terms, or of all in the row?",
+                    f"{[*row.terms][-1]} {role_of(column)}",
+                )
+                raise questions(self.file.name, self.layout.columns, self.options, self.report)
 
     def language_by_side(self, column: Column) -> str:
         """For a row that leaves its languages blank."""
@@ -190,12 +150,18 @@ class _RowReader:
             elif detail.holds == "terms":
                 row.listed[language] = list(_listed_terms(self.file, row.line, text))
             elif detail.holds in MORE_TERMS:
-                more += [TermRecord(each, MORE_TERMS[detail.holds]) for each in self.texts(text.replace(";", "|"))]
+                status, kind = (
+                    "deprecated" * (detail.holds == "avoid"),
+                    "abbreviation" * (detail.holds == "abbreviation"),
+                )
+                more += [TermRecord(each, status, term_type=kind) for each in self.texts(text.replace(";", "|"))]
             else:
                 about.append((detail, text))
-        terms = [self.term(text, about, number) for number, text in enumerate(texts)] + more
-        if terms:
-            row.terms.setdefault(language, []).extend(terms)
+        terms = [self.term(text, about, number) for number, text in enumerate(texts)]
+        if column.status:
+            terms = [replace(term, status=term.status or column.status) for term in terms]
+        if terms or more:
+            row.terms.setdefault(language, []).extend(terms + more)
 
     def texts(self, cell: str) -> list[str]:
         """Synonyms joined by a bar. A bar with nothing on one side, as in `||`, is part of the term."""
@@ -218,7 +184,8 @@ class _RowReader:
             elif column.holds == "inflections":
                 values["inflections"] = tuple(filter(None, split_items(said)))
             elif said:
-                fields.append(Extra(column.name, said, ""))
+                is_word = column.holds == "status" and status_of(said)  # as in "Not approved" under Approved
+                fields.append(Extra("status" if is_word else column.name, said, ""))
         found, extras = interpret(fields, TERM_NAMES)
         has_status = any(
             TERM_NAMES.get(extra.name) == "status" and PICKLISTS["status"](extra.value) for extra in fields

@@ -25,8 +25,9 @@ ROLE_WORDS = TEXT_WORDS | {*SOURCE_HEADINGS, *TARGET_HEADINGS}
 LINKING_WORDS = frozenset({"in", "en", "em", "auf", "l"})
 WITHOUT_A_SHORT_CODE = ("fil", "yue", "cmn", "ckb", "haw", "ceb", "kab", "ast", "hmn")
 ALSO_WORDS = frozenset({"id", "no", "is", "to", "as", "be", "or", "so", "an", "my"})
-SEPARATORS = re.compile(r"[\s_:;,./()\[\]<>*-]+|(?<=[a-z])(?=[A-Z])")
+SEPARATORS = re.compile(r"[\s_:;,./()\[\]<>*|–—\U0001F1E6-\U0001F1FF-]+|(?<=[a-z])(?=[A-Z])")
 QUALIFIER = re.compile(r"[A-Za-z]{2}|\d{3}|(?i:han[st]|latn|cyrl|arab|ch[st])")
+CODE_AT_THE_END = re.compile(r"([^\[]{1,80})\[([\w-]{2,20})\]\s*")
 LONGEST_HEADING = 80
 
 
@@ -41,6 +42,10 @@ def language_splits(cell: str, known: tuple[str, ...]) -> list[tuple[str, tuple[
     A code such as `is` or `cat` must be `known`.
     """
     words, found = heading_words(cell), []
+    # Smartling gives the name and the code, as in "Term German (Germany) [de-DE]".
+    if (coded := CODE_AT_THE_END.fullmatch(cell)) and (tag := file_tag(coded[2])):
+        named, rest = language_splits(coded[1], known)[0]
+        found += [(tag, rest)] if named and base_language(named) == base_language(tag) else []
     for length in range(min(len(words), 5) if len(cell) <= LONGEST_HEADING else 0, 0, -1):
         for part, rest in ((words[:length], words[length:]), (words[-length:], words[:-length])):
             is_set_apart = any(f"{mark}{part[0]}" in cell for mark in "[(:")

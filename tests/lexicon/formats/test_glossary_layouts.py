@@ -3,8 +3,10 @@ from dataclasses import replace
 
 import pytest
 
+from lexicon.formats.corpus import CorpusFiles
 from lexicon.formats.glossaries.concepts import edited
 from lexicon.formats.glossaries.reader import read_dictionary, read_glossary
+from lexicon.formats.preview import preview
 from lexicon.formats.records import ConceptRecord, LanguageRecord, PairRecord, ReadOptions, Report, TermRecord
 from lexicon.formats.writers.catalogue import write_lexicon
 from lexicon.formats.writers.outline import Outline
@@ -48,6 +50,12 @@ def terms(content, *arguments, **corrections):
         "Term,Translation",
         "Term,German",
         "eng,deu",
+        "Term English (United States) [en-US],Term German (Germany) [de-DE]",
+        "🇬🇧 English,🇩🇪 German",
+        "EN – Term,DE – Term",
+        "Source language,Target language",
+        "Ausgangssprache,Zielsprache",
+        "Acme glossary,Version 2\n,\nENGLISH,GERMAN",
     ],
 )
 def test_headings_name_languages_in_many_ways(header):
@@ -66,7 +74,7 @@ def test_headings_name_languages_in_many_ways(header):
         ("en,de,is,is_forbidden\nvalve,Ventil,loki,yes", "en:valve de:Ventil is:-loki"),
         ("en,de,Is forbidden\nvalve,Ventil,yes", "en:valve de:-Ventil"),
         ("en,de,fr,status\nvalve,Ventil,vanne,approved", "en:valve de:Ventil fr:vanne"),
-        ("en,de,Approved\nvalve,Ventil,no", "en:valve de:?Ventil"),
+        ("en,de,Approved\nvalve,Ventil,no", "en:valve de:-Ventil"),
         ("en,de,Approved\nvalve,Ventil,yes", "en:valve de:Ventil"),
         ("en,de,Status\nvalve,Ventil,Pending", "en:valve de:?Ventil"),
         ('source,target,flags\nvalve,Ventil,"terminology, forbidden"', "en:valve de:-Ventil"),
@@ -84,10 +92,57 @@ def test_headings_name_languages_in_many_ways(header):
         ("German\nVentil", "de:Ventil"),
         ("valve", "en:valve"),
         ("en,fr\nvalve,vanne", "en:valve fr:vanne"),
+        ("Acme glossary\nEnglish\nvalve", "en:valve"),
+        ("Acme glossary;2\nE_ID;L_CODE;T_TERM\n1;en;valve\n1;de;Ventil", "en:valve de:Ventil"),
+        ("English,,German,\nTerm,Status,Term,Status\nvalve,preferred,Klappe,forbidden", "en:+valve de:-Klappe"),
+        ("English,German,\nvalve,Ventil,a remark", "en:valve de:Ventil"),
+        ("| English | German |\n|---|---|\n| valve | Ventil |", "en:valve de:Ventil"),
+        ("ID,Language,Term\n1,en,valve\n,de,Ventil", "en:valve de:Ventil"),
+        ("ID,Concept,Language,Term\n11,1,en,valve\n12,1,de,Ventil", "en:valve de:Ventil"),
+        ("term,translation_de,notes_de,translation_is,notes_is\nvalve,Ventil,,loki,", "en:valve de:Ventil is:loki"),
+        ("Comments,en Term1,en Term2,de Term1\n,valve,tap,Ventil", "en:valve,tap de:Ventil"),
+        ("Forbidden,en-US,Notes,de-DE,Notes,fr-FR,Notes\nTRUE,,,Klappe,,,", "de:-Klappe"),
+        ("English,Approved translation,Forbidden translation\nvalve,Ventil,Klappe", "en:valve de:Ventil,-Klappe"),
+        ("Preferred term,Deprecated term,Definition\nvalve,tap,Stops a flow", "en:+valve,-tap"),
+        ("English,German,Do not use\nvalve,Ventil,Klappe; Hahn", "en:valve de:Ventil,-Klappe,-Hahn"),
+        ("English,German,Forbidden term\nvalve,Klappe,✓", "en:valve de:-Klappe"),
+        ("English,Forbidden terms (de)\nvalve,Klappe", "en:valve de:-Klappe"),
+        ("English,Abbreviation,German\nheat pump,HP,Wärmepumpe", "en:heat pump,HP de:Wärmepumpe"),
+        ("English,German,Approved\nvalve,Ventil|Klappe,Approved|Not Approved", "en:valve de:Ventil,-Klappe"),
+        ("English,Usage,German,Usage\nvalve,preferred,Klappe,do not use", "en:+valve de:-Klappe"),
+        ("English,German,Bewertung\nvalve,Klappe,Nicht verwenden", "en:valve de:-Klappe"),
+        ("英語,ドイツ語,禁止\nvalve,Klappe,はい", "en:valve de:-Klappe"),
+        ("valve,Klappe,forbidden", "en:valve de:-Klappe"),
+        ("term,Laufzeit", "en:term de:Laufzeit"),
+        ("English,Englisch", "en:English de:Englisch"),
     ],
 )
 def test_a_layout_is_read_as_a_whole(content, found):
     assert terms(content) == [found]
+
+
+def test_a_flag_far_down_among_three_languages_is_asked_about_too():
+    content = "en,de,is,forbidden\n" + "valve,Ventil,loki,no\n" * 300
+    assert len(read(content)) == 300
+    with pytest.raises(InputError, match='--column "4=is forbidden"'):
+        read(content + "pump,Pumpe,dæla,yes")
+
+
+def test_columns_that_are_not_known_are_named():
+    read("en,de,Owner\nvalve,Ventil,Ann", report=(report := Report()))
+    assert report.notes == ["a.csv: these columns are not known, and are only kept as they are: “Owner”."]
+
+
+@pytest.mark.parametrize("kind", ["glossary", "corpus"])
+@pytest.mark.parametrize(("target", "term"), [("es-MX", "archivo"), ("es-ES", "fichero")])
+def test_the_nearest_variety_of_a_language_is_taken(kind, target, term):
+    files = CorpusFiles(write("a.csv", "en,es-ES,es-419\nfile,fichero,archivo"))
+    assert preview(kind, files, options(f"en {target}")).sample == [("file", term)]
+
+
+def test_the_sheet_with_the_projects_languages_is_read():
+    book = workbook(French=[("en", "fr"), ("valve", "vanne")], German=[("en", "de"), ("valve", "Ventil")])
+    assert terms(book, name="a.xlsx") == ["en:valve de:Ventil"]
 
 
 def test_deepls_rows_name_their_own_direction():
@@ -120,12 +175,23 @@ def test_an_entry_without_brazilian_portuguese_does_not_give_portugals():
         ("en,de,is,forbidden\nvalve,Ventil,loki,yes", "4", ["4=forbidden"], "en:-valve de:-Ventil is:-loki"),
         ("en,status,de,status,Ours,status\nvalve,,Ventil,,x,forbidden", "5", ["5=nl"], "en:valve de:Ventil nl:-x"),
         ("pipes,valve,Ventil,old", "1234", ["1=subject", "2=en", "3=de", "4=ignore"], "en:valve de:Ventil"),
-        ("Nr,Language,Term\n1,en,valve\n1,de,Ventil", "2", ["1=concept"], "en:valve de:Ventil"),
+        ("Nr,Language,Term\n1,en,valve\n1,de,Ventil", "1", ["1=concept"], "en:valve de:Ventil"),
+        ("ID,Group,Language,Term\n8,1,en,valve\n9,1,de,Ventil", "2", ["2=concept"], "en:valve de:Ventil"),
+        ("English,Kunde\nvalve,Ventil", "2", ["2=de"], "en:valve de:Ventil"),
+        (
+            "en,German (old),German (new)\nvalve,Klappe,Ventil",
+            "23",
+            ["2=de avoid", "3=de"],
+            "en:valve de:Ventil,-Klappe",
+        ),
+        ("en,de,fr,Synonyms\nvalve,Ventil,vanne,tap", "4", ["4=en synonyms"], "en:valve,tap de:Ventil fr:vanne"),
+        ("English,Preferred\nvalve,Ventil", "2", ["2=de"], "en:valve de:Ventil"),
+        ("valve,A device that stops the flow of a liquid.", "2", ["2=definition"], "en:valve"),
     ],
 )
 def test_an_unclear_layout_is_asked_about_column_by_column(content, doubts, columns, found):
     report = Report()
-    with pytest.raises(InputError, match=f"not clear. Column {doubts[0]} .* --column {doubts[0]}="):
+    with pytest.raises(InputError, match=f'not clear. Column {doubts[0]} .* --column "?{doubts[0]}='):
         read(content, report=report)
     assert "".join(report.doubts) == doubts
     report = Report()
@@ -195,7 +261,7 @@ def test_multiterm_gives_its_fields_and_names_a_language_without_a_code():
         <transacGrp><transac type="origination">ann</transac><date>2020-01-01T10:00:00</date></transacGrp>
         <descripGrp><descrip type="Domain">Pipes</descrip></descripGrp>
         <languageGrp><language type="German (Germany)"/><termGrp><term>Klappe</term>
-        <descripGrp><descrip type="Status">Forbidden</descrip></descripGrp>
+        <descripGrp><descrip type="Verwendung">Verboten</descrip></descripGrp>
         <descripGrp><descrip type="Definition">Wie ein <xref Tlink="German:Ventil">Ventil</xref>.</descrip>
         <descripGrp><descrip type="Source">DIN</descrip></descripGrp></descripGrp>
         </termGrp></languageGrp></conceptGrp></mtf>""",

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from curation.api.endpoints import Endpoint, ProjectEndpoint
-from curation.project_languages import change_languages
+from curation.projects.languages import change_languages
 from lexicon.jobs.queue import dispatch
 from lexicon.models import Project, Role
 from lexicon.projects.configuration import create_project

@@ -11,13 +11,14 @@ from django.shortcuts import redirect, render
 
 from curation.judgments.policy import change_review_policy
 from curation.models import ReviewPolicy
-from curation.project_languages import change_languages, holds_work
+from curation.projects.languages import change_languages, holds_work
+from curation.views.fold import foldable
 from lexicon.formats.language_codes import language_name
 from lexicon.jobs.queue import dispatch
 from lexicon.models import Role
 from lexicon.projects.configuration import change_build_settings, rename_project
 from lexicon.projects.deletion import delete_project
-from lexicon.projects.languages import package_warnings
+from lexicon.projects.languages import languages_carried, package_warnings
 from lexicon.views.access import ProjectRequest, project_view
 from lexicon.views.projects import language_field, split_languages, suggested_languages
 from mlcore.build import BuildSettings
@@ -145,4 +146,5 @@ def settings_page(request: ProjectRequest) -> HttpResponse:
             project.refresh_from_db()
             sections[section].add_error(None, str(error))
     context = {"forms": sections, "holds_work": holds_work(project), "languages": suggested_languages}
+    context |= {"foldable": foldable(request), "carried": languages_carried(project)}
     return render(request, "projects/settings.html", context)

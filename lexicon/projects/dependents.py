@@ -13,7 +13,7 @@ Table = type[models.Model]
 ROWS_AT_ONCE = 500
 
 
-def _foreign_keys() -> list[models.ForeignKey]:
+def foreign_keys() -> list[models.ForeignKey]:
     tables = apps.get_models(include_auto_created=True)
     return [field for table in tables for field in table._meta.local_fields if isinstance(field, models.ForeignKey)]
 
@@ -21,7 +21,7 @@ def _foreign_keys() -> list[models.ForeignKey]:
 def _paths_to_project() -> dict[Table, str]:
     """Each table's lookup of its project, after those of the tables that it leads through."""
     paths: dict[Any, str] = {Project: "pk"}
-    keys = _foreign_keys()
+    keys = foreign_keys()
     while onward := [key for key in keys if key.related_model in paths and key.model not in paths]:
         # A key that may be empty would miss rows, so it serves only where there is no other.
         key = min(onward, key=lambda key: (key.null, paths[key.related_model].count("__")))
@@ -38,7 +38,7 @@ def rows_of(project: Project) -> dict[Table, QuerySet]:
 
 def with_dependents(tables: Iterable[Table]) -> set[Table]:
     """These tables, and all whose rows cannot stand without theirs."""
-    found, required = set(tables), [key for key in _foreign_keys() if not key.null]
+    found, required = set(tables), [key for key in foreign_keys() if not key.null]
     while more := {key.model for key in required if key.related_model in found} - found:
         found |= more
     return found
@@ -51,7 +51,7 @@ def delete_rows(rows: QuerySet) -> None:
 
 def _referrers_first(table: Table, seen: set[Table]) -> Iterator[Table]:
     seen.add(table)
-    for key in _foreign_keys():
+    for key in foreign_keys():
         if key.related_model is table and key.model not in seen:
             yield from _referrers_first(key.model, seen)
     yield table
@@ -61,7 +61,7 @@ def thin_out(project: Project) -> Iterator[None]:
     """Delete, a short transaction at each step, the rows that nothing refers to. Only rings and chains are left."""
     owned = rows_of(project)
     for table in filter(owned.__contains__, _referrers_first(Project, set())):
-        keys = [key for key in _foreign_keys() if key.related_model is table]
+        keys = [key for key in foreign_keys() if key.related_model is table]
         unused = [~Exists(key.model._base_manager.filter(**{key.name: OuterRef("pk")})) for key in keys]
         ids = list(owned[table].order_by("-pk").values_list("pk", flat=True))
         for start in range(0, len(ids), ROWS_AT_ONCE):

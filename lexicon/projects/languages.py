@@ -11,7 +11,7 @@ from lexicon.formats.language_codes import language_name, normalize_tag
 from lexicon.formats.records import ReadOptions
 from lexicon.formats.targets import sides_by_target, standard_tags, targets_among
 from lexicon.jobs.queue import cancel_job, create_job
-from lexicon.models import Job, LanguagePair, Project, Resource, User
+from lexicon.models import ConceptTerm, Job, LanguagePair, Project, Resource, User
 from lexicon.projects.guard import begin_epoch, hold_alone
 from lexicon.termbase.fold import adopt_languages
 from mlcore.errors import InputError
@@ -46,6 +46,13 @@ def other_languages(project: Project, codes: Sequence[str]) -> list[str]:
     sides = sides_by_target(tags, ReadOptions(project.source, ""), project.targets)
     taken = {at for positions in sides.values() for at in positions}
     return [tag for at, tag in enumerate(tags) if at not in taken and tag != project.source]
+
+
+def languages_carried(project: Project) -> list[str]:
+    """Those that the term base has terms in, though the project has never had them as targets."""
+    own = [project.source, *(pair.target for pair in project.all_pairs())]
+    terms = ConceptTerm.objects.live(project).exclude(term__language__in=own)
+    return standard_tags(sorted(terms.values_list("term__language", flat=True).distinct()))
 
 
 def find_pair(project: Project, language: str) -> LanguagePair:

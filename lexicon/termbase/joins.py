@@ -81,12 +81,12 @@ class Joiner:
         self.codes: list[str] = []
         self.joined: list[_Joined] = []
         self.doubts: list[Doubt] = []
-        self.questions: list[tuple[str, list[str], str]] = []
-        """For each doubt, the ids of its concept and of those that it may be the same as, and the reason."""
+        self.questions: list[tuple[str, list[str]]] = []
+        """For each doubt, the ids of its concept and of those that it may be the same as."""
 
     def doubt(self, doubt: Doubt, near: Sequence[_Joined]) -> None:
         self.doubts.append(doubt)
-        self.questions.append((doubt.concept, [each.id for each in near[:NEAR_NAMED]], doubt.reason))
+        self.questions.append((doubt.concept, [each.id for each in near]))
 
     def code_of(self, code: str, besides: Collection[str] = ()) -> str:
         alike = (known for known in self.codes if known not in besides and _is_one_language(known, code))

@@ -25,6 +25,7 @@ SECTIONS = {
         "projects": Command("projects", "List the projects."),
         "configure": Command("projects", "Show or change a project's build settings."),
         "languages": Command("projects", "List, add, correct or retire a project's languages."),
+        "fold": Command("fold", "Fold one project into another of the same source language."),
         "delete": Command("projects", "Delete a project for good."),
         "preview": Command("preview", "Show how a file would be read, storing nothing.", needs_data_folder=False),
         "import": Command("imports", "Add a memory, a glossary, documents or other data."),

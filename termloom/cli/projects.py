@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from curation.project_languages import change_languages
+from curation.projects.languages import change_languages
 from lexicon.data.resources import remove_resource
 from lexicon.formats.language_codes import language_name
 from lexicon.models import Project, Resource

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection, transaction
 from django.urls import reverse
 
-from curation.project_languages import change_languages
+from curation.projects.languages import change_languages
 from lexicon.models import Project, Term
 from lexicon.projects.deletion import delete_project
 from lexicon.projects.guard import ProjectChangedError, guarding

@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from curation.project_languages import change_languages
+from curation.projects.languages import change_languages
 from lexicon.data import builds
 from lexicon.data.builds import require_build
 from lexicon.jobs.running import run_job

@@ -9,7 +9,7 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
-from curation.project_languages import change_languages
+from curation.projects.languages import change_languages
 from lexicon.data.builds import require_build
 from lexicon.jobs.queue import create_job
 from lexicon.jobs.running import follow_job, run_job

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import serializers
@@ -97,6 +98,9 @@ class JudgingEndpoint(SetEndpoint):
     def assignment(self, set_id: int) -> Assignment:
         return assignment_for(self.candidate_set(set_id).for_judging(), self.user)
 
+    def own_judgments(self) -> QuerySet[Judgment]:
+        return self.project.judgments.filter(user=self.user, subject=Judgment.Subject.PAIRS)
+
     def handle_exception(self, error: Exception) -> Response:
         return super().handle_exception(Conflict(str(error)) if isinstance(error, Overtaken) else error)
 
@@ -131,7 +135,7 @@ class Judgments(JudgingEndpoint):
     @extend_schema(parameters=[JudgmentFilter], responses=JudgmentSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """Your own judgments, newest first."""
-        own = self.project.judgments.filter(user=self.user, **self.query(JudgmentFilter))
+        own = self.own_judgments().filter(**self.query(JudgmentFilter))
         return self.page(own.prefetch_related("rows").order_by("-pk"), JudgmentSerializer)
 
 
@@ -139,5 +143,5 @@ class UndoJudgment(JudgingEndpoint):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, slug: str, id: int) -> Response:
         """Withdraw one of your judgments. The record keeps both."""
-        undo(get_object_or_404(self.project.judgments, user=self.user, pk=id))
+        undo(get_object_or_404(self.own_judgments(), pk=id))
         return Response(status=204)

@@ -22,6 +22,7 @@ from lexicon.database.batches import batches
 from lexicon.formats.judgment_record import lines
 from lexicon.formats.judgment_record.file import write_record
 from lexicon.models import Project, User
+from lexicon.models.projects import InPair
 from mlcore.progress import Progress, silent
 
 
@@ -35,7 +36,6 @@ class _Export:
     def __init__(self, project: Project, progress: Progress) -> None:
         self.project, self.progress = project, progress
         self.last_judgment = project.judgments.aggregate(last=Max("pk"))["last"] or 0
-        self.last_term_decision = project.term_decisions.aggregate(last=Max("pk"))["last"] or 0
         self.studies = {study.pk: study for study in project.studies.order_by("pk")}
         self.names: dict[int, str] = {}
         self.decisions: dict[int, list[SeedDecision]] = defaultdict(list)
@@ -60,7 +60,11 @@ class _Export:
         yield from map(self._item, word_pairs.order_by("pk").iterator(2000))
         yield from self._studies()
         yield from self._judgments()
-        yield from term_lines(self.project, self.last_term_decision, self.names, self.set_ids)
+        yield from term_lines(self.project, self.last_judgment, self.names, self.set_ids)
+
+    def _language(self, row: InPair) -> str:
+        pair = self.project.pair_of(row)
+        return "" if pair == self.project.all_pairs()[0] else pair.target
 
     def _sets(self) -> list[CandidateSet]:
         """All but untouched proposals; a merged set comes after the one that it went into."""
@@ -84,7 +88,6 @@ class _Export:
         people = {*self.project.judgments.values_list("user", flat=True).distinct(), *aside}
         people |= {decision.user_id for decisions in self.decisions.values() for decision in decisions}
         people |= {user_id for finishes in self.finishes.values() for user_id, _ in finishes}
-        people |= {*self.project.term_decisions.values_list("user", flat=True).distinct()}
         people |= {study.created_by_id for study in self.studies.values()}
         self.names = dict(User.objects.filter(pk__in=people).values_list("pk", "username"))
         return (lines.Person(name, pk in aside) for pk, name in sorted(self.names.items(), key=lambda each: each[1]))
@@ -110,6 +113,7 @@ class _Export:
                 )
                 for each in decisions
             ),
+            language=self._language(candidate_set),
             finished=tuple(lines.Event(self.names[pk], time) for pk, time in self.finishes[candidate_set.pk]),
         )
         if not candidate_set.merged_into_id:
@@ -127,6 +131,7 @@ class _Export:
             concept=item.concept.identifier if item.concept else "",
             merged_into=self.item_ids.get(item.merged_into_id),
             merged_at=item.merged_at,
+            language="" if item.candidate_set_id else self._language(item),
             **_fields(item, lines.ITEM_FIGURES),
         )
 
@@ -136,6 +141,7 @@ class _Export:
             yield lines.Study(
                 id=self.study_ids[study.pk],
                 by=self.names[study.created_by_id],
+                language=self._language(study),
                 populations=tuple(lines.Population(**_fields(each, ("kind", "title", "size"))) for each in populations),
                 **_fields(study, lines.STUDY_FIELDS),
             )
@@ -147,7 +153,9 @@ class _Export:
     def _judgments(self) -> Iterator[lines.Line]:
         ids: dict[int, int] = {}
         columns = ("pk", "user", "created_at", "candidate_set", "seed", "undoes", "study_answer__draw__study")
-        judgments = self.project.judgments.filter(pk__lte=self.last_judgment).order_by("pk")
+        judgments = self.project.judgments.filter(pk__lte=self.last_judgment, subject=Judgment.Subject.PAIRS).order_by(
+            "pk"
+        )
         count = judgments.count()
         for batch in batches(judgments.values(*columns, *lines.JUDGMENT_FIELDS).iterator(2000)):
             self.progress("Writing the judgments", (1 + len(ids) / count) / 2)
@@ -174,4 +182,6 @@ class _Export:
 
 
 def export_record(project: Project, progress: Progress = silent) -> Iterator[bytes]:
-    return write_record(_Export(project, progress).body(), project.source, project.target)
+    return write_record(
+        _Export(project, progress).body(), project.source, [pair.target for pair in project.all_pairs()]
+    )

@@ -32,8 +32,8 @@ from curation.synonyms.members import MAX_MEMBERS, members_by_key
 from lexicon.database.batches import batches
 from lexicon.formats.files import InputFile
 from lexicon.formats.judgment_record import lines
-from lexicon.formats.judgment_record.file import read_record
-from lexicon.models import Concept, Project, User
+from lexicon.formats.judgment_record.file import languages_in, read_record
+from lexicon.models import Concept, LanguagePair, Project, User
 from lexicon.termbase.spellings import term_ids
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent
@@ -54,6 +54,7 @@ class _Import:
         self.project = project
         self.is_first = not project.judgments.exists()
         self.users: dict[str, User] = {}
+        self.pairs: dict[str, LanguagePair] = {}
         # From the file's ids to rows here.
         self.sets: dict[int | None, int] = {}
         self.items: dict[int | None, int] = {}
@@ -62,7 +63,7 @@ class _Import:
         self.word_pairs: list[int] = []
         self.claimed: set[int] = set()
         self.added = self.known = 0
-        self.terms = TermImport(project, self.users, self.sets)
+        self.terms = TermImport(project, self.pairs, self.users, self.sets)
 
     def survey(self, record: Iterable[lines.Line]) -> None:
         """Reads the whole file, then opens accounts and finds the sets that share a judgment with this project."""
@@ -98,7 +99,7 @@ class _Import:
                 self._study(*group)  # type: ignore[arg-type]
             elif kind == "terms":
                 for batch in batches(group):
-                    self.terms.store(batch)  # type: ignore[arg-type]
+                    self.terms.store(batch)
             elif kind in ("word pairs", "judgments", "undo"):
                 take: Any = {"word pairs": self._word_pairs, "judgments": self._judgments, "undo": self._undos}[kind]
                 for batch in batches(group):
@@ -107,14 +108,16 @@ class _Import:
     def _concept(self, identifier: str) -> Concept | None:
         return self.project.concepts.get_or_create(identifier=identifier)[0] if identifier else None
 
-    def _new_items(self, given: Sequence[lines.Item], owner: CandidateSet | None, *, as_written: bool) -> list[Item]:
+    def _new_items(
+        self, pair: LanguagePair, given: Sequence[lines.Item], owner: CandidateSet | None, *, as_written: bool
+    ) -> list[Item]:
         sources = term_ids(self.project, self.project.source, (line.source for line in given))
-        targets = term_ids(self.project, self.project.pair().target, (line.target for line in given))
+        targets = term_ids(self.project, pair.target, (line.target for line in given))
         items = []
         for line in given:
             item = Item(
                 project=self.project,
-                pair=self.project.pair(),
+                pair=pair,
                 candidate_set=owner,
                 source_id=sources[line.source],
                 target_id=targets[line.target],
@@ -129,11 +132,15 @@ class _Import:
         return Item.objects.bulk_create(items, batch_size=500)
 
     def _add_missing(
-        self, given: Sequence[lines.Item], owner: CandidateSet | None, here: dict[tuple[str, str], Item]
+        self,
+        pair: LanguagePair,
+        given: Sequence[lines.Item],
+        owner: CandidateSet | None,
+        here: dict[tuple[str, str], Item],
     ) -> bool:
-        keys = [self.project.pair_key(line.source, line.target) for line in given]
+        keys = [pair.pair_key(line.source, line.target) for line in given]
         missing = {key: line for key, line in zip(keys, given, strict=True) if key not in here}
-        here |= dict(zip(missing, self._new_items(list(missing.values()), owner, as_written=False), strict=True))
+        here |= dict(zip(missing, self._new_items(pair, list(missing.values()), owner, as_written=False), strict=True))
         self.items |= {line.id: here[key].pk for key, line in zip(keys, given, strict=True)}
         return bool(missing)
 
@@ -143,7 +150,7 @@ class _Import:
         # Homonyms share a seed, so each set here stands for one in the file at most.
         seeded = [
             each
-            for each in self.project.sets.seeded_by(self.project.pair(), seed.source, seed.target)
+            for each in self.project.sets.seeded_by(self.pairs[line.language], seed.source, seed.target)
             if each.pk not in self.claimed
         ]
         alike = [each for each in seeded if (each.state == State.PROPOSED) == (line.state == State.PROPOSED)]
@@ -154,13 +161,11 @@ class _Import:
         seed = next(member for member in members if member.id == line.seed)
         if candidate_set := self._same_set(line, seed):
             lock_set(candidate_set)
-            if self._add_missing(members, candidate_set, members_by_key(candidate_set)):
+            if self._add_missing(self.pairs[line.language], members, candidate_set, members_by_key(candidate_set)):
                 candidate_set.note_change()
         else:
-            proposed = self.project.sets.seeded_by(self.project.pair(), seed.source, seed.target).filter(
-                state=State.PROPOSED
-            )
-            proposed.filter(decisions=None, judgments=None).delete()
+            proposed = self.project.sets.seeded_by(self.pairs[line.language], seed.source, seed.target)
+            proposed.filter(state=State.PROPOSED, decisions=None, judgments=None).delete()
             candidate_set = self._new_set(line, members)
         self.sets[line.id] = candidate_set.pk
         self.claimed.add(candidate_set.pk)
@@ -172,14 +177,14 @@ class _Import:
 
     def _new_set(self, line: lines.Set, members: Sequence[lines.Item]) -> CandidateSet:
         candidate_set = self.project.sets.create(
-            pair=self.project.pair(),
+            pair=self.pairs[line.language],
             state=line.state,
             origin=line.origin,
             usefulness=line.usefulness,
             concept=self._concept(line.concept),
             merged_into_id=self.sets.get(line.merged_into),
         )
-        items = self._new_items(members, candidate_set, as_written=True)
+        items = self._new_items(self.pairs[line.language], members, candidate_set, as_written=True)
         self.items |= {member.id: item.pk for member, item in zip(members, items, strict=True)}
         self.project.sets.filter(pk=candidate_set.pk).update(seed=self.items[line.seed], created_at=line.created_at)
         decisions: list[SeedDecision] = []
@@ -197,17 +202,19 @@ class _Import:
 
     @transaction.atomic
     def _word_pairs(self, given: Sequence[lines.Item]) -> None:
-        keys = {self.project.language("source").key(line.source) for line in given}
-        sources = self.project.terms.filter(language=self.project.source, key__in=keys)
-        found = Item.objects.filter(candidate_set=None, source__in=sources).with_terms().order_by("-pk")
-        self._add_missing(given, None, {item.pair_key: item for item in found})
+        for pair in {self.pairs[line.language] for line in given}:
+            own = [line for line in given if self.pairs[line.language] == pair]
+            keys = {pair.language("source").key(line.source) for line in own}
+            sources = self.project.terms.filter(language=pair.source, key__in=keys)
+            found = pair.items.filter(candidate_set=None, source__in=sources).with_terms().order_by("-pk")
+            self._add_missing(pair, own, None, {item.pair_key: item for item in found})
         self.word_pairs += [self.items[line.id] for line in given]
 
     @transaction.atomic
     def _study(self, line: lines.Study, *draws: lines.Draw) -> None:
         study = self.project.studies.filter(created_at=line.created_at, seed=line.seed).first()
         if not study:
-            study = Study(project=self.project, pair=self.project.pair(), created_by=self.users[line.by])
+            study = Study(project=self.project, pair=self.pairs[line.language], created_by=self.users[line.by])
             vars(study).update({name: getattr(line, name) for name in lines.STUDY_FIELDS})
             if self.project.studies.filter(name=line.name).exists():
                 study.name = f"{line.name[:70]} ({line.created_at:%Y-%m-%d %H:%M:%S.%f})"
@@ -276,7 +283,7 @@ def _section(line: lines.Line) -> tuple[str, int | None]:
             return "study", line.id
         case lines.Draw():
             return "study", line.study
-        case lines.TermDecision() | lines.DecidedTerm() | lines.StopTerm():
+        case lines.TermDecision() | lines.JudgedTerm() | lines.DecidedTerm() | lines.StopTerm():
             return "terms", None
     return {lines.Policy: "policy", lines.Judgment: "judgments", lines.Undo: "undo"}.get(type(line), ""), None
 
@@ -285,14 +292,20 @@ def import_record(project: Project, file: InputFile, progress: Progress = silent
     """A faulty file changes nothing. An import that was interrupted is completed by running it again."""
 
     def read(stage: str, watcher: Progress) -> Iterable[lines.Line]:
-        for number, line in enumerate(read_record(file, project.source, project.target)):
+        for number, line in enumerate(read_record(file, project.source, project.all_pairs()[0].target)):
             if number % 1000 == 0:
                 watcher(stage, file.share_read)
-            yield line
+            if isinstance(line, lines.Header):
+                own = {pair.target: pair for pair in project.all_pairs()}
+                work.pairs |= {
+                    code: own[here] for code, here in languages_in(file, line, project.source, [*own]).items()
+                }
+            else:
+                yield line
 
     work = _Import(project)
     work.survey(read("Checking the record", part_of(progress, 0, 0.05)))
     work.store(read("Storing the record", part_of(progress, 0.05, 0.5)))
-    work.terms.settle()
     settle_items(project, sorted(set(work.sets.values())), sorted(set(work.word_pairs)), part_of(progress, 0.5, 1))
+    work.terms.settle()
     return Imported(work.added + work.terms.added, work.known + work.terms.known)

@@ -1,6 +1,6 @@
 """A set's state and seed. The seed of a set under review counts as confirmed, so verdicts depend on both."""
 
-from curation.judgments.publishing import follow_seed, publish
+from curation.judgments.publishing import publish
 from curation.judgments.settling import settle
 from curation.models import CandidateSet, Item, SeedDecision
 from lexicon.models import Project, User
@@ -27,10 +27,11 @@ def set_state_and_seed(project: Project, candidate_set: CandidateSet, state: str
     candidate_set.save(update_fields=["state", "seed"])
     if seed != former:
         candidate_set.note_change()
-        follow_seed(project, candidate_set)
     settle(project, {former.pk, seed.pk})
     candidate_set.refresh_from_db(fields=["concept"])
-    publish(project, candidate_set)
+    # A kept pair is its set's seed, so a corrected or changed seed takes its place in the concept.
+    kept = project.term_items.filter(translations__candidate_set=candidate_set).located() if seed != former else ()
+    publish(project, candidate_set, *kept)
 
 
 def move_seed(project: Project, candidate_set: CandidateSet, user: User, seed: Item) -> None:

@@ -80,8 +80,8 @@ def submit(reply: Reply, give: Callable[[Reply], Judgment]) -> Judgment:
 
 def undo_own(request: ProjectRequest, judgment_id: int, **conditions: Any) -> Judgment:
     """Withdraw one of the person's answers, and return it."""
-    own = request.project.judgments.filter(user=request.user, **conditions).exclude(answer=Answer.UNDO)
-    judgment = get_object_or_404(own, pk=judgment_id)
+    own = request.project.judgments.filter(user=request.user, subject=Judgment.Subject.PAIRS, **conditions)
+    judgment = get_object_or_404(own.exclude(answer=Answer.UNDO), pk=judgment_id)
     undo(judgment)
     return judgment
 

@@ -12,15 +12,15 @@ from curation.models import Answer, CandidateSet, Item, JudgedItem, Judgment, St
 from lexicon.models import Project, User
 from mlcore.errors import InputError
 
-How = Judgment.How
+How, Subject = Judgment.How, Judgment.Subject
 
 
-def undoable(project: Project, user: User) -> QuerySet[Judgment]:
+def undoable(project: Project, user: User, subject: str = Subject.PAIRS) -> QuerySet[Judgment]:
     """The answers that a person gave here and has not withdrawn, newest first."""
     # Given `undone_by=None`, PostgreSQL expects almost no row, and reads all of the person's judgments to find one.
     stands = ~Exists(Judgment.objects.filter(undoes=OuterRef("pk")))
-    own = Judgment.objects.filter(stands, ~IMPLIED, project=project, user=user)
-    return own.exclude(answer=Answer.UNDO).exclude(how=How.IMPORT).order_by("-pk")
+    own = Judgment.objects.filter(stands, ~IMPLIED, project=project, user=user, subject=subject)
+    return own.exclude(answer=Answer.UNDO).exclude(how=How.IMPORT, subject=Subject.PAIRS).order_by("-pk")
 
 
 def last_undoable(project: Project, user: User, *, word_pairs: bool = False) -> Judgment | None:
@@ -48,6 +48,7 @@ def withdrawal_of(judgment: Judgment) -> Judgment:
         project_id=judgment.project_id,
         user_id=judgment.user_id,
         candidate_set_id=judgment.candidate_set_id,
+        subject=judgment.subject,
         answer=Answer.UNDO,
         undoes=judgment,
     )

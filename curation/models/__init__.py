@@ -2,7 +2,7 @@ from curation.models.classifiers import Classifier, StoredScores
 from curation.models.judgments import Answer, CurrentAnswer, JudgedItem, Judgment
 from curation.models.sets import CandidateSet, Item, SeedDecision, Verdict
 from curation.models.studies import Draw, Population, Study, StudyAnswer
-from curation.models.terms import DecidedTerm, StopTerm, TermAnswer, TermDecision, TermItem
+from curation.models.terms import JudgedTerm, KeptTranslation, StopTerm, TermItem
 from curation.models.word_pairs import WordPairClaim, WordPairList
 from curation.models.work import Assignment, Referral, ReviewPolicy, SetAside
 
@@ -12,11 +12,12 @@ __all__ = [
     "CandidateSet",
     "Classifier",
     "CurrentAnswer",
-    "DecidedTerm",
     "Draw",
     "Item",
     "JudgedItem",
+    "JudgedTerm",
     "Judgment",
+    "KeptTranslation",
     "Population",
     "Referral",
     "ReviewPolicy",
@@ -26,8 +27,6 @@ __all__ = [
     "StoredScores",
     "Study",
     "StudyAnswer",
-    "TermAnswer",
-    "TermDecision",
     "TermItem",
     "Verdict",
     "WordPairClaim",

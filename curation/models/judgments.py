@@ -14,7 +14,7 @@ MAX_KEY_LENGTH = 64
 
 
 class Answer(models.TextChoices):
-    """For a word pair, yes is valid, no is invalid and unsure is a pass."""
+    """For a word pair these are valid, invalid and a pass. For a term they are keep, reject and skip."""
 
     YES = "yes"
     NO = "no"
@@ -54,7 +54,12 @@ class AppendOnly(models.Model):
 
 
 class Judgment(AppendOnly):
-    """One answer by one person, with a row for each pair that it covered."""
+    """One answer by one person, with a row for each pair that it covered, or for each term and translation."""
+
+    class Subject(models.TextChoices):
+        PAIRS = "pairs", "members of a set, or a word pair"
+        TERMS = "terms"
+        TRANSLATIONS = "translations"
 
     class How(models.TextChoices):
         SINGLE = "single"
@@ -80,6 +85,7 @@ class Judgment(AppendOnly):
     user = models.ForeignKey(User, models.PROTECT, related_name="judgments", db_index=False)
     created_at = models.DateTimeField(default=timezone.now)
     key = models.CharField(max_length=MAX_KEY_LENGTH, default=new_key, help_text="The same key sent twice counts once.")
+    subject = models.CharField(max_length=12, choices=Subject, default=Subject.PAIRS)
     candidate_set = models.ForeignKey(CandidateSet, models.PROTECT, null=True, blank=True, related_name="judgments")
     seed = models.ForeignKey(Item, models.PROTECT, null=True, blank=True, related_name="seed_of_judgments")
     answer = models.CharField(max_length=6, choices=Answer)
@@ -124,7 +130,7 @@ class JudgedItem(AppendOnly):
 
 
 class CurrentAnswer(models.Model):
-    """A person's standing answer on an item. Derived: `verdicts.settle` writes it from the judgments."""
+    """A person's standing answer on an item. Derived: `settle` writes it from the judgments."""
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="answers", db_index=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="answers", db_index=False)

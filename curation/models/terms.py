@@ -1,32 +1,44 @@
 from django.db import models
+from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 
-from curation.models.judgments import MAX_KEY_LENGTH, AppendOnly, new_key
+from curation.models.judgments import Answer, AppendOnly, Judgment
 from curation.models.sets import CandidateSet
-from lexicon.models import Concept, Project, User
+from lexicon.models import ChangeSet, Concept, ConceptPair, LanguagePair, Project, User
 from lexicon.models.terms import MAX_TERM_LENGTH
 
+PUBLISHER = "kept:term:"
 
-class TermAnswer(models.TextChoices):
-    KEEP = "keep"
-    REJECT = "reject"
-    SKIP = "skip"
+
+class TermItemQuerySet(models.QuerySet["TermItem"]):
+    def with_home(self) -> "TermItemQuerySet":
+        """Adds `listed_in` and `listed_as`."""
+        name = Concat(models.Value(PUBLISHER), Cast(models.OuterRef("pk"), models.CharField()))
+        own = ConceptPair.objects.filter(publisher=name, concept__listed=True).order_by("pk")
+        own = own.filter(concept__terms__term=models.F("source"), concept__terms__removed=False)
+        return self.annotate(listed_in=own.values("concept")[:1], listed_as=own.values("source__text")[:1])
+
+    def located(self) -> "TermItemQuerySet":
+        return self.with_home().select_related("standing", "concept__merged_into")
 
 
 class TermItem(models.Model):
-    """A term candidate that someone has decided on. Any build finds its entry again by `text`."""
+    """A source term that someone has decided on, or translated. Any build finds its entry again by `text`."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="term_items", db_index=False)
     text = models.CharField(max_length=MAX_TERM_LENGTH)
     key = models.TextField(help_text="Derived: the same for the term's inflections and spellings.")
     standing = models.ForeignKey(
-        "DecidedTerm", models.SET_NULL, null=True, blank=True, related_name="+", help_text="Derived by `settle`."
+        "JudgedTerm", models.SET_NULL, null=True, blank=True, related_name="+", help_text="Derived: on the term itself."
     )
     concept = models.ForeignKey(Concept, models.SET_NULL, null=True, blank=True, related_name="+")
-    candidate_set = models.ForeignKey(
-        CandidateSet, models.SET_NULL, null=True, blank=True, related_name="+", help_text="The set that it seeded."
-    )
-    examined_in = models.PositiveBigIntegerField(default=0, help_text="The build last searched for its synonyms.")
+
+    # These two are read from the term base.
+    listed_in: int | None = None
+    """The concept that has it on the strength of its decisions."""
+    listed_as: str | None = None
+
+    objects = TermItemQuerySet.as_manager()
 
     class Meta:
         indexes = [models.Index(fields=["project", "key"])]
@@ -36,47 +48,50 @@ class TermItem(models.Model):
 
     @property
     def publisher(self) -> str:
-        """What the term base knows its pair by."""
-        return f"term:{self.pk}"
+        """What the term base knows its pairs by."""
+        return f"{PUBLISHER}{self.pk}"
 
 
-class TermDecision(AppendOnly):
-    """What one key, request or file decided, with a row for each term. An undo is another decision, with no rows."""
+class JudgedTerm(AppendOnly):
+    """What a judgment says of a term or, with a language pair, of its translation."""
 
-    class How(models.TextChoices):
-        SINGLE = "single"
-        BULK = "bulk"
-        IMPORT = "import"
-
-    project = models.ForeignKey(Project, models.PROTECT, related_name="term_decisions", db_index=False)
-    user = models.ForeignKey(User, models.PROTECT, related_name="+")
-    created_at = models.DateTimeField(default=timezone.now)
-    key = models.CharField(max_length=MAX_KEY_LENGTH, default=new_key, help_text="The same key sent twice counts once.")
-    digest = models.CharField(max_length=32, blank=True, help_text="Of what was sent, to tell a retry from a reuse.")
-    how = models.CharField(max_length=6, choices=How, default=How.SINGLE)
-    undoes = models.OneToOneField("self", models.PROTECT, null=True, blank=True, related_name="undone_by")
+    judgment = models.ForeignKey(Judgment, models.PROTECT, related_name="terms")
+    item = models.ForeignKey(TermItem, models.PROTECT, related_name="rows")
+    pair = models.ForeignKey(LanguagePair, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
+    answer = models.CharField(max_length=6, choices=Answer)
+    text = models.CharField(max_length=MAX_TERM_LENGTH, blank=True, help_text="As the person left it.")
+    untranslated = models.BooleanField(default=False, help_text="The term is not to be translated.")
+    frequency = models.PositiveIntegerField(null=True, blank=True)
+    example = models.TextField(blank=True)
+    source_example = models.TextField(blank=True, help_text="The other half of a translation's example.")
+    definition = models.TextField(blank=True)
+    change_set = models.ForeignKey(
+        ChangeSet, models.PROTECT, null=True, blank=True, related_name="+", help_text="What it removed or restored."
+    )
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "user", "key"], name="a_term_decision_counts_once")]
+        indexes = [models.Index(fields=["pair", "answer"], name="judged_terms_of_a_pair")]
 
     def __str__(self) -> str:
-        return f"Decision {self.pk} on terms"
+        return f"{self.text}: {self.answer}"
 
 
-class DecidedTerm(AppendOnly):
-    decision = models.ForeignKey(TermDecision, models.PROTECT, related_name="rows")
-    item = models.ForeignKey(TermItem, models.PROTECT, related_name="rows")
-    answer = models.CharField(max_length=6, choices=TermAnswer)
-    source = models.CharField(max_length=MAX_TERM_LENGTH, help_text="The pair as the person left it.")
-    target = models.CharField(max_length=MAX_TERM_LENGTH, blank=True)
-    untranslated = models.BooleanField(default=False, help_text="It is not to be translated.")
-    frequency = models.PositiveIntegerField(null=True, blank=True)
-    source_example = models.TextField(blank=True)
-    target_example = models.TextField(blank=True)
-    overrules = models.BooleanField(default=False, help_text="A reviewer changed a colleague's decision.")
+class KeptTranslation(models.Model):
+    """A term's accepted translation, which is a seed in its language pair. Derived by `settle_terms`."""
+
+    item = models.ForeignKey(TermItem, models.CASCADE, related_name="translations", db_index=False)
+    pair = models.ForeignKey(LanguagePair, models.CASCADE, related_name="kept_translations")
+    row = models.ForeignKey(JudgedTerm, models.CASCADE, related_name="+")
+    candidate_set = models.ForeignKey(
+        CandidateSet, models.SET_NULL, null=True, blank=True, related_name="kept_translations"
+    )
+    examined_in = models.PositiveBigIntegerField(default=0, help_text="The build last searched for its synonyms.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "pair"], name="one_kept_translation")]
 
     def __str__(self) -> str:
-        return f"{self.answer} {self.source} / {self.target}"
+        return f"{self.item} / {self.row.text}"
 
 
 class StopTerm(models.Model):

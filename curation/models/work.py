@@ -90,7 +90,7 @@ class SetAside(models.Model):
 
 
 class Referral(models.Model):
-    """An item whose answers leave something open. Derived: `verdicts.settle` writes it."""
+    """An item whose answers leave something open. Derived: `settle` writes it."""
 
     class Reason(models.TextChoices):
         CONFLICT = "conflict", "Conflicts"

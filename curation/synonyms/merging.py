@@ -13,6 +13,7 @@ from curation.judgments.settling import settle
 from curation.models import Answer, CandidateSet, Item, Judgment, SeedDecision, Verdict
 from curation.synonyms.members import FIGURES, add_members, drop_unwalked
 from lexicon.models import Project, User
+from lexicon.termbase.merge import follow_sets
 from mlcore.errors import InputError
 from mlcore.records import Candidate
 
@@ -67,6 +68,8 @@ def merge_sets(
     for item in items:
         item.merged_into, item.merged_at = twins[item.pair_key], now
     Item.objects.bulk_update(items, ["merged_into", "merged_at"], batch_size=200)
+    if absorbed.concept_id and survivor.concept_id:
+        follow_sets(project, absorbed.concept_id, survivor.concept_id)
     # To merge is to rule that the absorbed seed names the surviving concept.
     ruling = Judgment(project=project, user=user, candidate_set=absorbed, answer=Answer.YES, is_ruling=True)
     record(ruling, {absorbed.seed_item.pk: Answer.YES})
@@ -91,6 +94,8 @@ def unmerge_set(project: Project, absorbed: CandidateSet, user: User, *, most_le
     absorbed.members.update(merged_into=None, merged_at=None)
     absorbed.state, absorbed.merged_into = State.ACTIVE, None
     absorbed.save(update_fields=["state", "merged_into"])
+    if absorbed.concept_id:
+        follow_sets(project, absorbed.concept_id, None)
     settle(project, [pk for pair in pairs for pk in pair if pk])
     absorbed.refresh_from_db(fields=["concept"])
     publish(project, absorbed)

@@ -22,7 +22,6 @@ from curation.models import (
     Judgment,
     ReviewPolicy,
     SeedDecision,
-    TermAnswer,
     Verdict,
 )
 from curation.models.sets import CandidateSetQuerySet
@@ -53,8 +52,8 @@ def proposals(pair: LanguagePair) -> CandidateSetQuerySet:
     settled = _confirmed(
         pair.project, Item.objects.filter(source=OuterRef("seed__source"), target=OuterRef("seed__target"))
     )
-    decided = pair.project.term_items.filter(standing__answer__in=[TermAnswer.KEEP, TermAnswer.REJECT])
-    on_terms = Q(seed__source__text__in=decided.values("standing__source"))
+    decided = pair.project.term_items.filter(standing__answer__in=[Answer.YES, Answer.NO])
+    on_terms = Q(seed__source__text__in=decided.values("standing__text"))
     on_terms |= Q(seed__source__text__in=decided.values("text"))
     waiting = pair.sets.filter(~Exists(settled), state=State.PROPOSED)
     return waiting.exclude(on_terms, origin=CandidateSet.Origin.PROPOSED).with_seed().order_by("-usefulness", "pk")
@@ -244,12 +243,15 @@ def set_for_pair(
         return made_meanwhile or create_set(pair, seed, walked, origin=origin, usefulness=_top_usefulness(pair))
 
 
+def _set_confirming(pair: LanguagePair, source: str, target: str) -> CandidateSet | None:
+    members = _confirmed(pair.project, Item.objects.matching(pair, checked_term(source), checked_term(target)))
+    return pair.sets.to_review().filter(pk__in=members.values("candidate_set")).order_by("pk").first()
+
+
 def propose_seed(pair: LanguagePair, source: str, target: str) -> CandidateSet:
     """Put a pair at the head of the proposals. If people have settled it already, return the set that has it."""
-    if member := _confirmed(
-        pair.project, Item.objects.matching(pair, checked_term(source), checked_term(target))
-    ).first():
-        return pair.sets.get(members=member)
+    if confirming := _set_confirming(pair, source, target):
+        return confirming
     candidate_set = set_for_pair(pair, source, target, origin=CandidateSet.Origin.QUEUED)
     waiting = pair.sets.filter(pk=candidate_set.pk, state=State.PROPOSED)
     waiting.update(usefulness=_top_usefulness(pair))
@@ -259,7 +261,9 @@ def propose_seed(pair: LanguagePair, source: str, target: str) -> CandidateSet:
 
 
 def start_set_from_pair(pair: LanguagePair, user: User, source: str, target: str) -> CandidateSet:
-    candidate_set = set_for_pair(pair, source, target, origin=CandidateSet.Origin.TYPED)
+    """A pair that is confirmed already leads to the set that has it."""
+    candidate_set = _set_confirming(pair, source, target)
+    candidate_set = candidate_set or set_for_pair(pair, source, target, origin=CandidateSet.Origin.TYPED)
     keep_set(pair.project, candidate_set, user)
     return candidate_set
 

@@ -1,11 +1,9 @@
 """A person's answers on word pairs."""
 
-from django.db import transaction
-
 from curation.judgments.recording import record
 from curation.judgments.rulings import is_reviewer
 from curation.models import Answer, CandidateSet, Item, Judgment, ReviewPolicy, Verdict
-from curation.synonyms.seeds import keep_set, set_for_pair
+from curation.synonyms.seeds import start_set_from_pair
 from lexicon.data.builds import require_build
 from lexicon.data.concordances import lines_for
 from lexicon.models import Project, User
@@ -36,10 +34,4 @@ def _valid_terms(project: Project, user: User, item: Item) -> tuple[str, str]:
 def start_set_from_word_pair(project: Project, user: User, item: Item) -> CandidateSet:
     """Look for a valid pair's synonyms. They join the concept that the pair already has."""
     require_build(project.pair_of(item))
-    source, target = _valid_terms(project, user, item)
-    candidate_set = set_for_pair(project.pair_of(item), source, target, origin=CandidateSet.Origin.TYPED)
-    with transaction.atomic():
-        if item.concept and item.concept.pairs.filter(source__text=source, target__text=target).exists():
-            project.sets.filter(pk=candidate_set.pk, concept=None).update(concept=item.concept)
-        keep_set(project, candidate_set, user)
-    return candidate_set
+    return start_set_from_pair(project.pair_of(item), user, *_valid_terms(project, user, item))

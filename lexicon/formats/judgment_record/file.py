@@ -1,7 +1,7 @@
 """Reading and writing a record of judgments."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import chain, islice
 
@@ -19,9 +19,11 @@ CLOCK_ERROR = timedelta(hours=1)
 AGAIN = "Export the record again."
 
 
-def write_record(body: Iterable[lines.Line], source: str, target: str) -> Iterator[bytes]:
+def write_record(body: Iterable[lines.Line], source: str, targets: Sequence[str]) -> Iterator[bytes]:
     """The file, a piece at a time."""
-    remaining = chain([lines.Header(lines.FORMAT, lines.VERSION, source, target)], body, [lines.End()])
+    remaining = chain(
+        [lines.Header(lines.FORMAT, lines.VERSION, source, targets[0], tuple(targets[1:]))], body, [lines.End()]
+    )
     while piece := list(islice(remaining, 1000)):
         yield msgspec.json.Encoder().encode_lines(piece)
 
@@ -34,10 +36,12 @@ def _require(condition: object, problem: str) -> None:
 class _References:
     """Checks each line against those before it."""
 
-    def __init__(self) -> None:
+    def __init__(self, header: lines.Header) -> None:
+        self.first, self.languages = header.target, {"", header.target, *header.other_targets}
         self.latest = datetime.now(UTC) + CLOCK_ERROR
         self.people: set[str] = set()
-        self.sets: set[int] = set()
+        self.sets: dict[int | None, str] = {}
+        """The language of each."""
         self.open_set: lines.Set | None = None
         self.set_of: dict[int, int | None] = {}
         self.studies: dict[int, lines.Study] = {}
@@ -53,6 +57,7 @@ class _References:
             seeds = [self.open_set.seed, *(decision.previous_seed for decision in self.open_set.decisions)]
             _require(self._are_in(self.open_set.id, seeds), f"the members of set {self.open_set.id} lack its seed")
             self.open_set = None
+        _require(getattr(line, "language", "") in self.languages, "its language is not among those of the first line")
         match line:
             case lines.Person():
                 self.people.add(line.name)
@@ -74,7 +79,7 @@ class _References:
                 _require(line.seed is None or line.seed in self.set_of, f"item {line.seed} is not on an earlier line")
             case lines.TermDecision():
                 self._term_decision(line)
-            case lines.DecidedTerm():
+            case lines.DecidedTerm() | lines.JudgedTerm():
                 self._decided_term(line)
 
     def _term_decision(self, line: lines.TermDecision) -> None:
@@ -84,10 +89,20 @@ class _References:
         _require(line.undoes is None or self.term_decisions.get(line.undoes) is False, "it undoes no earlier decision")
         self.term_decisions[line.id] = line.undoes is not None
 
-    def _decided_term(self, line: lines.DecidedTerm) -> None:
-        _require(self.term_decisions.get(line.decision) is False, f"decision {line.decision} is not on an earlier line")
+    def _decided_term(self, line: lines.DecidedTerm | lines.JudgedTerm) -> None:
+        _require(line.decision in self.term_decisions, f"decision {line.decision} is not on an earlier line")
         _require(line.set is None or line.set in self.sets, f"set {line.set} is not on an earlier line")
-        _require(line.source.strip() and (line.target.strip() or line.answer != "keep"), "a term is blank")
+        self._same_language(getattr(line, "language", ""), line.set)
+        if isinstance(line, lines.DecidedTerm):
+            needed = [line.source, *[line.target] * (line.answer == "keep")]
+        else:
+            needed = [line.text] * (line.answer == "yes")
+        _require(all(map(str.strip, [line.term, *needed])), "a term is blank")
+
+    def _same_language(self, language: str, set_id: int | None) -> None:
+        _require(
+            set_id is None or self.sets[set_id] == (language or self.first), f"set {set_id} is in another language"
+        )
 
     def _are_in(self, set_id: int | None, items: Iterable[int]) -> bool:
         return all(self.set_of.get(item, -1) == set_id for item in items)
@@ -106,7 +121,8 @@ class _References:
             self._person(event.by, event.at)
         undone = [(each.undoes, place) for place, each in enumerate(line.decisions) if each.undoes is not None]
         _require(all(a < b for a, b in undone) and len(dict(undone)) == len(undone), "it undoes no open decision")
-        self.sets.add(line.id)
+        self._same_language(line.language, line.merged_into)
+        self.sets[line.id] = line.language or self.first
         self.open_set = line
 
     def _item(self, line: lines.Item) -> None:
@@ -145,7 +161,7 @@ class _References:
         self.judgments.add(line.id)
 
 
-def _check_header(file: InputFile, text: str, source: str, target: str) -> None:
+def _header(file: InputFile, text: str) -> lines.Header:
     try:
         header = msgspec.json.decode(text, type=lines.Header)
     except (msgspec.DecodeError, RecursionError):
@@ -155,24 +171,34 @@ def _check_header(file: InputFile, text: str, source: str, target: str) -> None:
             f"{file.name} is not a record as `termloom record export` writes it. "
             "For a CSV of judgments, use `termloom import judgments`."
         )
-    if header.version != lines.VERSION:
+    if not 1 <= header.version <= lines.VERSION:
         raise InputError(
-            f"{file.name} is a record of version {header.version}, and this Termloom reads version {lines.VERSION}. "
+            f"{file.name} is a record of version {header.version}, and this Termloom reads up to {lines.VERSION}. "
             "Upgrade Termloom."
         )
-    if [base_language(header.source), base_language(header.target)] != [base_language(source), base_language(target)]:
+    return header
+
+
+def languages_in(file: InputFile, header: lines.Header, source: str, targets: Sequence[str]) -> dict[str, str]:
+    """The project's target for each of the record's, and for none: the same code, or else the only one like it."""
+    named, found = [header.target, *header.other_targets], {}
+    for code in named:
+        alike = [each for each in targets if base_language(each) == base_language(code) and each not in named]
+        found |= {code: code} if code in targets else {code: alike[0]} if len(alike) == 1 else {}
+    if base_language(header.source) != base_language(source) or len(set(found.values())) < len(named):
         raise InputError(
-            f"{file.name} is from {quoted(header.source)} to {quoted(header.target)}, but the project is from "
-            f"“{source}” to “{target}”. Import it into a project with the record's languages."
+            f"{file.name} is from {quoted(header.source)} to {quoted(', '.join(named))}, but the project is from "
+            f"“{source}” to “{', '.join(targets)}”. Import it into a project with the record's languages."
         )
+    return {"": found[header.target], **found}
 
 
-def read_record(file: InputFile, source: str, target: str) -> Iterator[lines.Line]:
-    """Every line after the header, checked. A fault may come at any line, so read to the end before storing."""
+def read_record(file: InputFile, source: str, target: str) -> Iterator[lines.Header | lines.Line]:
+    """The header and every line, checked. A fault may come at any line, so read to the end before storing."""
     encoding = choose_encoding(file, ReadOptions(source, target), Report())
     texts = ((number, text) for number, text in enumerate(read_lines(file, encoding), 1) if text.strip())
-    _check_header(file, next(texts, (0, ""))[1], source, target)
-    decoder, references = msgspec.json.Decoder(lines.Line), _References()
+    yield (header := _header(file, next(texts, (0, ""))[1]))
+    decoder, references = msgspec.json.Decoder(lines.Line), _References(header)
     for number, text in texts:
         try:
             line = decoder.decode(text)

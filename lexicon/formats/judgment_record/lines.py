@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 FORMAT = "termloom-record"
-VERSION = 1
+VERSION = 2
 
 NO_NULL = r"^[^\x00]*\Z"
 Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
@@ -23,6 +23,7 @@ Sentence = Annotated[str, Meta(max_length=2000, pattern=NO_NULL)]
 Name = Annotated[str, Meta(min_length=1, max_length=150, pattern=NO_NULL)]
 Model = Annotated[str, Meta(max_length=40, pattern=NO_NULL)]
 Concept = Annotated[str, Meta(max_length=200, pattern=NO_NULL)]
+Language = Annotated[str, Meta(max_length=35)]
 Answer = Literal["yes", "no", "unsure"]
 State = Literal["proposed", "active", "discarded", "merged"]
 
@@ -32,6 +33,8 @@ class Header(Struct):
     version: int
     source: str = ""
     target: str = ""
+    """The language of every line that names none."""
+    other_targets: tuple[str, ...] = ()
 
 
 class Part(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -75,6 +78,7 @@ class Set(Part, tag="set"):
     merged_into: Id | None = None
     decisions: tuple[Decision, ...] = ()
     finished: tuple[Event, ...] = ()
+    language: Language = ""
 
 
 class Item(Part, tag="item"):
@@ -93,6 +97,8 @@ class Item(Part, tag="item"):
     concept: Concept = ""
     merged_into: Id | None = None
     merged_at: Time | None = None
+    language: Language = ""
+    """Of a word pair. A member has that of its set."""
 
 
 class Population(Part):
@@ -112,6 +118,7 @@ class Study(Part, tag="study"):
     populations: tuple[Population, ...]
     judges: Small | None = None
     closed_at: Time | None = None
+    language: Language = ""
 
 
 class Draw(Part, tag="draw"):
@@ -161,7 +168,7 @@ class Undo(Part, tag="undo"):
 
 
 class TermDecision(Part, tag="term-decision"):
-    """Its terms follow it. An undo has none."""
+    """Its terms follow it. An undo has only those that it left as they were."""
 
     id: Id
     by: Name
@@ -169,9 +176,29 @@ class TermDecision(Part, tag="term-decision"):
     key: Annotated[str, Meta(min_length=1, max_length=64, pattern=NO_NULL)]
     how: Literal["single", "bulk", "import"]
     undoes: Id | None = None
+    subject: Literal["terms", "translations"] = "terms"
+    is_ruling: bool = False
+
+
+class JudgedTerm(Part, tag="judged-term"):
+    decision: Id
+    term: Term
+    answer: Answer
+    language: Language = ""
+    """That of the translation. Empty for the term itself."""
+    text: Correction = ""
+    untranslated: bool = False
+    frequency: Count | None = None
+    example: Sentence = ""
+    source_example: Sentence = ""
+    definition: Sentence = ""
+    concept: Concept = ""
+    set: Id | None = None
 
 
 class DecidedTerm(Part, tag="decided-term"):
+    """A term with its translation, as version 1 has it."""
+
     decision: Id
     term: Term
     answer: Literal["keep", "reject", "skip"]
@@ -194,7 +221,8 @@ class End(Part, tag="end"):
     """Without it, a file that was cut at the end of a line would look whole."""
 
 
-Line = Policy | Person | Set | Item | Study | Draw | Judgment | Undo | TermDecision | DecidedTerm | StopTerm | End
+OnTerms = TermDecision | JudgedTerm | DecidedTerm | StopTerm
+Line = Policy | Person | Set | Item | Study | Draw | Judgment | Undo | OnTerms | End
 
 CORPUS_FIGURES = ("frequency", "forward_probability", "backward_probability")
 ITEM_FIGURES = (*CORPUS_FIGURES, "step", "rank", "parent_rank")
@@ -202,7 +230,5 @@ JUDGMENT_FIELDS = (
     "key", "answer", "how", "why", "label", "specific", "general", "corrected_source", "corrected_target", "comment",
     "is_ruling", "sampling_probability", "blind", "with_context", "model",
 )  # fmt: skip
-DECIDED_TERM_FIELDS = (
-    "answer", "source", "target", "untranslated", "frequency", "source_example", "target_example", "overrules",
-)  # fmt: skip
+JUDGED_TERM_FIELDS = ("answer", "text", "untranslated", "frequency", "example", "source_example", "definition")
 STUDY_FIELDS = ("name", "created_at", "seed", "context", "model", "judges", "closed_at")

@@ -54,7 +54,13 @@ IN_ONE_LANGUAGE = {"word-pairs", "synonyms", "review", "seeds", "sets", "quality
 
 SECTIONS = {
     "Data": [Page("data", "Data", Role.ADMIN)],
-    "Terms": [Page("terms", "Candidates"), Page("stop-list", "Stop list"), Page("word-pairs", "Word pairs")],
+    "Terms": [
+        Page("terms", "Candidates"),
+        Page("translations", "Translations"),
+        Page("new-texts", "New text"),
+        Page("stop-list", "Stop list"),
+        Page("word-pairs", "Word pairs"),
+    ],
     "Synonyms": [Page("synonyms", "Overview"), Page("review", "Review"), Page("seeds", "Seeds"), Page("sets", "Sets")],
     "Term base": [Page("lexicon", "Term base", Role.READER)],
     "Check": [Page("consistency", "Check", Role.REVIEWER)],

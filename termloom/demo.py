@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from curation.models import TermAnswer
-from curation.terms.choices import Choice
-from curation.terms.deciding import decide_terms
+from curation.judgments.term_decisions import decide_terms, decisions
+from curation.terms.choices import Choice, completed
 from curation.terms.seeding import JOB_KIND
 from curation.word_pairs.ranked import open_selection
 from lexicon.data.builds import build_is_due, require_build
@@ -72,7 +71,7 @@ def _keep_terms(project: Project, visitor: User, progress: Progress) -> None:
     graph = require_build(project.pair()).graph
     # Another release of the catalogues may lack some of them.
     for source, target in (seed for seed in SEEDS if graph.pair(*seed)):
-        decide_terms(project, visitor, [Choice(source, TermAnswer.KEEP, source, target)])
+        decide_terms(project, visitor, completed(project, ["en"], [Choice(source, "keep", source, {"en": target})]))
     follow_job(create_job(project, JOB_KIND), progress)
 
 
@@ -82,7 +81,7 @@ def prepare(progress: Progress, say: Callable[[str], None]) -> User:
     if not Project.objects.filter(slug=WORD_PAIR_PROJECT, pairs__word_pair_list__isnull=False).exists():
         say("Building the sample projects. This happens once.")
     project = _project(SYNONYM_PROJECT, "Japanese demo", "ja", "JP", visitor, progress)
-    if not (project.term_decisions.exists() or project.sets.filter(decisions__isnull=False).exists()):
+    if not (decisions(project).exists() or project.sets.filter(decisions__isnull=False).exists()):
         _keep_terms(project, visitor, progress)
     project = _project(WORD_PAIR_PROJECT, "French demo", "fr", "FR", visitor, progress)
     if open_selection(project.pair()) is None:

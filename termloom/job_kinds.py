@@ -11,6 +11,13 @@ JOB_KINDS = {
     "build-shard": JobKind("Part of a build", "lexicon.data.builds.run_build_shard", HEAVY),
     "build-ranking": JobKind("Part of a build", "curation.synonyms.scores.run_rescoring", HEAVY),
     "seed-kept-terms": JobKind("Synonyms of kept terms", "curation.terms.seeding.run_seeding", QUICK, exclusive=True),
+    "search-translations": JobKind(
+        "Searching the memory", "curation.translations.search.run_search", QUICK, exclusive=True
+    ),
+    "accept-translations": JobKind(
+        "Accepting translations", "curation.translations.accepting.run_accepting", QUICK, exclusive=True
+    ),
+    "new-text": JobKind("Reading a new text", "curation.texts.jobs.run_reading", QUICK),
     "train": JobKind("Training", "curation.synonyms.learning.run_training", QUICK, exclusive=True),
     "rescore": JobKind("Ranking", "curation.synonyms.scores.run_rescoring", QUICK, exclusive=True),
     "evaluate": JobKind("Evaluation", "curation.synonyms.learning.run_evaluation", HEAVY, exclusive=True),

@@ -13,6 +13,8 @@ project_patterns = [
         "curation.urls",
         "curation.synonyms.urls",
         "curation.terms.urls",
+        "curation.translations.urls",
+        "curation.texts.urls",
         "curation.teams.urls",
         "curation.word_pairs.urls",
     )

@@ -1,7 +1,7 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from curation.api import concepts, evidence, jobs, judging, projects, resources, sets, terms
+from curation.api import concepts, evidence, jobs, judging, projects, resources, sets, suggestions, terms, texts
 
 app_name = "api"
 
@@ -16,6 +16,12 @@ project_patterns = [
     path("terms/", terms.Terms.as_view(), name="terms"),
     path("term-decisions/", terms.TermDecisions.as_view(), name="term-decisions"),
     path("term-decisions/<int:id>/undo/", terms.UndoTermDecision.as_view(), name="undo-term-decision"),
+    path("suggestions/", suggestions.Suggestions.as_view(), name="suggestions"),
+    path("translation-decisions/", suggestions.TranslationDecisions.as_view(), name="translation-decisions"),
+    path("texts/", texts.Texts.as_view(), name="texts"),
+    path("texts/<int:id>/", texts.OneText.as_view(), name="text"),
+    path("texts/<int:id>/terms/", texts.TextTerms.as_view(), name="text-terms"),
+    path("texts/<int:id>/glossary/", texts.TextGlossary.as_view(), name="text-glossary"),
     path("sets/", sets.Sets.as_view(), name="sets"),
     path("sets/<int:id>/", sets.OneSet.as_view(), name="set"),
     path("sets/<int:id>/members/", sets.Members.as_view(), name="members"),

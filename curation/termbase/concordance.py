@@ -11,13 +11,14 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.http import urlencode
 
-from curation.models import CandidateSet, TermAnswer
+from curation.judgments.term_decisions import decide_terms
+from curation.judgments.term_states import term_states
+from curation.models import CandidateSet
 from curation.synonyms.seeds import propose_seed
-from curation.terms.choices import Choice, row_for
-from curation.terms.deciding import decide_terms, items_for
-from curation.terms.settling import kept_pair
+from curation.terms.choices import Choice, completed
 from lexicon.data.builds import open_build
-from lexicon.models import Project, Role, User
+from lexicon.models import LanguagePair, Project, Role, User
+from lexicon.termbase.spellings import checked_term
 from lexicon.views.access import ProjectRequest, go_back, project_view
 from lexicon.views.paging import page_of
 from mlcore.corpus.concordance import Line
@@ -106,24 +107,26 @@ def _propose(project: Project, source: str, target: str) -> tuple[str, str]:
     return news, reverse("set", args=[project.slug, found.pk])
 
 
-def _keep(project: Project, user: User, source: str, target: str) -> tuple[str, str]:
-    """A term that is kept already stays as it is, since the person cannot see here what they would replace."""
-    choice = Choice(source, TermAnswer.KEEP, source, target, selected=("source", "target"))
-    text, row = row_for(project, choice)
-    item, news = items_for(project, [text]).get(text), "is in the term base"
-    if item and (earlier := kept_pair(item.standing)):
-        news = f"was not added: the term is kept already, as “{' / '.join(earlier)}”"
-    elif notices := decide_terms(project, user, [choice]).notices:
-        raise InputError(notices[0])
-    elif kept_pair(row) != (source, target):
-        news += f", as “{row.source} / {row.target}”"
-    return news, f"{reverse('terms', args=[project.slug])}?{urlencode({'state': 'kept', 'q': text})}"
+def _keep(pair: LanguagePair, user: User, source: str, target: str) -> tuple[str, str]:
+    """A translation that is kept already stays as it is, since the person cannot see here what they would replace."""
+    project, code = pair.project, pair.target
+    given = Choice(source, "keep", source, {code: checked_term(target)}, selected=("source", code))
+    (choice,), news = completed(project, project.languages_of(user), [given]), "is in the term base"
+    earlier = next(iter(term_states(project, user, languages=[code], texts=[choice.spelling or choice.term])), None)
+    if earlier and earlier.state == "kept" and code in earlier.translations:
+        news = f"was not added: the term is kept already, as “{earlier.source} / {earlier.translations[code]}”"
+    elif refusals := decide_terms(project, user, [choice]).refusals:
+        raise InputError(refusals[0])
+    elif (kept := (choice.source, choice.translations[code].text)) != (source, target):
+        news += f", as “{' / '.join(kept)}”"
+    query = urlencode({"state": "kept", "q": choice.spelling or choice.term})
+    return news, f"{reverse('terms', args=[project.slug])}?{query}"
 
 
 @project_view(Role.ANNOTATOR, "POST")
 def propose_pair(request: ProjectRequest) -> HttpResponse:
     project, source, target = request.project, request.POST.get("source", ""), request.POST.get("target", "")
     is_kept = "keep" in request.POST
-    news, address = _keep(project, request.user, source, target) if is_kept else _propose(project, source, target)
+    news, address = _keep(request.pair, request.user, source, target) if is_kept else _propose(project, source, target)
     messages.success(request, format_html('“{} / {}” {}. <a href="{}">Open it</a>', source, target, news, address))
     return go_back(request)

@@ -1,5 +1,6 @@
-"""Deciding on term candidates.
+"""Choosing terms.
 
-`listing` says what is offered, `deciding` appends decisions, and `settling` makes concepts of those that stand.
+`listing` says what is offered, `evidence` what the memory shows of a term, and `choices` completes what a person says
+before `curation.judgments` records it. `screens` is what Terms shares with New text and Translations.
 `seeding` later gives a kept term a set, if it may have synonyms.
 """

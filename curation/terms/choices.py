@@ -1,112 +1,90 @@
-"""What a person says about a term, completed with what the build knows of it."""
+"""What a person says about a term, completed with what the builds know of it."""
 
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from curation.models import DecidedTerm, TermAnswer
-from lexicon.data.candidates import open_candidates
-from lexicon.data.concordances import LINES_SHOWN, lines_for
-from lexicon.models import Project
+from curation.judgments.term_choices import TermChoice, Translation
+from curation.terms.evidence import example_for, in_dictionary_form, suggestion_for, uses_of
+from lexicon.data.candidates import open_source_terms
+from lexicon.models import LanguagePair, Project
 from lexicon.termbase.spellings import checked_term
-from mlcore.corpus.concordance import Line
 from mlcore.errors import InputError
-from mlcore.languages.forms import dictionary_form
-from mlcore.phrases.graph import SIDES
-from mlcore.records import Side
-from mlcore.terms import Entry, TermCandidates
-
-LINES_SEARCHED = 30
-LINES_BEFORE_OTHER_TRANSLATIONS = 4
-LONGEST_EXAMPLE = 2000
 
 
 @dataclass(frozen=True)
 class Choice:
     term: str
-    """The candidate, in any inflection or spelling. A term that the build lacks can be decided too."""
+    """The candidate, in any inflection or spelling. A term that the builds lack can be decided too."""
     answer: str
     source: str = ""
-    """The pair to keep. A side left empty is as proposed."""
-    target: str = ""
-    untranslated: bool = False
-    selected: tuple[Side, ...] = ()
-    """The sides that are words of a sentence, and so not yet in dictionary form."""
+    """A correction. Otherwise the term is kept as proposed."""
+    translations: Mapping[str, str] | None = None
+    """By language. With none the concept awaits them. None stands for the proposal, where one language is meant."""
+    untranslated: bool | None = None
+    """None leaves it as it stands."""
+    selected: Collection[str] = ()
+    """Which are words of a sentence, and so not yet in dictionary form: "source", and codes of languages."""
+    example: str = ""
+    """Otherwise the memory gives one."""
+    definition: str = ""
     seen: int | None = None
     """The decision that the person saw standing. A reviewer changes a colleague's only knowingly."""
 
 
-def entry_for(candidates: TermCandidates | None, term: str) -> Entry | None:
-    number = candidates.find(term) if candidates else None
-    return candidates.entry(number) if candidates and number is not None else None
+def _targets(project: Project, languages: Sequence[str], choice: Choice, source: str) -> dict[LanguagePair, str]:
+    if choice.untranslated:
+        return {project.pair(code): source for code in languages}
+    if choice.translations is not None:
+        if foreign := [code for code in choice.translations if project.pair(code).target not in languages]:
+            raise InputError(f"“{foreign[0]}” is not among the languages that you decide on: {', '.join(languages)}.")
+        given = {project.pair(code): text for code, text in choice.translations.items() if text.strip()}
+        return {
+            pair: in_dictionary_form(pair, choice.term, "target", text) if pair.target in choice.selected else text
+            for pair, text in given.items()
+        }
+    if len(languages) != 1:
+        return {}
+    pair = project.pair(languages[0])
+    if not (proposed := suggestion_for(pair, choice.term).translations) and choice.answer == "keep":
+        raise InputError(f"No translation of “{source}” was found. Give one.")
+    return {pair: proposed[0].text} if proposed else {}
 
 
-def translation_place(project: Project, entry: Entry, target: str) -> int | None:
-    """Which of the entry's translations this is, in whatever inflection."""
-    language = project.language("target")
-    key = language.entry_key(target)
-    for place, translation in enumerate(entry.translations):
-        spellings = (translation.text, *(form.text for form in translation.forms))
-        if target in spellings or key in (language.entry_key(text) for text in spellings):
-            return place
-    return 0 if target == entry.target else None
+def _completed(project: Project, languages: Sequence[str], choice: Choice) -> TermChoice:
+    term, terms, is_kept = checked_term(choice.term), open_source_terms(project), choice.answer == "keep"
+    entry = terms.entry(number) if terms is not None and (number := terms.find(term)) is not None else None
+    pairs = sorted(project.active_pairs, key=lambda pair: (not pair.current_build_id, pair.target not in languages))
+    source = checked_term(choice.source or (entry.source if entry else term))
+    if is_kept and "source" in choice.selected:
+        source = in_dictionary_form(pairs[0], term, "source", source)
+    # A corrected term has sentences of its own. One that stands in none takes those of its candidate.
+    names = list(dict.fromkeys([term] if entry and source == entry.source else [source, term]))
 
+    def examples(pair: LanguagePair, target: str) -> tuple[str, str]:
+        return next((found for name in names if (found := example_for(pair, name, target))[0]), ("", ""))
 
-def in_dictionary_form(project: Project, term: str, side: Side, words: str) -> str:
-    """Words selected in one of a term's sentences, as a glossary would list them."""
-    candidates, words = open_candidates(project.pair()), checked_term(words)
-    entry = entry_for(candidates, term)
-    if entry and side == "target" and (place := translation_place(project, entry, words)) is not None:
-        return entry.translations[place].text
-    if side == "source" and (known := entry_for(candidates, words)):
-        return known.source
-    return dictionary_form(
-        project.language(side), {words: 1}, candidates.usage[SIDES.index(side)] if candidates else None
+    example, translations = choice.example, {}
+    for pair, text in _targets(project, languages, choice, source).items():
+        text = checked_term(text)
+        source_example, target_example = examples(pair, text) if is_kept else ("", "")
+        example = example or source_example
+        translations[pair.target] = Translation(text, target_example, uses_of(pair, term, text))
+    if is_kept and not example:
+        example = next(filter(None, (examples(pair, "")[0] for pair in pairs)), "")
+    return TermChoice(
+        term,
+        choice.answer,
+        source=source,
+        translations=translations,
+        example=example,
+        definition=choice.definition,
+        frequency=entry.frequency if entry else None,
+        untranslated=choice.untranslated,
+        seen=choice.seen,
+        spelling=checked_term(entry.term) if entry else "",
     )
 
 
-def lines_of(project: Project, term: str, target: str) -> list[Line]:
-    """Sentences with this translation, then with each of the others: a wrong one is mended from those."""
-    candidates = open_candidates(project.pair())
-    if not candidates or not (entry := entry_for(candidates, term)):
-        return lines_for(project.pair(), term, target)
-    place, found = translation_place(project, entry, target), dict[int, Line]()
-    lines = [] if place is None else candidates.lines(entry.number, place, LINES_BEFORE_OTHER_TRANSLATIONS)
-    for other in range(min(len(entry.translations), LINES_SHOWN)):
-        lines += candidates.lines(entry.number, other, 1)
-    for line in (*lines, *candidates.lines(entry.number, limit=LINES_SHOWN)):
-        found.setdefault(line.index, line)
-    return list(found.values())[:LINES_SHOWN]
-
-
-def example_for(project: Project, entry: Entry | None, source: str, target: str) -> Line | None:
-    """The best sentence with the pair as it was kept or, failing that, with the term."""
-    candidates = open_candidates(project.pair())
-    if not candidates or not candidates.build.concordance:
-        return None
-    place = translation_place(project, entry, target) if entry else None
-    if entry and place is not None and source == entry.source:
-        return candidates.example(entry.number, place)
-    if written := lines_for(project.pair(), source, target, 1):
-        return written[0]
-    language = project.language("target")
-    lines, key = candidates.lines(entry.number, limit=LINES_SEARCHED) if entry else [], language.entry_key(target)
-    return next((line for line in lines if key in language.entry_key(line.target)), lines[0] if lines else None)
-
-
-def row_for(project: Project, choice: Choice) -> tuple[str, DecidedTerm]:
-    """The spelling that names the candidate, and an unsaved row."""
-    term = checked_term(choice.term)
-    entry = entry_for(open_candidates(project.pair()), term)
-    pair: dict[Side, str] = {"source": choice.source, "target": choice.target}
-    is_kept = choice.answer == TermAnswer.KEEP
-    for side in choice.selected if is_kept else ():
-        pair[side] = in_dictionary_form(project, term, side, pair[side])
-    source = checked_term(pair["source"] or (entry.source if entry else term))
-    target = source if choice.untranslated else pair["target"].strip() or (entry.target if entry else "")
-    if is_kept and not target:
-        raise InputError(f"No translation of “{source}” was found. Give one.")
-    row = DecidedTerm(answer=choice.answer, source=source, target=target and checked_term(target))
-    row.untranslated, row.frequency = is_kept and choice.untranslated, entry.frequency if entry else None
-    example = example_for(project, entry, row.source, row.target) if is_kept else None
-    if example and max(len(example.source), len(example.target)) <= LONGEST_EXAMPLE:
-        row.source_example, row.target_example = (text.replace("\0", "") for text in (example.source, example.target))
-    return checked_term(entry.term) if entry else term, row
+def completed(project: Project, languages: Sequence[str], choices: Sequence[Choice]) -> list[TermChoice]:
+    """With dictionary forms, counts and examples, for `decide_terms`. `languages` are the targets that are meant."""
+    return [_completed(project, languages, choice) for choice in choices]

@@ -1,32 +1,32 @@
-"""The candidates as a project sees them: in what state each is, filtered, and in the order that its decisions teach."""
+"""Term candidates as one person sees them: the state of each, filtered, and in the order that decisions teach."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, overload
+from typing import Any, NamedTuple, TypeVar, overload
 
 import numpy as np
-from django.db.models import Q
 
-from curation.models import ReviewPolicy, TermAnswer, TermItem
-from curation.terms.settling import items_with_standing
+from curation.judgments.term_states import TermState, term_states
+from curation.terms.evidence import NOTHING
 from curation.terms.stop_list import stopped_entries
-from lexicon.data.candidates import require_candidates
-from lexicon.models import ConceptPair, ConceptTerm, Origin, Project
-from mlcore.terms import Decision, Entry, Mark, Ranking, rerank
+from lexicon.data.candidates import built_pairs, require_source_terms
+from lexicon.data.seen_terms import new_hashes
+from lexicon.models import Project, User
+from mlcore.terms import Decision, Entry, Mark, Ranking, Suggestion, rerank
 
 STATES = {
     "open": "Undecided",
     "kept": "Kept",
     "rejected": "Rejected",
     "skipped": "Skipped",
+    "taken": "Decided by others",
     "known": "In term base",
     "stopped": "Stop list",
     "all": "All",
 }
-STATE_AFTER = {TermAnswer.KEEP.value: "kept", TermAnswer.REJECT.value: "rejected", TermAnswer.SKIP.value: "skipped"}
+DECIDED = ("kept", "rejected", "skipped")
 CODES = {state: code for code, state in enumerate(STATES)}
-JUDGED = (Origin.CONFIRMED, Origin.VALIDATED)
 ORDERS = {
     "": "Best first",
     "-frequency": "Most frequent",
@@ -44,6 +44,8 @@ MARKS = {
     "name": "name",
     "several": "translated in several ways",
 }
+Row = TypeVar("Row")
+Shown = TypeVar("Shown")
 
 
 @dataclass(frozen=True)
@@ -58,149 +60,170 @@ class Filters:
     mark: str = ""
     file: str = ""
     hide_contained: bool = False
+    new: bool = False
+    """Only what no earlier data had."""
+    fixed_order: bool = False
+    """The ranking learns nothing from decisions."""
+
+    @property
+    def limits(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("min_frequency", "max_frequency", "min_words", "max_words")}
 
 
 class Listed(NamedTuple):
+    term: str
+    """Names it in a decision."""
     state: str
     entry: Entry | None
-    """None for a decided term that this build lacks."""
-    item: TermItem | None
-    """None while nothing stands on it."""
-
-    @property
-    def term(self) -> str:
-        return self.item.text if self.item else self.entry.term if self.entry else ""
+    """None for a decided term that the builds lack."""
+    standing: TermState | None
+    suggestions: dict[str, Suggestion]
+    """By language."""
 
 
-class _Standing(NamedTuple):
-    item_id: int
-    text: str
-    answer: str
-    target: str
-
-
-def put_first(order: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """Those of `wanted` that are listed at all, and then the others."""
-    wanted = np.array(list(dict.fromkeys(wanted[np.isin(wanted, order)].tolist())), np.int64)
-    return np.concatenate([wanted, order[~np.isin(order, wanted)]])
-
-
-class Listing:
-    """One moment's view of a project's candidates. `further` decisions are taken as made, and are not stored."""
-
-    def __init__(self, project: Project, further: Sequence[Decision] = ()) -> None:
-        self.project, self.candidates = project, require_candidates(project.pair())
-        decided = project.term_items.exclude(standing=None).order_by("standing")
-        self._standing = [
-            *map(_Standing._make, decided.values_list("pk", "text", "standing__answer", "standing__target")),
-            *(_Standing(0, each.term, "keep" if each.keep else "reject", each.target) for each in further),
-        ]
-        numbers = self.candidates.find_all(each.text for each in self._standing).tolist()
-        # A decided term that the build lacks is numbered after its entries.
-        lacking = iter(range(len(self.candidates), len(self.candidates) + numbers.count(-1)))
-        self._decided = {
-            next(lacking) if number < 0 else number: each for number, each in zip(numbers, self._standing, strict=True)
-        }
-        self._states = np.full(len(self.candidates) + numbers.count(-1), CODES["open"], np.int8)
-        self._states[stopped_entries(project, self.candidates)] = CODES["stopped"]
-        self._states[self._in_term_base()] = CODES["known"]
-        self._states[list(self._decided)] = [CODES[STATE_AFTER[each.answer]] for each in self._decided.values()]
-
-    def _in_term_base(self) -> np.ndarray:
-        terms = ConceptTerm.objects.filter(concept__project=self.project, concept__listed=True, removed=False)
-        # Where a second judge may be asked, a term that vanished would tell them what the first said.
-        if (policy := ReviewPolicy.of(self.project)).judges_required > 1 or policy.overlap_share:
-            unjudged = ConceptPair.objects.filter(concept__project=self.project).exclude(origin__in=JUDGED)
-            terms = terms.filter(~Q(origin="") | Q(term__in=unjudged.values("source")))
-        found = self.candidates.find_all(
-            terms.filter(term__language=self.project.source).values_list("term__text", flat=True)
-        )
-        return found[found >= 0]
-
-    @cached_property
-    def ranking(self) -> Ranking:
-        taught = [each for each in self._standing if each.answer != TermAnswer.SKIP]
-        return rerank(self.candidates, [Decision(e.text, e.answer == TermAnswer.KEEP, e.target) for e in taught])
-
-    @property
-    def kept(self) -> np.ndarray:
-        """The kept entries that this build has."""
-        return np.flatnonzero(self._states[: len(self.candidates)] == CODES["kept"])
-
-    def _matching(self, filters: Filters) -> np.ndarray:
-        """Whatever their state."""
-        candidates = self.candidates
-        limits = {name: getattr(filters, name) for name in ("min_frequency", "max_frequency", "min_words", "max_words")}
-        marks = Mark[filters.mark.upper()] if filters.mark else Mark(0)
-        matching = candidates.select(filters.q, marks=marks, **limits)
-        if filters.file:
-            places = [place for place, file in enumerate(candidates.files) if file.name == filters.file]
-            matching &= np.logical_or.reduce([candidates.select(file=place) for place in places])
-        if filters.hide_contained:
-            contained = candidates.contained_in(self.kept)
-            matching[contained[self._states[contained] != CODES["kept"]]] = False
-        needs_figures, text = filters.mark or filters.file or any(limits.values()), filters.q.casefold()
-        lacking = [self._decided[number] for number in range(len(candidates), len(self._states))]
-        others = [not needs_figures and text in f"{each.text}\n{each.target}".casefold() for each in lacking]
-        return np.concatenate([matching, np.array(others, bool)])
-
-    def select(self, filters: Filters, without: Collection[str] = (), first: Sequence[str] = ()) -> "Selection":
-        """`without` names terms that are on someone's screen already, and `first` those that were before a reload."""
-        matching, size = self._matching(filters), len(self.candidates)
-        counts = np.bincount(self._states[matching], minlength=len(STATES))
-        counts[CODES["all"]] = counts.sum()
-        if filters.state != "all":
-            matching &= self._states == CODES[filters.state]
-        shown, without = self.candidates.find_all(without), set(without)
-        matching[shown[shown >= 0]] = False
-        if filters.state == "open":
-            order = self.ranking.order
-        elif filters.state in STATE_AFTER.values():
-            order = np.array([number for number in reversed(self._decided) if number < size], np.int64)
-        else:
-            order = np.arange(size)
-        order = order[matching[order]]
-        if filters.sort:
-            order = self.candidates.sort(order, filters.sort.lstrip("-"), filters.sort.startswith("-"))
-        order = put_first(order, self.candidates.find_all(first))
-        lacking = [n for n in range(size, len(matching)) if matching[n] and self._decided[n].text not in without]
-        numbers = np.concatenate([order, np.array(lacking, np.int64)])
-        return Selection(self, numbers, dict(zip(STATES, counts.tolist(), strict=True)))
-
-    def rows_of(self, decided: Sequence[str]) -> list[Listed]:
-        """A term that is neither a candidate nor decided is open, and has no entry."""
-        numbers = {each.text: number for number, each in self._decided.items()}
-        found = self.candidates.find_all(decided).tolist()
-        found = [numbers.get(text, number) for text, number in zip(decided, found, strict=True)]
-        rows = iter(self.rows([number for number in found if number >= 0]))
-        return [next(rows) if number >= 0 else Listed("open", None, None) for number in found]
-
-    def rows(self, numbers: Sequence[int]) -> list[Listed]:
-        ids = {number: self._decided[number].item_id for number in numbers if number in self._decided}
-        items = items_with_standing(self.project).in_bulk(ids.values())
-        states, size = list(STATES), len(self.candidates)
-        return [
-            Listed(states[self._states[n]], self.candidates.entry(n) if n < size else None, items.get(ids.get(n, 0)))
-            for n in numbers
-        ]
-
-
-class Selection(Sequence[Listed]):
+class Selection(Sequence[Row]):
     """Only the rows that are asked for are ever read."""
 
-    def __init__(self, listing: Listing, numbers: np.ndarray, counts: dict[str, int]) -> None:
-        self.listing, self.numbers = listing, numbers
+    def __init__(self, numbers: np.ndarray, read: Callable[[list[int]], list[Row]], counts: dict[str, int]) -> None:
+        self.numbers, self._read = numbers, read
         self.counts = counts
-        """By state, of all that meet the other filters."""
+        """The size of each list, under the other filters."""
 
     def __len__(self) -> int:
         return len(self.numbers)
 
+    def shown_as(self, describe: Callable[[Row], Shown]) -> "Selection[Shown]":
+        return Selection(self.numbers, lambda numbers: list(map(describe, self._read(numbers))), self.counts)
+
     @overload
-    def __getitem__(self, place: int) -> Listed: ...
+    def __getitem__(self, place: int) -> Row: ...
     @overload
-    def __getitem__(self, place: slice) -> list[Listed]: ...
-    def __getitem__(self, place: int | slice) -> Listed | list[Listed]:
+    def __getitem__(self, place: slice) -> list[Row]: ...
+    def __getitem__(self, place: int | slice) -> Row | list[Row]:
         if isinstance(place, slice):
-            return self.listing.rows(self.numbers[place].tolist())
-        return self.listing.rows([int(self.numbers[place])])[0]
+            return self._read(self.numbers[place].tolist())
+        return self._read([int(self.numbers[place])])[0]
+
+
+def rearranged(order: np.ndarray, without: np.ndarray, first: np.ndarray) -> np.ndarray:
+    """`without` are on someone's screen already. `first` were there before a reload, and keep their places."""
+    order = order[~np.isin(order, without)]
+    first = np.array(list(dict.fromkeys(first[np.isin(first, order)].tolist())), np.int64)
+    return np.concatenate([first, order[~np.isin(order, first)]])
+
+
+class TermList:
+    """Ranked terms with what stands on each. A subclass says where they come from."""
+
+    terms: Any
+    """A `SourceTerms`, or what answers as one."""
+
+    def __init__(
+        self, project: Project, viewer: User | None, languages: Sequence[str], standings: list[TermState]
+    ) -> None:
+        self.project, self.viewer, self.languages, self._standings = project, viewer, languages, standings
+        numbers = self.terms.find_all(each.text for each in standings).tolist()
+        self._standing = {number: each for number, each in zip(numbers, standings, strict=True) if number >= 0}
+        # A decided term that is not among them is numbered after them.
+        lacking = [each for number, each in zip(numbers, standings, strict=True) if number < 0 and self._lists(each)]
+        self._standing |= enumerate(lacking, len(self.terms))
+        self.states = np.full(len(self.terms) + len(lacking), CODES["open"], np.int8)
+        self.states[stopped_entries(project, self.terms)] = CODES["stopped"]
+        self.states[list(self._standing)] = [CODES[each.state] for each in self._standing.values()]
+
+    def _lists(self, lacking: TermState) -> bool:
+        return False
+
+    def _suggestions(self, number: int) -> dict[str, Suggestion]:
+        raise NotImplementedError
+
+    def numbers_of(self, texts: Collection[str]) -> np.ndarray:
+        """-1 for a term that is not listed."""
+        decided = {each.text: number for number, each in self._standing.items()} if texts else {}
+        found = self.terms.find_all(texts).tolist()
+        return np.array([decided.get(text, number) for text, number in zip(texts, found, strict=True)], np.int64)
+
+    def _matching(self, filters: Filters) -> np.ndarray:
+        """Whatever their state."""
+        size, marks = len(self.terms), Mark[filters.mark.upper()] if filters.mark else Mark(0)
+        matching = self.terms.select(filters.q, marks=marks, file=filters.file, **filters.limits)
+        if filters.hide_contained:
+            contained = self.terms.contained_in(np.flatnonzero(self.states[:size] == CODES["kept"]))
+            matching[contained[self.states[contained] != CODES["kept"]]] = False
+        needs_figures = filters.mark or filters.file or filters.new or any(filters.limits.values())
+        text, lacking = filters.q.casefold(), (self._standing[number] for number in range(size, len(self.states)))
+        others = [not needs_figures and text in f"{each.text}\n{each.source}".casefold() for each in lacking]
+        return np.concatenate([matching, np.array(others, bool)])
+
+    def rows(self, numbers: Sequence[int]) -> list[Listed]:
+        texts = [self._standing[number].text for number in numbers if number in self._standing]
+        in_full = term_states(self.project, self.viewer, languages=self.languages, texts=texts) if texts else []
+        translated, states, rows = {each.text: each for each in in_full}, list(STATES), []
+        for number in numbers:
+            entry = self.terms.entry(number) if number < len(self.terms) else None
+            standing = self._standing.get(number)
+            standing = standing and translated.get(standing.text, standing)
+            term = standing.text if standing and standing.state in DECIDED else entry.term if entry else ""
+            suggestions = self._suggestions(number) if entry else dict.fromkeys(self.languages, NOTHING)
+            rows.append(Listed(term, states[self.states[number]], entry, standing, suggestions))
+        return rows
+
+    def rows_of(self, texts: Sequence[str]) -> list[Listed | None]:
+        numbers = self.numbers_of(texts).tolist()
+        rows = iter(self.rows([number for number in numbers if number >= 0]))
+        return [next(rows) if number >= 0 else None for number in numbers]
+
+
+class Listing(TermList):
+    """The candidates of all the languages that are built, with a suggestion in each of `languages`.
+
+    With no viewer, nothing is kept secret. `further` decisions are taken as made, and are not stored.
+    """
+
+    def __init__(
+        self, project: Project, viewer: User | None, languages: Sequence[str] = (), further: Sequence[Decision] = ()
+    ) -> None:
+        self.terms = require_source_terms(project)
+        self._builds = {pair.target: place for place, pair in enumerate(built_pairs(project))}
+        supposed = [TermState(each.term, "kept" if each.keep else "rejected") for each in further]
+        super().__init__(project, viewer, languages, [*term_states(project, viewer), *supposed])
+        self._rankings: dict[bool, Ranking] = {}
+
+    def _lists(self, lacking: TermState) -> bool:
+        return lacking.state in DECIDED
+
+    def _suggestions(self, number: int) -> dict[str, Suggestion]:
+        builds = self._builds
+        return {c: self.terms.suggestion(number, builds[c]) if c in builds else NOTHING for c in self.languages}
+
+    @cached_property
+    def _taught(self) -> list[Decision]:
+        taught = (each for each in self._standings if each.state in ("kept", "rejected"))
+        return [Decision(each.text, each.state == "kept") for each in taught]
+
+    def ranking(self, *, fixed: bool = False) -> Ranking:
+        if fixed not in self._rankings:
+            self._rankings[fixed] = rerank(self.terms, self._taught, learn=not fixed)
+        return self._rankings[fixed]
+
+    def select(self, filters: Filters, without: Collection[str] = (), first: Sequence[str] = ()) -> Selection[Listed]:
+        matching, size = self._matching(filters), len(self.terms)
+        if filters.new:
+            matching[:size] &= np.isin(self.terms.hashes, new_hashes(self.project))
+        counts = np.bincount(self.states[matching], minlength=len(STATES))
+        counts[CODES["all"]] = counts.sum()
+        if filters.state != "all":
+            matching &= self.states == CODES[filters.state]
+        if filters.state == "open":
+            order = self.ranking(fixed=filters.fixed_order).order
+        elif filters.state in DECIDED:
+            order = np.array([number for number in reversed(self._standing) if number < size], np.int64)
+        else:
+            order = np.arange(size)
+        order = order[matching[order]]
+        if filters.sort:
+            build = self._builds.get(next(iter(self.languages), ""), 0)
+            order = self.terms.sort(order, filters.sort.lstrip("-"), filters.sort.startswith("-"), build)
+        order = np.concatenate([order, size + np.flatnonzero(matching[size:])])
+        numbers = rearranged(order, self.numbers_of(without), self.numbers_of(first))
+        return Selection(numbers, self.rows, dict(zip(STATES, counts.tolist(), strict=True)))

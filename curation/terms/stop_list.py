@@ -1,8 +1,8 @@
 """The terms that a project never wants offered."""
 
-import re
 from collections.abc import Collection, Iterable
-from functools import lru_cache
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +15,7 @@ from lexicon.database.batches import batches
 from lexicon.models import Project, User
 from lexicon.termbase.spellings import checked_term
 from mlcore.errors import InputError
-from mlcore.terms import TermCandidates
+from mlcore.terms import SourceTerms
 
 MOST_STOP_TERMS = 20_000
 MOST_PATTERNS = 200
@@ -45,17 +45,36 @@ def remove_stop_terms(project: Project, ids: Collection[int]) -> int:
     return sum(project.stop_terms.filter(pk__in=batch).delete()[0] for batch in batches(ids))
 
 
-@lru_cache(maxsize=4)
-def _matching(candidates: TermCandidates, patterns: tuple[str, ...]) -> np.ndarray:
-    spellings = pa.array([candidates.spelling(number) for number in range(len(candidates))], pa.string())
-    escaped = (re.sub(r"([\\.+?()|\[\]{}^$])", r"\\\1", pattern).replace("*", ".*") for pattern in patterns)
-    matches = pc.match_substring_regex(spellings, f"^(?:{'|'.join(escaped)})$", ignore_case=True)
-    return np.flatnonzero(matches.to_numpy(zero_copy_only=False))
+_stopped: WeakKeyDictionary[Any, dict[str, np.ndarray]] = WeakKeyDictionary()
 
 
-def stopped_entries(project: Project, candidates: TermCandidates) -> np.ndarray:
+def _fits(pieces: list[str], text: str) -> bool:
+    """`pieces` are what stands around the stars. Taking each at its first place never has to be taken back."""
+    first, *middle, last = pieces
+    place, end = len(first), len(text) - len(last)
+    for piece in middle:
+        if (place := text.find(piece, place, end)) < 0:
+            return False
+        place += len(piece)
+    return place <= end and text.startswith(first) and text.endswith(last)
+
+
+def _matching(terms: SourceTerms, patterns: Collection[str]) -> list[np.ndarray]:
+    """For each pattern, the terms that fit it as they are shown. A pattern is worked out once for a list."""
+    known = _stopped.get(terms, {})
+    if new := [pattern for pattern in patterns if pattern not in known]:
+        shown = pc.utf8_lower(terms.sources)
+        for pattern in new:
+            pieces = pc.utf8_lower(pa.scalar(pattern)).as_py().split("*")
+            likely = np.flatnonzero(pc.match_substring(shown, max(pieces, key=len)).to_numpy(zero_copy_only=False))
+            fitting = [_fits(pieces, text) for text in shown.take(likely).to_pylist()]
+            known = known | {pattern: likely[np.array(fitting, bool)]}
+    _stopped[terms] = {pattern: known[pattern] for pattern in patterns}
+    return [known[pattern] for pattern in patterns]
+
+
+def stopped_entries(project: Project, terms: SourceTerms) -> np.ndarray:
     """An entry of the list stops that term in any inflection, but no longer term unless a star says so."""
-    texts = list(project.stop_terms.order_by("pk").values_list("text", flat=True))
-    found = candidates.find_all(text for text in texts if "*" not in text)
-    patterns = tuple(text for text in texts if "*" in text)
-    return np.concatenate([found[found >= 0], *([_matching(candidates, patterns)] if patterns else [])])
+    texts = list(project.stop_terms.values_list("text", flat=True))
+    found = terms.find_all(text for text in texts if "*" not in text)
+    return np.concatenate([found[found >= 0], *_matching(terms, [text for text in texts if "*" in text])])

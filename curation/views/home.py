@@ -7,11 +7,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from curation.models import TermAnswer
+from curation.judgments.term_decisions import decisions
+from curation.judgments.term_states import kept_terms
+from curation.models import Answer
 from curation.navigation import Visitor
 from curation.synonyms.handing_out import has_work
 from curation.terms.listing import Filters, Listing
-from curation.terms.seeding import JOB_KIND, seed_when_due, variation
+from curation.terms.seeding import JOB_KIND, Variation, seed_when_due, variation
 from curation.word_pairs.handing_out import has_word_pairs_waiting
 from lexicon.check.jobs import reports
 from lexicon.data.status import DataStatus, build_states, data_status, listed_jobs
@@ -35,17 +37,17 @@ def _is_built(project: Project) -> bool:
     return any(pair.current_build for pair in project.active_pairs)
 
 
-def _terms_are_exhausted(project: Project) -> bool:
-    listing = Listing(project)
-    return listing.ranking.outlook.running_out or not listing.select(Filters())
+def _terms_are_exhausted(visitor: Visitor) -> bool:
+    listing = Listing(visitor.project, visitor.user)
+    return listing.ranking().outlook.running_out or not listing.select(Filters())
 
 
 def _is_choosing_terms(visitor: Visitor) -> bool:
     """Synonyms come second: for someone who has begun on the terms, not until they turn to Review or run out."""
     project, user = visitor.project, visitor.user
     has_reviewed = user.assignments.filter(candidate_set__project=project).exists()
-    has_begun = _is_built(project) and project.term_decisions.filter(user=user).exists()
-    return bool(has_begun and not has_reviewed and not _terms_are_exhausted(project))
+    has_begun = _is_built(project) and decisions(project, user).exists()
+    return bool(has_begun and not has_reviewed and not _terms_are_exhausted(visitor))
 
 
 def _judging_step(visitor: Visitor, *, busy: bool) -> Step | None:
@@ -71,7 +73,7 @@ def _terms_step(visitor: Visitor, *, decided: int, concepts: int) -> Step | None
         return None
     if not decided:
         return Step("terms", "Choose terms", "Keep the terms that belong in your glossary, one key for each.")
-    if concepts and visitor.role.includes(Role.REVIEWER) and _terms_are_exhausted(visitor.project):
+    if concepts and visitor.role.includes(Role.REVIEWER) and _terms_are_exhausted(visitor):
         return Step("lexicon", "Open the term base", "Few good terms are left. Edit the entries, or export them.")
     return Step("terms", "Choose terms", "Go on where you stopped. The list has learnt from the decisions so far.")
 
@@ -109,8 +111,10 @@ def home(request: ProjectRequest) -> HttpResponse:
         "status": status if status and (is_admin or status.is_fault) else None,
         "rulings": visitor.rulings,
         "resources": project.resources.ready().count(),
-        "variation": variation(project),
-        "rejected": answers.get(TermAnswer.REJECT, 0),
+        "variation": Variation(*map(sum, zip(*map(variation, project.active_pairs), strict=True)))._replace(
+            kept=kept_terms(project).count()
+        ),
+        "rejected": answers.get(Answer.NO, 0),
         "sets": sets.count(),
         "reviewed": sets.filter(assignments__finished_at__isnull=False).distinct().count(),
         "concepts": concepts,

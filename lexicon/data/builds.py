@@ -20,7 +20,7 @@ from mlcore.build.plan import FORMAT_VERSION
 from mlcore.corpus.segments import read_segments
 from mlcore.errors import InputError
 from mlcore.progress import Progress, part_of, silent
-from mlcore.terms import TermCandidates, candidates_of
+from mlcore.terms import SourceTerms, TermCandidates, candidates_of
 from mlcore.terms.storage import has_candidates
 
 Kind = Resource.Kind
@@ -35,6 +35,8 @@ RETIREMENT_DELAY = timedelta(minutes=5)
 # One for each language pair: the disk space of a deleted build is not freed while a process still maps its files.
 _opened: dict[int, core.Build] = {}
 opened_candidates: dict[int, TermCandidates] = {}
+opened_source_terms: dict[int, SourceTerms] = {}
+"""By project."""
 
 
 def open_build(pair: LanguagePair) -> core.Build | None:
@@ -69,11 +71,13 @@ def close_build(pair: LanguagePair) -> None:
     """Let go of its mapped files, which Windows cannot delete while they are open."""
     _opened.pop(pair.pk, None)
     opened_candidates.pop(pair.pk, None)
+    opened_source_terms.pop(pair.project_id, None)
 
 
 def close_builds() -> None:
     _opened.clear()
     opened_candidates.clear()
+    opened_source_terms.clear()
 
 
 def require_build(pair: LanguagePair) -> core.Build:

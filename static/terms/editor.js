@@ -1,21 +1,22 @@
 // Correcting either side of a row where it stands.
 
-import { SIDES, pairOf } from "./table.js";
+import { copyOf } from "./table.js";
 
 export class Editor {
   #open = null;
 
-  constructor(table, { onText, onEnter }) {
-    Object.assign(this, { table, onText, onEnter });
+  constructor(table, { textOf, onText, onEnter, onTab }) {
+    Object.assign(this, { table, textOf, onText, onEnter, onTab });
   }
 
   // The field takes the focus before the next key arrives, so nothing typed can act as a shortcut.
   open(row, side) {
     this.close();
-    const cell = row.element.querySelector(`.${side}`);
-    const input = document.getElementById(`edit-${side}`).content.firstElementChild.cloneNode();
+    const cell = this.table.cellOf(row, side);
+    const { lang, dir } = cell.querySelector("bdi");
+    const input = Object.assign(copyOf("edit-field"), { lang, dir, ariaLabel: side === "source" ? "Term" : "Translation" });
     this.#open = { row, side, input };
-    input.value = pairOf(row)[side];
+    input.value = this.textOf(row, side);
     input.addEventListener("keydown", (event) => this.#onKey(event));
     // Turning to another window, to look something up, is not leaving the field.
     input.addEventListener("blur", () => document.activeElement !== input && this.close());
@@ -31,7 +32,7 @@ export class Editor {
     this.#open = null;
     if (document.activeElement === input) this.table.grid.focus({ preventScroll: true });
     input.remove();
-    if (!discard && text) this.onText(row, side, text, { goesOn });
+    if (!discard && text && (goesOn || text !== this.textOf(row, side))) this.onText(row, side, text, { goesOn });
   }
 
   #onKey(event) {
@@ -41,9 +42,9 @@ export class Editor {
     event.preventDefault();
     event.stopPropagation();
     if (event.key === "Escape") return this.close({ discard: true });
-    if (!input.value.trim()) return input.reportValidity();
+    if (event.key === "Enter" && !input.value.trim()) return input.reportValidity();
     this.close({ goesOn: true });
-    if (event.key === "Tab") this.open(row, SIDES.find((other) => other !== side));
+    if (event.key === "Tab") this.onTab(row, side);
     else this.onEnter(row);
   }
 }

@@ -1,9 +1,10 @@
 // The panel beside the table: the current row's translations at once, and its sentences, fetched a few rows ahead.
 
 import { ask } from "./server.js";
-import { SIDES, STATE_NAMES, element, pairOf } from "./table.js";
+import { counted, percent } from "./status.js";
+import { copyOf, element } from "./table.js";
 
-const ROWS_FETCHED_AHEAD = 3;
+const FETCHED_AHEAD = 3;
 const SETTLING_MS = 40;
 const REMEMBERED = 300;
 const WRITTEN_WITHOUT_SPACES = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
@@ -36,18 +37,18 @@ export class Evidence {
   #shown = null;
   #timer = null;
 
-  constructor(panel, addresses) {
-    Object.assign(this, { panel, addresses });
+  constructor(panel, screen) {
+    Object.assign(this, { panel, screen });
     this.lines = panel.querySelector("#lines");
-    this.template = document.getElementById("translation-choice").content.firstElementChild;
   }
 
-  show(table) {
+  show() {
+    const { table } = this.screen;
     const row = table.current;
     this.panel.classList.toggle("is-empty", !row);
-    if (row) this.#describe(row);
+    if (row) this.#describe(row, table.column);
     else this.panel.querySelector("#translations").replaceChildren();
-    const address = row && this.#addressFor(row);
+    const address = row && this.#addressFor(row, table.column.code);
     if (address === this.#shown) return;
     this.#shown = address;
     this.lines.innerHTML = this.#fetched.get(address)?.html ?? "";
@@ -56,47 +57,51 @@ export class Evidence {
     if (!row) return;
     // A held arrow key passes many rows whose sentences nobody will read.
     this.#timer = setTimeout(async () => {
-      const coming = [...table.rows.slice(table.place), ...table.reserve].slice(0, 1 + ROWS_FETCHED_AHEAD);
-      for (const each of coming) if (address === this.#shown) await this.#fetch(this.#addressFor(each));
+      for (const [each, code] of [[row, table.column.code], ...this.screen.coming(FETCHED_AHEAD)]) {
+        if (address === this.#shown) await this.#fetch(this.#addressFor(each, code));
+      }
     }, SETTLING_MS);
   }
 
-  #describe(row) {
+  #describe(row, { code, direction }) {
+    const { screen } = this;
     const part = (name) => this.panel.querySelector(name);
-    const pair = pairOf(row);
-    for (const side of SIDES) part(`h2 .${side}`).textContent = pair[side];
-    const { state, by, at, concept } = row.standing;
+    const [source, target] = ["source", code].map((side) => screen.textOf(row, side));
+    const language = { lang: code, dir: direction };
+    part("h2 .source").textContent = source;
+    Object.assign(part("h2 .target"), language, { textContent: target });
+    const { state, by, at } = screen.unitAt(row, code).standing;
     const time = at && new Date(at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
-    const forms = row.forms.some((form) => form !== pair.source) ? row.forms.join(", ") : "";
-    const facts = { "Short for": row.full_form, "Abbreviated": row.abbreviation, "In the text:": forms };
-    const notes = Object.entries(facts).filter(([, text]) => text).map(([label, text]) => {
+    const asWritten = [source, target].filter((_, place) => screen.isAsWritten(row, place ? code : "source")).join(", ");
+    const notes = Object.entries({ "Left as written, so check the form:": asWritten, ...screen.factsOf(row, code) }).filter(([, text]) => text).map(([label, text]) => {
       const note = element("span", "", `${label} `);
       note.append(element("bdi", "", text));
       return note;
     });
-    if (by) notes.unshift(element("span", "", `${STATE_NAMES[state]} by ${by}, ${time}`));
-    if (concept && this.addresses.concepts) {
-      notes.push(Object.assign(element("a", "", "Open the entry"), { href: `${this.addresses.concepts}${concept}/` }));
+    if (by) notes.unshift(element("span", "", `${screen.stateNames[state]} by ${by}, ${time}`));
+    const concept = row.concept ?? row.standing.concept;
+    if (concept && screen.addresses.concepts) {
+      notes.push(Object.assign(element("a", "", "Open the entry"), { href: `${screen.addresses.concepts}${concept}/` }));
     }
     part("#notes").replaceChildren(...notes);
     part("#translations").replaceChildren(
-      ...row.translations.map(({ text, share, count }, place) => {
-        const button = this.template.cloneNode(true);
+      ...row.cells[code].translations.map(({ text, share, count }, place) => {
+        const button = copyOf("translation-choice");
         button.dataset.key = button.querySelector("kbd").textContent = place + 1;
         button.value = place;
-        button.ariaPressed = String(text === pair.target);
-        button.title = `${count.toLocaleString("en")} of ${row.frequency.toLocaleString("en")}`;
-        button.querySelector("bdi").textContent = text;
-        button.querySelector(".share").textContent = share < 0.01 ? "<1%" : `${Math.round(share * 100)}%`;
+        button.ariaPressed = String(text === target);
+        button.title = counted(count, "use");
+        Object.assign(button.querySelector("bdi"), language, { textContent: text });
+        button.querySelector(".share").textContent = percent(share);
         return button;
       }),
     );
   }
 
   // Typing or selecting a translation leaves the sentences as they are; choosing one by its number changes them.
-  #addressFor(row) {
-    row.illustrated ??= pairOf(row).target;
-    return `${this.addresses.lines}?${new URLSearchParams({ term: row.term, target: row.illustrated })}`;
+  #addressFor(row, code) {
+    const target = (row.cells[code].illustrated ??= this.screen.textOf(row, code));
+    return `${this.screen.addresses.lines}?${new URLSearchParams({ term: row.cells[code].looked_up ?? row.term, in: code, target })}`;
   }
 
   async #fetch(address) {

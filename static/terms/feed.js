@@ -17,18 +17,18 @@ export class Feed {
   #isAsking = false;
   #isStale = false;
 
-  constructor(address, form, table, outbox, { onPage, onFailure }) {
-    Object.assign(this, { address, form, table, outbox, onPage, onFailure });
+  constructor(address, form, table, outbox, { onRows, onPage, onFailure }) {
+    Object.assign(this, { address, form, table, outbox, onRows, onPage, onFailure });
     addEventListener("pagehide", () => this.isLoading || sessionStorage.setItem(location.pathname, JSON.stringify(this.place)));
   }
 
   // The rows that were seen, in their order: a new ranking would put the cursor's row somewhere else.
   get place() {
-    const { rows, current, pane, place } = this.table;
+    const { rows, current, pane, place, column } = this.table;
     const terms = rows.map((row) => row.term);
     const start = Math.max(0, place + FIRST_ROWS - ROWS_RECALLED);
     const height = current ? current.element.offsetTop - pane.scrollTop : 0;
-    return { search: location.search, first: terms.slice(start, start + ROWS_RECALLED), onward: terms.slice(place), height };
+    return { search: location.search, first: terms.slice(start, start + ROWS_RECALLED), onward: terms.slice(place), height, code: column.code };
   }
 
   // Where the person was before a reload, or before they left and came back with Back.
@@ -39,7 +39,9 @@ export class Feed {
   }
 
   get filters() {
-    return Object.fromEntries([...new FormData(this.form)].filter(([, value]) => value));
+    const given = new FormData(this.form);
+    given.set("languages", given.getAll("languages").join());
+    return Object.fromEntries([...given].filter(([, value]) => value));
   }
 
   // Resolves to nothing if a later request has overtaken this one.
@@ -52,7 +54,7 @@ export class Feed {
   begin(page) {
     this.isLoading = false;
     this.hasMore = page.has_more;
-    this.table.restart(page.rows);
+    this.table.restart(this.onRows(page.rows), page.languages);
     this.onPage(page);
   }
 
@@ -83,7 +85,7 @@ export class Feed {
     const page = await this.#fetch(this.table.rows, limit);
     if (!page) return;
     this.hasMore = page.has_more;
-    this.table.offer(page.rows);
+    this.table.offer(this.onRows(page.rows));
     this.onPage(page);
   }
 

@@ -32,10 +32,6 @@ export class Outbox {
     this.send();
   }
 
-  holds(term) {
-    return this.pending.some((decision) => decision.terms.some((each) => each.term === term));
-  }
-
   drained() {
     return this.pending.length ? new Promise((resolve) => this.#waiters.push(resolve)) : Promise.resolve();
   }

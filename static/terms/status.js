@@ -1,16 +1,21 @@
 // What the screen says: counts, the outlook, the last decision, whether all is saved, and anything refused.
 
-import { element, pairOf } from "./table.js";
+import { element } from "./table.js";
 
-const DONE = { keep: "Kept", reject: "Rejected", skip: "Skipped", mixed: "Decided" };
 const REASONS_SHOWN = 4;
 
-const part = (id) => document.getElementById(id);
+export const part = (id) => document.getElementById(id);
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const percent = (share) => (share < 0.01 ? "<1%" : `${Math.round(share * 100)}%`);
 
 export class Status {
   counts = {};
   #isRefused = false;
+
+  // `words` has the noun for what is decided on, and what each answer is called once given.
+  constructor(words) {
+    this.words = words;
+  }
 
   showCounts(counts = this.counts) {
     this.counts = counts;
@@ -33,8 +38,8 @@ export class Status {
   }
 
   showLast(decision) {
-    const what = decision?.size === 1 ? pairOf(decision.earlier[0].row).source : counted(decision?.size ?? 0, "term");
-    part("last").replaceChildren(...(decision ? [`${DONE[decision.answer]} `, element("bdi", "", what)] : []));
+    const what = decision?.size === 1 ? decision.label : counted(decision?.size ?? 0, this.words.noun);
+    part("last").replaceChildren(...(decision ? [`${this.words[decision.answer]} `, element("bdi", "", what)] : []));
   }
 
   showSaving({ pending, trouble }) {

@@ -4,19 +4,13 @@
 const ROWS_AHEAD = 1;
 const ROWS_AHEAD_OF_THE_WHEEL = 12;
 const CURSOR_RESTS_AT = 0.45;
-const MARKS = { same: ["same", "same in both languages"], abbreviation: ["abbr.", "abbreviation"], several: ["varies", "translated in several ways"] };
-
-export const SIDES = ["source", "target"];
-export const STATE_NAMES = { kept: "kept", rejected: "rejected", skipped: "skipped", known: "in term base", stopped: "stop list" };
-
-// The pair as it reads now: being corrected, as kept, or as proposed.
-export function pairOf(row) {
-  const { source, target } = row.draft ?? (row.standing.state === "kept" ? row.standing : row);
-  return { source, target };
-}
 
 export function element(name, className, text = "") {
   return Object.assign(document.createElement(name), { className, textContent: text });
+}
+
+export function copyOf(id) {
+  return document.getElementById(id).content.firstElementChild.cloneNode(true);
 }
 
 export class Table {
@@ -24,13 +18,16 @@ export class Table {
   reserve = [];
   ticked = new Set();
   current = null;
+  languages = [];
+  // The language that the cursor is in.
+  column = null;
   #made = 0;
+  #byTerm = new Map();
 
-  constructor(pane, { onCursor, onTicks, onGrowth }) {
-    Object.assign(this, { pane, onCursor, onTicks, onGrowth });
+  constructor(pane, { onDraw, onArrival, onCursor, onTicks, onGrowth }) {
+    Object.assign(this, { pane, onDraw, onArrival, onCursor, onTicks, onGrowth });
     this.grid = pane.querySelector("table");
     this.body = this.grid.tBodies[0];
-    this.template = document.getElementById("term-row").content.firstElementChild;
     for (const name of ["wheel", "touchmove"]) {
       pane.addEventListener(name, () => this.fill(ROWS_AHEAD_OF_THE_WHEEL), { passive: true });
     }
@@ -51,14 +48,36 @@ export class Table {
   }
 
   find(term) {
-    return this.rows.find((row) => row.term === term);
+    return this.#byTerm.get(term);
   }
 
   rowAt(target) {
     return this.rows[target.closest("tbody tr")?.sectionRowIndex];
   }
 
-  restart(rows) {
+  #layOut(languages) {
+    this.languages = languages;
+    this.column = languages.find(({ code }) => code === this.column?.code) ?? languages[0];
+    this.template = copyOf("term-row");
+    this.grid.style.setProperty("--languages", languages.length);
+    this.grid.classList.toggle("several", languages.length > 1);
+    for (const old of this.grid.tHead.querySelectorAll(".target")) old.remove();
+    for (const { code, name, direction, note } of [...languages].reverse()) {
+      const [heading, cell] = [copyOf("language-heading"), copyOf("language-cell")];
+      Object.assign(heading, { dir: direction, title: name });
+      heading.firstElementChild.textContent = name;
+      heading.lastElementChild.textContent = note;
+      cell.dataset.side = code;
+      cell.dir = direction;
+      Object.assign(cell.querySelector("bdi"), { lang: code, dir: direction });
+      this.grid.tHead.querySelector(".source").after(heading);
+      this.template.querySelector(".source").after(cell);
+    }
+  }
+
+  restart(rows, languages) {
+    this.#layOut(languages);
+    this.#byTerm.clear();
     this.body.replaceChildren();
     this.rows = [];
     this.current = null;
@@ -69,20 +88,22 @@ export class Table {
   }
 
   // The cursor goes to the first of these terms that is still listed, at the height where it was.
-  resume({ onward, height }) {
+  resume({ onward, height, code }) {
     const places = new Map([...this.rows, ...this.reserve].map((row, place) => [row.term, place]));
     const row = this.at(places.get(onward.find((term) => places.has(term))) ?? 0);
     if (!row) return;
     this.#scrollTo(row.element.offsetTop - height, row.element.offsetHeight);
-    this.moveTo(row, { scroll: false });
+    this.moveTo(row, { code, scroll: false });
+    this.#revealColumn();
   }
 
   offer(rows) {
-    const shown = new Set(this.rows.map((row) => row.term));
     const first = this.rows.length;
-    this.reserve = rows.filter((row) => !shown.has(row.term));
+    this.reserve = rows.filter((row) => !this.#byTerm.has(row.term));
     this.fill();
-    if (!this.current && this.reserve.length + this.rows.length > first) this.moveTo(this.at(first));
+    if (this.current || this.reserve.length + this.rows.length === first) return;
+    this.moveTo(this.at(first));
+    this.onArrival();
   }
 
   fill(ahead = ROWS_AHEAD) {
@@ -107,33 +128,24 @@ export class Table {
     row.element.id = `term-${++this.#made}`;
     this.body.insertBefore(row.element, this.rows[place]?.element ?? null);
     this.rows.splice(place, 0, row);
-    this.draw(row);
+    this.#byTerm.set(row.term, row);
+    this.onDraw(row);
   }
 
-  draw(row) {
-    const part = (name) => row.element.querySelector(name);
-    const { state, untranslated } = row.standing;
-    const pair = pairOf(row);
-    for (const side of SIDES) {
-      part(`.${side} bdi`).textContent = part(`.${side}`).title = pair[side];
-      part(`.${side}`).classList.toggle("changed", pair[side] !== row[side]);
-    }
-    part(".frequency").textContent = row.frequency?.toLocaleString("en") ?? "";
-    const marks = untranslated && !row.draft ? ["do not translate"] : row.marks;
-    part(".marks").textContent = marks.map((mark) => MARKS[mark]?.[0] ?? mark).join(", ");
-    part(".marks").title = marks.map((mark) => MARKS[mark]?.[1] ?? mark).join(", ");
-    part(".state").textContent = row.isRefused ? "not stored" : row.draft ? "edited" : (STATE_NAMES[state] ?? "");
-    part("[type=checkbox]").ariaLabel = `Tick ${pair.source}`;
-    part("[type=checkbox]").checked = this.ticked.has(row);
-    row.element.dataset.state = row.isRefused ? "refused" : row.draft ? "edited" : state;
+  // A side is "source" or the code of a language.
+  cellOf(row, side) {
+    return row.element.querySelector(`[data-side="${side}"]`);
   }
 
   // A row that was clicked stays under the pointer. From the keyboard, the rows pass under a cursor at rest.
-  moveTo(row, { scroll = true } = {}) {
+  moveTo(row, { code, scroll = true } = {}) {
     this.current?.element.removeAttribute("aria-selected");
+    this.current?.element.querySelector(".cursor")?.classList.remove("cursor");
     this.current = row;
+    this.column = this.languages.find((each) => each.code === code) ?? this.column;
     if (row) {
       row.element.ariaSelected = "true";
+      this.cellOf(row, this.column.code).classList.add("cursor");
       this.grid.setAttribute("aria-activedescendant", row.element.id);
       if (scroll) this.#reveal(row.element);
     } else {
@@ -146,6 +158,15 @@ export class Table {
     const highest = offsetTop - this.grid.tHead.offsetHeight - offsetHeight;
     const lowest = offsetTop - this.pane.clientHeight * CURSOR_RESTS_AT;
     this.#scrollTo(Math.min(Math.max(this.pane.scrollTop, lowest), highest), offsetHeight);
+    this.#revealColumn();
+  }
+
+  // The source column stays put, and covers what scrolls under it.
+  #revealColumn() {
+    const cell = this.cellOf(this.current, this.column.code).getBoundingClientRect();
+    const left = this.cellOf(this.current, "source").getBoundingClientRect().right;
+    const right = this.pane.getBoundingClientRect().left + this.pane.clientWidth;
+    this.pane.scrollLeft += Math.min(cell.left - left, Math.max(0, cell.right - right));
   }
 
   #scrollTo(top, rowHeight) {
@@ -156,6 +177,10 @@ export class Table {
   step(by) {
     const wanted = Math.max(0, (this.current ? this.place : this.rows.length) + by);
     this.moveTo(this.at(wanted) ?? this.rows.at(-1) ?? null);
+  }
+
+  stepAcross(by) {
+    this.moveTo(this.current, { code: this.languages[this.languages.indexOf(this.column) + by]?.code });
   }
 
   between(first, last) {

@@ -8,7 +8,7 @@ from lexicon.data.builds import renew_build
 from lexicon.jobs.liveness import worker_is_alive_or_starting
 from lexicon.jobs.queue import dispatch
 from lexicon.jobs.running import follow_job
-from lexicon.models import Job, LanguagePair
+from lexicon.models import Job, LanguagePair, Project
 from lexicon.projects.configuration import find_project
 from mlcore.errors import InputError
 from termloom.cli.terminal import progress_bar, say
@@ -34,3 +34,10 @@ def find_built_pair(slug: str, target: str) -> LanguagePair:
         except InputError as error:
             say(f"That failed, so the old build stays in use. {error}")
     return find_project(slug).pair(target)
+
+
+def find_renewed_project(slug: str, target: str = "") -> Project:
+    """As `find_built_pair`, for a command that reads the builds of all languages unless one is named."""
+    for code in [target] if target else find_project(slug).targets:
+        project = find_built_pair(slug, code).project
+    return project

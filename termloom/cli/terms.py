@@ -4,31 +4,33 @@ from typing import Annotated, Any
 
 import typer
 
-from curation.terms.listing import Filters, Listing
+from curation.terms.evidence import example_for
+from curation.terms.listing import Filters, Listed, Listing
+from curation.terms.presenting import marks_of
 from lexicon.formats.records import ReadOptions
 from lexicon.formats.tables.term_decisions import read_term_decisions
-from mlcore.terms import Decision, Entry, TermCandidates
-from termloom.cli.jobs import find_built_pair
-from termloom.cli.terminal import Slug, print_csv, say
+from lexicon.models import LanguagePair
+from mlcore.terms import Decision, Translation
+from termloom.cli.jobs import find_renewed_project
+from termloom.cli.terminal import Slug, Target, print_csv, say
 
 app = typer.Typer()
 
 COLUMNS = (
     "rank", "source", "target", "frequency", "score", "share", "marks", "forms", "full_form", "abbreviation",
-    "source_example", "target_example",
+    "source_example", "target_example", "as_written",
 )  # fmt: skip
 
 
-def _rows(candidates: TermCandidates, rank: int, entry: Entry, score: float) -> Iterator[list[Any]]:
-    marks = " ".join(str(mark.name).lower() for mark in entry.marks)
-    forms = "; ".join(form.text for form in entry.forms)
-    for place, translation in enumerate(entry.translations):
-        example = candidates.example(entry.number, place)
-        yield [
-            *(rank, entry.source, translation.text, entry.frequency, f"{score:.4f}", f"{translation.share:.2f}"),
-            *(marks, forms, entry.full_form, entry.abbreviation),
-            *((example.source, example.target) if example else ("", "")),
-        ]
+def _rows(pair: LanguagePair, rank: int, listed: Listed, score: float) -> Iterator[list[Any]]:
+    """A term that only the other languages' memories have gets one row, with no translation."""
+    entry, translations = listed.entry, listed.suggestions[pair.target].translations
+    assert entry
+    about = " ".join(marks_of(entry)), "; ".join(form.text for form in entry.forms), entry.full_form, entry.abbreviation
+    for each in translations or [Translation("", 0, 0, [])]:
+        figures = entry.frequency, f"{score:.4f}", f"{each.share:.2f}"
+        as_written = " ".join(["source"] * entry.source_as_written + ["target"] * each.as_written)
+        yield [rank, entry.source, each.text, *figures, *about, *example_for(pair, entry.term, each.text), as_written]
 
 
 @app.command()
@@ -38,18 +40,17 @@ def terms(
     decided: Annotated[
         Path | None, typer.Option(help="A CSV of source, target, keep (1 or 0) to learn from. Nothing is stored.")
     ] = None,
+    learning: Annotated[bool, typer.Option(help="Let the decisions made so far change the order.")] = True,
+    target: Target = "",
 ) -> None:
     """Print the undecided terms as the Terms screen lists them. The rows of one rank are a term's translations."""
-    project = find_built_pair(slug, "").project
-    rows = read_term_decisions(decided, ReadOptions(project.source, project.target)) if decided else []
-    listing = Listing(project, [Decision(row.candidate or row.source, row.keep, row.target) for row in rows])
-    candidates, ranking = listing.candidates, listing.ranking
-    if unknown := [row for row in rows if candidates.find(row.candidate or row.source) is None]:
+    pair = find_renewed_project(slug).pair(target)
+    rows = read_term_decisions(decided, ReadOptions(pair.source, pair.target)) if decided else []
+    listing = Listing(pair.project, None, [pair.target], [Decision(r.candidate or r.source, r.keep) for r in rows])
+    if unknown := [row for row in rows if listing.terms.find(row.candidate or row.source) is None]:
         say(f"{len(unknown):,} of the decided terms are not among the candidates, such as “{unknown[0].source}”.")
-    entries = enumerate(map(candidates.entry, listing.select(Filters()).numbers[:limit].tolist()), 1)
-    print_csv(
-        COLUMNS,
-        (row for rank, entry in entries for row in _rows(candidates, rank, entry, ranking.chances[entry.number])),
-    )
+    ranking, selection = listing.ranking(fixed=not learning), listing.select(Filters(fixed_order=not learning))
+    ranked = enumerate(zip(selection[:limit], ranking.chances[selection.numbers[:limit]], strict=True), 1)
+    print_csv(COLUMNS, (row for rank, (listed, score) in ranked for row in _rows(pair, rank, listed, score)))
     if ranking.outlook.running_out:
         say("Good terms are running out: few of the latest were kept.")

@@ -1,17 +1,42 @@
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from curation.terms.listing import Filters
+from curation.texts.listing import WANTED, TextListing
 from curation.texts.text import read_new_text
-from lexicon.data.candidates import open_candidates
 from lexicon.formats.records import Report
-from lexicon.projects.configuration import find_project
+from termloom.cli.jobs import find_renewed_project
 from termloom.cli.terminal import Slug, Target, print_csv, progress_bar, say
 
 app = typer.Typer()
 
-COLUMNS = ("rank", "source", "frequency", "language", "state", "target", "example")
+COLUMNS = (
+    "rank",
+    "source",
+    "frequency",
+    "language",
+    "state",
+    "target",
+    "example",
+    "definition",
+    "uses",
+    "share",
+    "sure",
+)
+
+
+def _rows(rank: int, row: dict[str, Any]) -> Iterator[list[Any]]:
+    for code, cell in row["cells"].items():
+        target = cell["listed"] or cell["target"]
+        found = next((each for each in cell["translations"] if each["text"] == target), None)
+        evidence = (found["count"], f"{found['share']:.2f}") if found else ("", "")
+        yield [
+            *(rank, row["name"], row["frequency"], code, cell["group"], target, row["example"], row["definition"]),
+            *(*evidence, int(cell["sure"]) if cell["group"] == "memory" else ""),
+        ]
 
 
 @app.command()
@@ -22,18 +47,12 @@ def prepare(
     target: Target = "",
 ) -> None:
     """Print the terms of a text that is still to be translated, best first. Nothing is stored."""
-    project, report, rows = find_project(slug), Report(), []
+    project, report = find_renewed_project(slug, target), Report()
+    languages = [project.pair(target).target] if target else project.targets
     with progress_bar() as progress:
         text = read_new_text(files, project.source, report, progress)
     for note in report.notes:
         say(note)
-    memories = {
-        pair.target: open_candidates(pair) for pair in ([project.pair(target)] if target else project.active_pairs)
-    }
-    for rank, term in enumerate(text.terms[:limit], 1):
-        for code, memory in memories.items():
-            found = memory.entry(n).target if memory and (n := memory.find(term.term)) is not None else ""
-            rows.append(
-                [rank, term.source, term.frequency, code, "memory" if found else "new", found, text.at(term.example)]
-            )
-    print_csv(COLUMNS, rows)
+    listing = TextListing(project, None, languages, text)
+    terms = map(listing.describe, listing.select(Filters(WANTED), languages[0])[:limit])
+    print_csv(COLUMNS, (printed for rank, row in enumerate(terms, 1) for printed in _rows(rank, row)))

@@ -3,13 +3,10 @@ from typing import Any
 
 import typer
 
-from lexicon.data.candidates import require_candidates
-from lexicon.models import LanguagePair
-from lexicon.projects.configuration import find_project
-from lexicon.termbase.records import concepts_with_records
-from mlcore.terms import suggest as suggestions_for
-from termloom.cli.jobs import find_built_pair
-from termloom.cli.terminal import Slug, Target, print_csv
+from curation.translations.grid import Grid, GridRow
+from mlcore.errors import InputError
+from termloom.cli.jobs import find_renewed_project
+from termloom.cli.terminal import Slug, Target, print_csv, progress_bar, say
 
 app = typer.Typer()
 
@@ -17,19 +14,29 @@ COLUMNS = ("concept", "source", "language", "target", "uses", "share", "sure")
 TRANSLATIONS_PRINTED = 3
 
 
-def _rows(pair: LanguagePair) -> Iterator[list[Any]]:
-    for _, record in concepts_with_records(pair.project):
-        filled = {each.code for each in record.other_languages} | {pair.project.targets[0] for _ in record.target_terms}
-        if record.source_terms and pair.target not in filled:
-            source = record.source_terms[0].text
-            (found,) = suggestions_for(require_candidates(pair), [source])
-            for place, each in enumerate(found.translations[:TRANSLATIONS_PRINTED]):
-                figures = each.count, f"{each.share:.2f}", int(found.sure and not place)
-                yield [record.id, source, pair.target, each.text, *figures]
+def _rows(row: GridRow) -> Iterator[list[Any]]:
+    for code, cell in row.cells.items():
+        for place, each in enumerate(cell.suggestion.translations[:TRANSLATIONS_PRINTED] if cell.is_open else ()):
+            figures = each.count, f"{each.share:.2f}", int(cell.state == "sure" and not place)
+            yield [row.concept.identifier, row.source, code, each.text, *figures]
 
 
 @app.command()
 def suggest(slug: Slug, target: Target = "") -> None:
     """Print the memory's translations for each concept and each language that it lacks. Nothing is stored."""
-    pairs = [find_built_pair(slug, code) for code in ([target] if target else find_project(slug).targets)]
-    print_csv(COLUMNS, (row for pair in pairs for row in _rows(pair)))
+    project = find_renewed_project(slug, target)
+    pairs = [project.pair(target)] if target else project.active_pairs
+    if unbuilt := [pair.target for pair in pairs if not pair.current_build_id]:
+        problem = f"There is no build for {', '.join(unbuilt)}. Import a memory, and run `termloom build {slug}`."
+        if len(unbuilt) == len(pairs):
+            raise InputError(problem)
+        say(problem)
+    grid = Grid(project, None, [pair.target for pair in pairs])
+    with progress_bar() as progress:
+        grid.search(progress)
+    selection = grid.select()
+    print_csv(COLUMNS, (printed for row in selection[:] for printed in _rows(row)))
+    if not selection.counts["all"]:
+        say("The term base has no source terms to look up. Keep some terms, or import a glossary.")
+    elif missing := selection.counts["missing"]:
+        say(f"Gaps for which the memory has no translation: {missing:,}.")

@@ -1,12 +1,10 @@
-import tempfile
-
-from django.conf import settings
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
 
-from curation.models import TermAnswer
+from curation.terms.requests import TermFilterSerializer
+from curation.terms.screens import attachment, checked, query_of
 from curation.terms.seeding import seed_when_due
-from curation.terms.spreadsheets import DOWNLOAD_SIZES, decide_from_file, write_candidates
+from curation.terms.spreadsheets import DOWNLOAD_SIZES, candidate_sheet, decide_from_file, write_sheet
 from curation.terms.views.screen import filters_in
 from lexicon.models import Role
 from lexicon.views.access import ProjectRequest, go_back, project_view, whole_number
@@ -19,11 +17,12 @@ NOTICES_SHOWN = 3
 @project_view(Role.ANNOTATOR)
 def download(request: ProjectRequest) -> FileResponse:
     project, format = request.project, request.GET.get("format", "xlsx")
-    limit = whole_number(request.GET.get("limit"), DOWNLOAD_SIZES[0])
-    stream = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115  the response closes it
-    write_candidates(project, filters_in(request.GET), stream, format, limit)
-    stream.seek(0)
-    return FileResponse(stream, as_attachment=True, filename=f"{project.slug}-terms.{format}")
+    filters = filters_in(checked(TermFilterSerializer, query_of(request, "terms")))
+    rows = candidate_sheet(
+        request.pair, request.user, filters, whole_number(request.GET.get("limit"), DOWNLOAD_SIZES[0])
+    )
+    name = f"{project.slug}-terms-{request.pair.target}" if len(project.targets) > 1 else f"{project.slug}-terms"
+    return attachment(f"{name}.{format}", lambda stream: write_sheet(rows, stream, format))
 
 
 @project_view(Role.ANNOTATOR, "POST")
@@ -34,7 +33,7 @@ def upload(request: ProjectRequest) -> HttpResponse:
         counts, notices = decide_from_file(request.project, request.user, paths[0])
     seed_when_due(request.project)
     if counts:
-        kept, rejected = counts[TermAnswer.KEEP], counts[TermAnswer.REJECT]
+        kept, rejected = counts["keep"], counts["reject"]
         messages.success(request, f"{paths[0].name}: {kept:,} kept and {rejected:,} rejected. Z undoes all of it.")
     elif not notices:
         messages.info(request, f"{paths[0].name} changed nothing: its marked terms were decided that way already.")

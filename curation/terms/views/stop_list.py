@@ -31,7 +31,7 @@ def add(request: ProjectRequest) -> HttpResponse:
     project, texts = request.project, request.POST.get("terms", "").splitlines()
     with scratch_folder() as scratch:
         for path in received(request, "file", scratch):
-            texts += read_stop_list(path, ReadOptions(project.source, project.target))
+            texts += read_stop_list(path, ReadOptions(project.source, project.targets[0]))
     if not any(map(str.strip, texts)):
         raise InputError("Type a term on each line, or choose a file.")
     added = add_stop_terms(project, request.user, texts)

@@ -8,7 +8,7 @@ from lexicon.formats.records import ReadOptions, Report
 from lexicon.formats.tables.named_columns import NamedTable, yes_or_no
 
 TICKS = ("x", "✓", "✔", "keep")
-MADE_FOR = ("candidate", "version")
+MADE_FOR = ("candidate", "version", "language")
 
 
 class DecisionRow(NamedTuple):
@@ -20,6 +20,8 @@ class DecisionRow(NamedTuple):
     """In a downloaded list, the term that the row was made for."""
     version: str = ""
     """In a downloaded list, how the term was decided at the time."""
+    language: str = ""
+    """That of `target`."""
 
 
 def read_term_decisions(path: Path, options: ReadOptions) -> list[DecisionRow]:

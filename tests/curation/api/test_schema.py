@@ -8,6 +8,8 @@ from django.core.wsgi import get_wsgi_application
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
+from curation.texts.jobs import add_text
+from lexicon.jobs.running import follow_job
 from lexicon.projects.tokens import issue_token
 from tests.fixtures.projects import judge
 from tests.fixtures.terms import decide
@@ -35,7 +37,8 @@ def test_schemathesis_finds_no_server_error(project, candidate_set, admin):
         "sets": candidate_set.pk,
         "concepts": candidate_set.concept.identifier,
         "judgments": judgment.pk,
-        "term-decisions": decide(project, admin, "keep", "clavier").decision.pk,
+        "term-decisions": decide(project, admin, "keep", "clavier").judgment.pk,
+        "texts": follow_job(add_text(project, admin, [], "Le dossier et le clavier.")).pk,
         "jobs": project.jobs.first().pk,
         "resources": project.resources.get().pk,
     }

@@ -1,7 +1,7 @@
 from curation.synonyms.seeds import proposals
+from tests.fixtures.decisions import term_base
 from tests.fixtures.projects import client_of, judge
 from tests.fixtures.teams import address
-from tests.fixtures.terms import term_base
 
 
 def propose(project, user, source, target, **more):

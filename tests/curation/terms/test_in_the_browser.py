@@ -3,10 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
+from curation.judgments.term_decisions import decisions
 from curation.terms.listing import Filters, Listing
 from tests.fixtures.browsers import accessibility_violations
+from tests.fixtures.decisions import term_base
 from tests.fixtures.teams import address
-from tests.fixtures.terms import decide, standing, term_base
+from tests.fixtures.terms import decide, standing
 
 
 def shown(page):
@@ -14,7 +16,7 @@ def shown(page):
 
 
 def offered(project):
-    return [row.entry.source for row in Listing(project).select(Filters())[:]]
+    return [row.entry.source for row in Listing(project, None).select(Filters())[:]]
 
 
 def saved(page):
@@ -47,7 +49,7 @@ def test_keys_typed_ahead_of_late_and_lost_replies_store_just_what_was_meant(pro
     page.reload()
     expect(page.locator("#last")).to_have_text(f"Rejected {e}")
     assert standing(project) == {a: "keep", b: "skip", c: "keep", d: "keep", e: "reject"}
-    assert {(c, "yes, no or undo"), (d, d)} < term_base(project) and project.term_decisions.count() == 7
+    assert {(c, "yes, no or undo"), (d, d)} < term_base(project) and decisions(project).count() == 7
 
     page.keyboard.type("zy")
     saved(page)

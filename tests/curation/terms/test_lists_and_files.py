@@ -7,7 +7,7 @@ from python_calamine import CalamineWorkbook
 
 from curation.exchange.record_export import export_record
 from curation.exchange.record_import import import_record
-from curation.terms.deciding import undo_term_decision, undoable_decisions
+from curation.judgments.term_decisions import decisions, undo_decision
 from curation.terms.listing import Filters, Listing
 from curation.terms.stop_list import add_stop_terms
 from lexicon.formats.files import InputFile
@@ -19,9 +19,10 @@ from lexicon.projects.configuration import create_project
 from lexicon.termbase.edits import create_concept
 from mlcore.errors import InputError
 from termloom.cli.terms import terms
+from tests.fixtures.decisions import look_for_synonyms, term_base
 from tests.fixtures.projects import client_of
 from tests.fixtures.teams import address
-from tests.fixtures.terms import decide, listed, look_for_synonyms, standing, term_base
+from tests.fixtures.terms import decide, listed, standing
 
 API = "/api/v1/projects/sample/"
 
@@ -33,7 +34,7 @@ def test_filters_and_orders_combine_and_what_is_on_screen_is_not_sent_again(proj
     assert listed(project, q="PRINTER", sort="-frequency")[0] == "imprimante"
     assert "répertoire" in listed(project, mark="several")
     assert "clavier" not in listed(project, max_frequency=8)
-    selection = Listing(project).select(Filters(), listed(project)[:3])
+    selection = Listing(project, None).select(Filters(), listed(project)[:3])
     assert [row.term for row in selection[:]] == listed(project)[3:] and selection.counts["open"] == len(selection) + 3
 
     decide(project, admin, "keep", "code secret")
@@ -49,7 +50,7 @@ def test_the_command_prints_what_the_screen_would_show(project, admin, tmp_path,
     printed = list(dict.fromkeys(row["source"] for row in csv.DictReader(io.StringIO(capsys.readouterr().out))))
     assert standing(project) == {"clavier": "keep"} and not {"clavier", "serveur", "dossier"} & set(printed)
     decide(project, admin, "reject", "dossier")
-    assert printed == [row.entry.source for row in Listing(project).select(Filters())[:]]
+    assert printed == [row.entry.source for row in Listing(project, None).select(Filters())[:]]
 
 
 def test_the_stop_list_and_the_term_base_are_not_offered(project, admin):
@@ -106,7 +107,7 @@ def test_a_downloaded_sheet_comes_back_marked_and_corrected_as_one_decision(proj
         .decode("utf-8-sig")
     )
     assert {row["target"] for row in csv.DictReader(io.StringIO(text))} == {"'=keyboard", "folder"}
-    undo_term_decision(undoable_decisions(project, annotator).get())
+    undo_decision(decisions(project, annotator).get())
     assert not standing(project) and not term_base(project)
 
 
@@ -145,7 +146,10 @@ def test_the_api_lists_decides_and_undoes(project, annotator, reviewer):
     assert [each["text"] for each in first["translations"]] == ["keyboard", "keypad"]
     body = {"answer": "keep", "key": "k", "terms": [{"term": first["term"], "target": "keypad"}, {"term": "claviers"}]}
     outcome = post("term-decisions/", body).json()
-    assert "given twice" in outcome["notices"][0] and post("term-decisions/", body).json() == outcome
+    assert (
+        "given twice" in outcome["notices"][0]
+        and post("term-decisions/", body).json()["decision"] == outcome["decision"]
+    )
     (kept,) = client.get(f"{API}terms/", {"state": "kept"}).json()["results"]
     assert (kept["standing"]["target"], kept["standing"]["by"]) == ("keypad", "annotator")
     for given in ([], [{"term": "fusée"}], [{"term": "\ud800"}], [{"term": "a" * 301}]):
@@ -157,9 +161,9 @@ def test_the_api_lists_decides_and_undoes(project, annotator, reviewer):
 
 
 def test_a_record_carries_decisions_on_terms_and_the_stop_list_once(project, annotator, reviewer, tmp_path):
-    seen = decide(project, annotator, "keep", "clavier", "dossier", "serveur").decision.pk
+    seen = decide(project, annotator, "keep", "clavier", "dossier", "serveur").judgment.pk
     decide(project, reviewer, "keep", "clavier", target="keypad", seen=seen)
-    undo_term_decision(decide(project, annotator, "reject", "serveur").decision)
+    undo_decision(decide(project, annotator, "reject", "serveur").judgment)
     add_stop_terms(project, reviewer, ["votre *"])
     look_for_synonyms(project)
     path, copy = tmp_path / "record.jsonl", create_project("copy", "fr", "en")

@@ -71,7 +71,8 @@ def plan_fold(into: Project, other: Project) -> list[Match]:
     if into.source != other.source:
         raise InputError(
             f"“{into}” is translated from {language_name(into.source)} and “{other}” from "
-            f"{language_name(other.source)}. Only projects with the same source language can be folded into one."
+            f"{language_name(other.source)}. Only projects with the same source language can be folded into one. "
+            "If they differ only in their variety, correct one of them under Settings first."
         )
     checked_languages(into.source, [*into.targets, *other.targets])
     _refuse_other_verdicts(into, other)

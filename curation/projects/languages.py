@@ -11,7 +11,7 @@ from curation.models import Assignment, CandidateSet, SetAside, StopTerm, WordPa
 from lexicon.data import seen_terms
 from lexicon.data.builds import close_build
 from lexicon.data.resources import read_again
-from lexicon.formats.language_codes import language_name, normalize_tag
+from lexicon.formats.language_codes import base_language, language_name, normalize_tag
 from lexicon.models import (
     Build,
     ChangeSet,
@@ -28,6 +28,7 @@ from lexicon.models import (
 from lexicon.projects.dependents import delete_rows, rows_of, with_dependents
 from lexicon.projects.guard import begin_epoch, hold_alone
 from lexicon.projects.languages import add_languages, checked_languages, retire_language
+from lexicon.projects.varieties import relabel_language
 from mlcore.errors import InputError
 
 # Any other table that names a person holds their work.
@@ -88,21 +89,35 @@ def _correct(project: Project, corrections: Corrections, user: User | None) -> l
         raise InputError(f"The project has {language_name(twice[0])} already, perhaps as a retired language.")
     if running := project.jobs.filter(state=Job.State.RUNNING, parent=None).first():
         raise InputError(f"A job is running ({running}). Wait for it or cancel it, then change the languages.")
-    for membership in project.memberships.exclude(languages=[]):
-        membership.languages = [corrections.get(code, code) for code in membership.languages]
-        membership.save(update_fields=["languages"])
-    if _can_be_replaced(project, corrections):
+    has_work, jobs = holds_work(project), []
+    if has_work and _are_varieties(corrections):
+        for old, new in corrections.items():
+            relabel_language(project, old, new)
+    elif _can_be_replaced(project, corrections):
+        _correct_members(project, corrections)
         jobs = [job for old, new in corrections.items() for job in _replace(project, old, new, user)]
-    elif not holds_work(project):
+    elif not has_work:
+        _correct_members(project, corrections)
         jobs = _start_afresh(project, corrections, user)
     else:
         raise InputError(
-            "A language cannot change once something has been judged or edited in it. "
-            "Add the right one and retire the wrong one, or create another project."
+            "Once something has been judged or edited, a language can only become a variety of itself, such as pt-BR "
+            "for pt. Add the right one and retire the wrong one, or create another project."
         )
     project.refresh_from_db()
     begin_epoch(project)
     return jobs
+
+
+def _correct_members(project: Project, corrections: Corrections) -> None:
+    for membership in project.memberships.exclude(languages=[]):
+        membership.languages = [corrections.get(code, code) for code in membership.languages]
+        membership.save(update_fields=["languages"])
+
+
+def _are_varieties(corrections: Corrections) -> bool:
+    is_exchange = not corrections.keys().isdisjoint(corrections.values())
+    return not is_exchange and all(base_language(old) == base_language(new) for old, new in corrections.items())
 
 
 def _can_be_replaced(project: Project, corrections: Corrections) -> bool:

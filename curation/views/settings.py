@@ -13,6 +13,7 @@ from curation.judgments.policy import change_review_policy
 from curation.models import ReviewPolicy
 from curation.projects.languages import change_languages, holds_work
 from curation.views.fold import foldable
+from lexicon.data.imports import follow_imports
 from lexicon.formats.language_codes import language_name
 from lexicon.jobs.queue import dispatch
 from lexicon.models import Role
@@ -110,6 +111,8 @@ def _save(request: ProjectRequest, section: str, values: dict[str, Any]) -> Http
         for job in change_languages(project, user=request.user, **LANGUAGE_CHANGES[section](values)):
             dispatch(job)
             news, onward = "Saved. The files are being read again in these languages.", "data"
+        if section == "correct":
+            follow_imports(project, request.user)
         for warning in package_warnings({project.source, *project.targets} - before):
             messages.warning(request, warning)
     else:

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from curation.projects.languages import change_languages
+from lexicon.data.builds import build_is_due
 from lexicon.data.resources import remove_resource
 from lexicon.formats.language_codes import language_name
 from lexicon.models import Project, Resource
@@ -83,7 +84,9 @@ def languages(
             say(f"Imported {run(job)['rows']:,} rows from {job.subject}.")
         except InputError as error:
             say(f"Left out: {error}")
-    say(f"{slug} is {_direction(project)}." + (f" Next: termloom build {slug}" if jobs else ""))
+    project.refresh_from_db()
+    is_due = any(map(build_is_due, project.active_pairs))
+    say(f"{slug} is {_direction(project)}." + (f" Next: termloom build {slug}" if is_due else ""))
     for warning in package_warnings([project.source, *project.targets]):
         say(warning)
 

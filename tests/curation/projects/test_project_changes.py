@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from curation.projects.languages import change_languages
-from lexicon.data.builds import require_build
+from lexicon.data.builds import build_is_due, require_build
 from lexicon.jobs.queue import create_job
 from lexicon.jobs.running import follow_job, run_job
 from lexicon.models import Job, Project
@@ -18,9 +18,12 @@ from lexicon.projects.configuration import create_project
 from lexicon.projects.deletion import clear_deleted_projects, delete_project
 from lexicon.projects.dependents import rows_of
 from lexicon.projects.tokens import issue_token
-from lexicon.termbase.edits import create_concept
+from lexicon.termbase.edits import add_term, create_concept, revise_concept
+from lexicon.termbase.snapshots import compare, take_snapshot
+from lexicon.termbase.undo import take_back
 from mlcore.errors import InputError
 from termloom.cli import main
+from tests.fixtures.concepts import concept_with, exported, import_glossary
 from tests.fixtures.projects import build, client_of, import_file, judge
 from tests.fixtures.worked_project import add_work
 
@@ -52,7 +55,7 @@ def test_deleting_takes_all_of_one_project_and_nothing_of_another(project, tmp_p
     assert counts() == others
     assert list(Project.with_deleted.all()) == [other]
     assert not project.folder.exists()
-    assert kept.table.exists()
+    assert kept.path("main").exists()
 
 
 def test_the_page_deletes_only_after_the_name_is_typed(project, admin):
@@ -109,7 +112,7 @@ def test_swapped_languages_are_read_and_built_again(project, tmp_path):
     build(project)
     assert require_build(project.pair()).graph.translations("folder")[0].target == "dossier"
     assert project.concepts.get().pairs.get().source.text == "mouse"
-    assert not project.terms.filter(language="fr", text="dossier").exists()
+    assert not project.terms.filter(language="en", text="dossier").exists()
 
 
 @pytest.mark.parametrize("work", ["judgment", "concept", "running job"])
@@ -124,6 +127,26 @@ def test_the_languages_stay_once_there_is_work(project, admin, work, request):
     with pytest.raises(InputError, match="running" if work == "running job" else "judged or edited"):
         change_languages(project, "de", "en")
     assert (counts(), Project.objects.get().source) == (before, "fr")
+
+
+def test_a_language_becomes_a_variety_of_itself_with_all_its_work(project, admin, candidate_set, tmp_path):
+    judge(candidate_set, admin, "répertoire", "folder", "yes")
+    import_glossary(project, tmp_path, "id,fr,en,en definition,de\nid,souris,mouse,Points.,Maus\n")
+    change_languages(project, add=["de"])
+    take_snapshot(project, "before")
+    mouse = concept_with(project, "mouse")
+    edit = revise_concept(project, mouse, admin, {"definition:en": "Clicks."})
+    added = add_term(project, mouse, admin, "en", "pointer", "admitted")
+    project.memberships.update(languages=["en"])
+    before = exported(project, target="en", format="deepl")
+    assert not change_languages(project, correct={"en": "en-GB", "fr": "fr-CA", "de": "de-AT"})
+    assert exported(project, target="en-GB", format="deepl") == before and build_is_due(project.pair("en-GB"))
+    assert project.languages_of(admin) == list(project.resources.first().rows_by_language) == ["en-GB"]
+    assert judge(project.sets.get(pk=candidate_set.pk), admin, "répertoire", "directory", "yes")
+    assert set(project.terms.values_list("language", flat=True)) == {"fr-CA", "en-GB", "de-AT"}
+    for change_set in (added, edit):
+        take_back(project.change_sets.get(pk=change_set.pk), admin)
+    assert [each.record.id for each in compare(project, project.snapshots.get())] == [str(candidate_set.concept)]
 
 
 def test_the_commands_correct_and_delete(empty_project, tmp_path, capsys):

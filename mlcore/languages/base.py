@@ -12,6 +12,7 @@ import regex
 from mlcore.languages import shape
 from mlcore.languages.frequencies import frequencies, has_frequencies
 from mlcore.languages.grammar.base import LONGEST_WORD, WORDS_REMEMBERED, Grammar
+from mlcore.languages.keys import normalized
 from mlcore.languages.rows import row_for
 from mlcore.languages.stop_lists import library_function_words
 from mlcore.records import Span
@@ -176,7 +177,7 @@ class Language:
         """What terms are matched by, however they were tokenised."""
         if term.isalnum() and unicodedata.is_normalized("NFKC", term):
             return self.lower(term)
-        words = self.lower(unicodedata.normalize("NFKC", unescape(term))).split()
+        words = self.lower(normalized(unescape(term))).split()
         return _closed_up(words) if self.spaced else "".join(words)
 
     def lower(self, text: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mlcore.languages.base import Language, is_overlong
 from mlcore.languages.capitals import ordinary_capitals
-from mlcore.languages.evidence import is_borne_out
+from mlcore.languages.evidence import MOST_RARER, is_borne_out
 from mlcore.languages.keys import compact_key
 from mlcore.languages.usage import Usage
 
@@ -94,15 +94,23 @@ class _Term:
         if votes:
             weights = {form: votes[form].total() * (ATTESTED_WEIGHT if form in self.written else 1) for form in votes}
             alike = votes[max(sorted(weights), key=weights.__getitem__)]
-            return Citation(alike.most_common(1)[0][0], True)
+            return Citation(self._as_in_a_sentence(alike.most_common(1)[0][0]), True)
         text = max(candidates, key=self._plainness, default="")
         is_unknown = self.language.row.grammar and not all(map(self.grammar.knows, self.language.lower(text).split()))
-        return Citation(text, self._is_label(text) or not (self._inflected(text) or is_unknown))
+        return Citation(self._as_in_a_sentence(text), self._is_label(text) or not (self._inflected(text) or is_unknown))
 
-    def _plainness(self, spelling: str) -> tuple[int, bool, int, int]:
+    def _as_in_a_sentence(self, text: str) -> str:
+        """A label may have the only nominative, while the term's other inflections show that it needs no capital."""
+        first, opening = text.partition(" ")[0], self.language.lower(text[:1])
+        in_lower_case = sum(count for spelling, count in self.counts.items() if spelling.startswith(opening))
+        is_forced = first.istitle() and 2 * in_lower_case > sum(self.counts.values())
+        return opening + text[1:] if is_forced else text
+
+    def _plainness(self, spelling: str) -> tuple[int, bool, bool, int, int]:
         """In any language, a label is as a glossary would have it, and an ending makes a word longer."""
-        letters = len(compact_key(spelling)) if self.language.spaced else 0
-        return -self._inflected(spelling), self._is_label(spelling), -letters, self.counts[spelling]
+        letters, count = len(compact_key(spelling)) if self.language.spaced else 0, self.counts[spelling]
+        is_no_slip = MOST_RARER * count > max(self.counts.values())
+        return -self._inflected(spelling), is_no_slip, self._is_label(spelling), -letters, count
 
     def _inflected(self, spelling: str) -> int:
         """How many words of the head, and of what agrees with it, have an ending."""

@@ -5,11 +5,13 @@ The keys that depend on the language are methods of `Language`: `key`, `base_for
 
 import re
 import unicodedata
+from typing import Literal
 
 import regex
 from anyascii import anyascii
 
 ACCENT = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\pM+")
+PILED_MARKS = regex.compile(r"([\pM\uff9e\uff9f]{30})[\pM\uff9e\uff9f]+")
 JOINER = re.compile(r"[\s'-]+")
 NO_LETTER = re.compile(r"[\W_]")
 SOUNDS = str.maketrans("kzqsyjw", "cccciiv", "h'`-")
@@ -17,9 +19,14 @@ DOUBLED = re.compile(r"(.)\1+")
 LONGEST_SOUND = 64
 
 
+def normalized(text: str, form: Literal["NFC", "NFD", "NFKC"] = "NFKC") -> str:
+    """Unicode's normal form. Sorting a letter's marks costs the square of their number, so it keeps only thirty."""
+    return text if text.isascii() else unicodedata.normalize(form, PILED_MARKS.sub(r"\1", text))
+
+
 def caseless_key(text: str) -> str:
     """Equal whatever the capitals, the width of the letters and the shape of the apostrophe."""
-    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    return normalized(text).casefold().replace("’", "'")
 
 
 def compact_key(text: str) -> str:
@@ -40,4 +47,4 @@ def sound_key(word: str) -> str:
 
 def unaccented(text: str) -> str:
     """Only Latin and Greek letters lose their marks. In other scripts a mark makes another letter."""
-    return text if text.isascii() else ACCENT.sub("", unicodedata.normalize("NFD", text))
+    return text if text.isascii() else ACCENT.sub("", normalized(text, "NFD"))

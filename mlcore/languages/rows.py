@@ -61,10 +61,12 @@ class Row:
     classes: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Parts of speech by the ending of the lemma. The longest wins, and `^` marks a whole word."""
     genders: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """Likewise. An ending may be the last part of a compound."""
+    """Likewise."""
+    nouns: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """By gender. Each counts as a whole word, and as the last part of a compound."""
     articles: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Words that, before a singular noun, leave only the genders named; or that are `singular` themselves, or may be
-    `plural` too. `der_e` is "der" before an adjective in -e."""
+    `plural` too. `der_e` is "der" before an adjective in -e, and `_es` any adjective in -es."""
     nominatives: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The endings that a noun may have in a dictionary, each with others that prove its declension."""
     adjectives_follow: bool = False

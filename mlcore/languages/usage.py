@@ -86,9 +86,6 @@ class Usage:
         """How a word is written where neither a heading nor the start of a sentence forces a capital."""
         return Counter(self._spellings.get(word))
 
-    def has_in_prose(self, phrase: str) -> bool:
-        """Whether running text has the phrase with these very capitals, and after another word."""
-        at = self._prose.find(f" {phrase}")
-        while at > 0 and not (self._prose[at - 1].isalpha() or self._prose[at - 1] == ","):
-            at = self._prose.find(f" {phrase}", at + 1)
-        return at > 0
+    def count_in_prose(self, phrase: str) -> int:
+        """How often running text has the phrase with these very capitals, and after another word."""
+        return sum(before[-1:].isalpha() or before[-1:] == "," for before in self._prose.split(f" {phrase}")[:-1])

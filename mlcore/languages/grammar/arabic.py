@@ -102,8 +102,8 @@ class ArabicGrammar(Grammar):
         adjectives = list(takewhile(lambda word: self._agrees(word, is_definite), rest))
         if head.endswith(FEMININE):
             adjectives = list(takewhile(lambda word: not word.endswith("ي"), adjectives))
-        if ACCUSATIVE.search(words[0]) and all(map(ACCUSATIVE.search, words[1:])):
-            adjectives = rest
+        if ACCUSATIVE.search(words[0]):
+            adjectives = rest[: max(len(adjectives), len(list(takewhile(ACCUSATIVE.search, words[1:]))))]
         elif not is_definite and "".join(rest[len(adjectives) :]).startswith(ARTICLE):
             adjectives = adjectives[:-1]
         if (

@@ -1,7 +1,7 @@
 """What can be told of any language from a lemma dictionary, a frequency list and a row."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -148,6 +148,19 @@ class Grammar:
             if lemma and len(lemma) >= SHORTEST_PART and lemma[0] == word[at] and self.language.frequency(lemma) > 1e-7:
                 return word[:at] + lemma
         return None
+
+    def part_starts(self, word: str, usage: "Usage | None") -> Iterator[int]:
+        """Where a compound's last part may begin: it is long, or it follows a word or two."""
+
+        def is_word(part: str) -> bool:  # perhaps with the letter that joins it to the next
+            if len(part) < SHORTEST_PART:  # any three letters are in use
+                return bool(self.listed(part) or self.nominal_lemma(part) or (usage and usage.count(part)))
+            return any(self.is_attested(each, usage) for each in {part, part.removesuffix("s")})
+
+        for at in range(SHORTEST_STEM, len(word) - SHORTEST_STEM + 1) if self.row.compounds else ():
+            halves = ((word[:cut], word[cut:at]) for cut in range(SHORTEST_PART, at - SHORTEST_PART + 1))
+            if len(word) - at >= SURE_PART or is_word(word[:at]) or any(all(map(is_word, each)) for each in halves):
+                yield at
 
     def _siblings_lemma(self, word: str) -> str | None:
         """A dictionary often has only some forms of a word."""

@@ -1,6 +1,8 @@
 """English: only the head inflects, and it stands last, or before the first preposition."""
 
-from mlcore.languages.grammar.base import Phrase
+from itertools import pairwise
+
+from mlcore.languages.grammar.base import AS_HEAD, Phrase
 from mlcore.languages.grammar.caseless import CaselessGrammar
 from mlcore.languages.usage import Usage
 
@@ -49,11 +51,14 @@ class EnglishGrammar(CaselessGrammar):
         singular, frequency = self.headword(word.lower()), self.language.frequency
         stem, plural = singular.removesuffix("e"), frequency(singular + "s")
         others = [stem + "ed", stem + "ing", stem + stem[-1:] + "ing", stem[:-1] + "ied", singular + "ly"]
-        is_noun = self.classes.get(singular, 3) == "noun" or 20 * plural > frequency(singular)
+        by_ending = self.classes.get(singular, 3)
+        is_noun = by_ending == "noun" if by_ending else 20 * plural > frequency(singular)
         is_alone = 30 * max(map(frequency, others)) <= frequency(singular) + plural
         return "noun" if is_noun and is_alone and self.word_class(singular) in ("", "noun") else ""
 
     def noun_phrase(self, words: Phrase, usage: Usage | None) -> float:
+        if any(word == "the" and before not in self.language.function_words for before, word in pairwise(words)):
+            return AS_HEAD["verb"]  # an object follows its verb: "click the button"
         head = words[self.head(words)].lower()
         if head.endswith("ing") and self.class_in_text(head, usage) == "verb":  # "social distancing"
             return 0.7 if len(words) > 1 else 0.4

@@ -3,13 +3,16 @@
 import re
 from collections import Counter
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import pairwise
 
+from mlcore.languages.evidence import is_borne_out
 from mlcore.languages.grammar.base import AS_HEAD, SHORTEST_PART, SHORTEST_STEM, SURE_PART, Grammar, Phrase
 from mlcore.languages.keys import unaccented
 from mlcore.languages.usage import Usage
 
 INFLECTIONS = re.compile("(?:e[rnm]?|(?<![isu])s|(?<=[lr])n){1,3}$")
+OTHER_FORMS = 4
+GENITIVE = re.compile("[^aiousy]s$")
 LATIN_ENDINGS = ("um", "us", "is")
 
 
@@ -45,21 +48,29 @@ class GermanicGrammar(Grammar):
         return next((stem for stem in self.stems(word) if usage and usage.count(stem)), word)
 
     def gender(self, noun: str, usage: Usage | None) -> str:
-        """One letter, or nothing if neither the noun's articles in the text nor the row's list tell."""
+        """One letter, or nothing if neither the noun's articles in the text nor the row's lists tell."""
         noun = noun.rpartition("-")[2]
-        listed, votes = self.genders.get(noun), Counter[str]()
         # A compound has the gender of its last part.
-        parts = (noun[at:] for at in range(SHORTEST_PART, len(noun) - SHORTEST_PART) if self.nominal_lemma(noun[at:]))
-        for word in (noun, *islice(parts, 1)) if usage else ():
-            for further, before in usage.contexts(word) if usage else ():
-                stem = self.word_class(before) == "adjective" and self.adjective_stem(before)
-                article = f"{further}_{before.removeprefix(stem)}" if stem else before
-                if not (article in self.row.articles.get("plural", ()) and noun.endswith(("e", "er", "el", "en"))):
-                    votes.update(self._articles.get(article, ""))
+        parts = [noun[at:] for at in self.part_starts(noun, usage) if len(noun) - at >= SHORTEST_PART]
+        part = next((part for part in parts if self.nominal_lemma(part) == part), noun)
+        listed = next(filter(None, map(self._nouns.get, (noun, *parts))), "") or self.gender_by_ending(noun, part)
+        votes = Counter[str]()
+        for further, before in (each for word in {noun, part} if usage for each in usage.contexts(word)):
+            stem = self.word_class(before) == "adjective" and self.adjective_stem(before)
+            article = f"{further}_{before.removeprefix(stem)}" if stem else before
+            if not (article in self.row.articles.get("plural", ()) and noun.endswith(("e", "er", "el", "en"))):
+                votes.update(self._articles.get(article) or self._articles.get(article.removeprefix(further), ""))
         (best, most), (_, next_most) = [*votes.most_common(2), ("", 0), ("", 0)][:2]
         if listed and 4 * (votes[listed] + 1) > most:
             return listed
         return best if most > next_most else ""
+
+    def gender_by_ending(self, noun: str, last_part: str) -> str:
+        return self.genders.get(noun, SHORTEST_STEM)
+
+    @cached_property
+    def _nouns(self) -> dict[str, str]:
+        return {noun: gender for gender, nouns in self.row.nouns.items() for noun in nouns}
 
     @cached_property
     def _articles(self) -> dict[str, str]:
@@ -156,7 +167,9 @@ class GermanGrammar(GermanicGrammar):
         if lemma := self.nominal_lemma(last):
             return first + hyphen + lemma
         shortest = self._shortest_in_text(last, usage)
-        return first + hyphen + (self.known_lemma(shortest) or shortest)
+        lemma = self.known_lemma(shortest) or shortest
+        is_chance = shortest != last and not is_borne_out(self.language, shortest, lemma, usage)
+        return first + hyphen + (shortest if is_chance else lemma)
 
     def lemmas(self, word: str) -> set[str]:
         first, hyphen, last = word.rpartition("-")
@@ -165,6 +178,12 @@ class GermanGrammar(GermanicGrammar):
         if not noun or not lemma or self._adjective(last) or self.is_infinitive(lemma):
             found.update(self.stems(last) if not noun else ())
         return {first + hyphen + form for form in found}
+
+    def gender_by_ending(self, noun: str, last_part: str) -> str:
+        """A noun in -e is feminine only if it has no form in -es, as "Code" and "Gelände" have."""
+        frequency = self.language.frequency
+        is_other = any(OTHER_FORMS * frequency(each + "s") > frequency(each + "n") for each in (noun, last_part))
+        return "" if is_other and noun.endswith("e") else super().gender_by_ending(noun, last_part)
 
     def has_capital(self, title: str) -> bool:
         word = title.lower()
@@ -211,9 +230,14 @@ class GermanGrammar(GermanicGrammar):
 
     def cite(self, words: Phrase, usage: Usage | None, *, plural: bool) -> Phrase | None:
         head = self.head(words)
+        if head and words[head - 1].endswith("es") and self._is_declined_adjective(words[head - 1].lower()):
+            return None if plural else words  # only an uninflected neuter follows that ending
         after = words[head + 1] if head + 1 < len(words) else ""
         is_latin = after.islower() and after not in self.language.function_words  # "Lichen striatus"
         cited = super().cite(words, usage, plural=plural)
+        is_unchanged = cited and cited[head].lower() == words[head].lower()
+        if is_unchanged and GENITIVE.search(words[head]) and not self.known_lemma(words[head].lower()):
+            return None
         return [*cited[:head], *words[head:]] if cited and is_latin else cited
 
     def find_word_class(self, word: str) -> str:
@@ -245,6 +269,10 @@ class GermanGrammar(GermanicGrammar):
         chance = AS_HEAD[self.class_in_text(words[head], usage)]
         if head and not self.agrees(words[head - 1]) and words[head - 1].islower():
             chance *= 0.6 if usage is None or self.class_in_text(words[head - 1], usage) == "noun" else 0.25
+        after = words[head + 1] if head + 1 < len(words) and not words[head].islower() else ""
+        if after.islower() and after not in self.language.function_words and self.listed(after):
+            # Only a genitive's adjective may follow: "Träger künstlicher Herzklappen", but not "Datei öffnen".
+            chance *= 1 if head + 2 < len(words) and after.endswith(("er", "en")) else AS_HEAD["verb"]
         if head < len(words) - 1 and self.listed(words[-1].lower()) and len(words[-1]) > 2:
             chance *= AS_HEAD[self.class_in_text(words[-1], usage)]
         return chance

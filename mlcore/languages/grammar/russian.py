@@ -23,7 +23,6 @@ CASES = {"gen2": "gent", "loc2": "loct", "acc2": "accs"}
 NAMES = frozenset({"Name", "Surn", "Patr"})
 LONGEST_AMBIGUOUS = 7
 UNLIKELY = 0.02
-RIVAL = 3
 
 
 @cache
@@ -50,7 +49,8 @@ def _all_readings(word: str) -> tuple[Any, ...]:
 def _has_known_end(reading: Any) -> bool:
     """Whether the dictionary has the word less some prefix."""
     analyser, known, *_ = reading.methods_stack[0]
-    return type(analyser).__name__ == "DictionaryAnalyzer" and len(known) >= SURE_PART
+    prefix = len(reading.word) - len(known)
+    return type(analyser).__name__ == "DictionaryAnalyzer" and len(reading.normal_form) - prefix >= SURE_PART
 
 
 def _inflected(reading: Any, wanted: set[str]) -> str | None:
@@ -179,15 +179,14 @@ class RussianGrammar(Grammar):
                 if not form:
                     return None
                 cited[place] = self._spelled_like(words[place], form)
-        return cited if self.lowered(cited) == self.lowered(words) or not self._has_rival(parse[head], usage) else None
+        return cited if self.lowered(cited) == self.lowered(words) or not self._is_guess(parse[head], usage) else None
 
-    def _has_rival(self, noun: Any, usage: Usage | None) -> bool:
-        """Whether a word that the dictionary lacks may as well be from another noun: "цивет" or "цивета"."""
-        others = (r for r in _readings(noun.word) if r.tag.POS == "NOUN" and r.normal_form != noun.normal_form)
-        rivals = (r for r in others if RIVAL * r.score > noun.score and not NAMES & r.tag.grammemes)
-        return not noun.is_known and any(
-            self._forms_in_use(r, usage) >= self._forms_in_use(noun, usage) for r in rivals
-        )
+    def _is_guess(self, noun: Any, usage: Usage | None) -> bool:
+        """A word that the dictionary lacks may be from "альпак" or from "альпака". Only the instrumental tells."""
+        if noun.is_known or (_has_known_end(noun) and len(noun.normal_form) <= len(noun.word)):
+            return False
+        instrumental = noun.inflect({"sing", "ablt"})
+        return not instrumental or not self.is_attested(instrumental.word.replace("ё", "е"), usage)
 
     def _forms_in_use(self, noun: Any, usage: Usage | None) -> int:
         return sum(self.is_attested(form, usage) for form in {each.word.replace("ё", "е") for each in noun.lexeme})

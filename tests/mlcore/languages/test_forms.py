@@ -14,7 +14,9 @@ FORMS = {
     "de": """malignen Melanoms > malignes Melanom, operativen Eingriffen > operativer Eingriff, Lichen striatus,
         prospektiven Studien > prospektive Studie, Lebermetastasen > Lebermetastase, klinischen Daten > klinische Daten,
         HLA-DR-Antigene > HLA-DR-Antigen, Jahre altes Mädchen,
-        Acetabulumfrakturen > Acetabulumfraktur, Installationsquellen > Installationsquelle,
+        Acetabulumfrakturen > Acetabulumfraktur, Installationsquellen > Installationsquelle, Installationsquelle,
+        neuen Schalters > neuer Schalter, neues Image, kalten Sekunden > kalte Sekunde,
+        geringen Aufwands > geringer Aufwand,
         Rechte und Pflichten, Mitgliedstaaten > Mitgliedstaat, Tumoren der Leber > Tumor der Leber""",
     "nl": "klinische onderzoeken > klinisch onderzoek, werkzame stoffen > werkzame stof, bestandskiezer",
     "fr": """autorités nationales > autorité nationale, conflits d'intérêts > conflit d'intérêts, tribunaux > tribunal,
@@ -83,6 +85,11 @@ def test_the_text_tells_what_no_dictionary_does():
     assert form("cs", {"potahované tablety": 1}, "Jedna tableta", "s tabletou") == "potahovaná tableta"
     assert form("de", {"neuen Zorbuk": 1}, "Das Zorbuk ist hier") == "neues Zorbuk"
     assert form("de", {"neuen Zorbuk": 1}, "Wir sehen einen Zorbuk") == "neuer Zorbuk"
+    assert form("de", {"logische Volume": 4, "logisches Volume": 1}, "Logisches Volume") == "logisches Volume"
+    assert (
+        form("ru", {"нуклеокапсид": 2, "нуклеокапсида": 1, "нуклеокапсидом": 2}, "с нуклеокапсидом") == "нуклеокапсид"
+    )
+    assert form("ar", {"جسمًا مضادًا وحيد النسيلة": 1}) == "جسم مضاد وحيد النسيلة"
     assert form("ar", {"والالتهاب الرئوي": 1}) == "الالتهاب الرئوي"
     assert form("ar", {"والالتهاب الرئوي": 1}, "لديه التهاب رئوي") == "التهاب رئوي"
 
@@ -95,9 +102,20 @@ def test_the_text_tells_what_no_dictionary_does():
         ("de", "Tumorsuppressorgen"),
         ("de", "elektrische Kabel"),
         ("de", "digitalen Archiv"),
+        ("de", "digitale Archive"),
+        ("de", "neurologische Defizite"),
+        ("de", "dynamische Updates"),
+        ("de", "neuer Verein"),
+        ("de", "neuen Staat"),
+        ("de", "lokale Header"),
+        ("de", "Aerodigestivzorbuks"),
+        ("ru", "альпаками"),
+        ("ru", "гималайские циветы"),
         ("de", "neurologischer Defizite"),
         ("uk", "консолі"),
         ("uk", "значка"),
+        ("uk", "значком"),
+        ("uk", "лоток"),
         ("tr", "afin"),
         ("tr", "böbrek hastalıkları"),
         ("ar", "أعراض خفيفة"),
@@ -106,6 +124,25 @@ def test_the_text_tells_what_no_dictionary_does():
 )
 def test_what_nothing_proves_is_left_as_written_and_marked(code, written):
     assert citation(get_language(code), {written: 3}) == (written, False)
+
+
+@pytest.mark.parametrize(
+    ("code", "spellings", "expected"),
+    [
+        ("de", {"Installationsquellen": 9, "Installationsquelle": 2}, "Installationsquelle"),
+        ("de", {"Tumorsuppressorgen": 2, "Tumorsuppressorgene": 3, "Tumorsuppressorgens": 1}, "Tumorsuppressorgen"),
+        ("de", {"elektrische Kabel": 5, "elektrisches Kabel": 1}, "elektrisches Kabel"),
+        ("de", {"digitalen Archiven": 5, "digitales Archiv": 1}, "digitales Archiv"),
+        ("de", {"neurologische Defizite": 5, "neurologisches Defizit": 1}, "neurologisches Defizit"),
+        ("uk", {"консолі": 9, "консоллю": 1, "консоль": 2}, "консоль"),
+        ("tr", {"piksel türü": 2, "piksel türünü": 3, "piksel türleri": 1}, "piksel türü"),
+        ("hi", {"फ़ाइलों": 5, "फ़ाइलें": 3, "फ़ाइल": 2}, "फ़ाइल"),
+        ("hi", {"लिफाफा": 30, "लिफाफ": 1}, "लिफाफा"),
+        ("uk", {"хінтінгу": 3, "Хінтінг": 1}, "хінтінг"),
+    ],
+)
+def test_among_a_terms_inflections_its_dictionary_form_is_found(code, spellings, expected):
+    assert form(code, spellings, *spellings) == expected
 
 
 def test_the_text_proves_a_form():
@@ -129,6 +166,9 @@ def test_a_language_with_no_grammar_gets_the_plainest_written_form():
 
 def test_acronyms_and_names_keep_their_capitals_in_any_language():
     assert form("ja", {"LDAP": 30, "ldap": 40}) == "LDAP"
+    assert form("ja", {"NFS": 12, "nfs": 20}) == form("de", {"NFS": 12, "nfs": 20}) == "NFS"
+    assert form("hi", {"LDAP": 3, "ldap": 4}) == form("tr", {"LDAP": 3, "ldap": 4}) == "LDAP"
+    assert form("en", {"CUPS": 100, "cups": 26}, "Please restart the CUPS daemon afterwards.") == "CUPS"
     assert form("uk", {"ІДПРОГРАМИ": 3}) == "ІДПРОГРАМИ"
     assert form("en", {"CUPS": 9}) == "CUPS"
     assert (
@@ -141,6 +181,14 @@ def test_acronyms_and_names_keep_their_capitals_in_any_language():
     assert (
         form("de", {"Offline-Authentifizierung": 2}, "Sie können heute offline arbeiten") == "Offline-Authentifizierung"
     )
+
+
+def test_everyday_words_are_a_name_if_sentences_have_them_so():
+    ordinary = ["Choose any active user from some directory."] * 9
+    named = ["Please join the Active Directory domain first."] * 3
+    assert form("en", {"Active Directory": 9}, *ordinary, *named) == "Active Directory"
+    assert form("en", {"Active Directory domain": 9}, *ordinary, named[0]) == "Active Directory domain"
+    assert form("en", {"Active Directory": 9}, *ordinary) == "active directory"
 
 
 @pytest.mark.parametrize(

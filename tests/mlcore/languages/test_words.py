@@ -14,6 +14,7 @@ from mlcore import cache
 from mlcore.languages import dictionary, get_language
 from mlcore.languages.dictionary import has_dictionary
 from mlcore.languages.forms import citation
+from mlcore.languages.keys import caseless_key, unaccented
 from mlcore.languages.rows import FOLDER, row_for
 
 
@@ -122,7 +123,9 @@ def test_forms_of_a_word_share_a_lemma(code, word, forms, strangers):
     ("code", "nouns", "others"),
     [
         ("en", "chest pain,social distancing,clinical trials", "treated,significantly,hepatic,well adapted"),
+        ("en", "state of the art", "click the button,press the key,restart the service"),
         ("de", "malignes Melanom,Entzündung der Haut", "behandelt,idiopathisch,Patienten erhielten"),
+        ("de", "Träger künstlicher Herzklappen,Lichen striatus", "Schaltfläche klicken,Option weist SSSD"),
         ("es", "insuficiencia renal,alto riesgo", "administrar,rápidamente"),
         ("ru", "острый бронхит,боль в груди", "острый,вирус связывается,хорошо адаптировались"),
         ("pl", "niewydolność nerek,badanie kliniczne", "kliniczny,przetworzyć"),
@@ -151,7 +154,7 @@ def test_number_is_that_of_the_head(code, singular, plural):
 @pytest.mark.parametrize(
     ("code", "nouns", "doubtful"),
     [
-        ("en", "outbreak,clinical trial,configuration", "update,click the button,chronic,running"),
+        ("en", "patient,outbreak,clinical trial,configuration", "fever,update,click the button,antiviral,running"),
         ("de", "Fieber,malignes Melanom,LDAP-Attribut", "Speichern,chronisch"),
         ("ru", "лихорадка,острый бронхит", "стекло,больной"),
         ("ja", "ディレクトリ,設定画面", "削除,読む"),
@@ -183,3 +186,9 @@ def test_a_long_word_costs_memory_in_step_with_its_length(code, piece):
         assert tracemalloc.get_traced_memory()[1] < 300 * len(word)
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("marks", ["\u0301\u0327", "\u0f73", "\u0301\uff9e"])
+def test_a_key_sorts_only_so_many_marks_of_a_letter(marks):
+    for key in (get_language("de").key, get_language("ja").key, caseless_key, unaccented):
+        assert key("ж" + marks * 50_000) == key("ж" + marks * 30)

@@ -3,7 +3,7 @@ import pytest
 from mlcore.build import PRESETS
 from mlcore.records import Candidate
 from mlcore.synonyms.model import starter_model
-from mlcore.synonyms.promise import best_chance
+from mlcore.synonyms.promise import PROMISING, best_chance
 from mlcore.synonyms.seeds import best_seed, propose_seeds, walk_from_seed
 from mlcore.synonyms.sets import CandidateSet, Evidence
 from mlcore.synonyms.walk import walk
@@ -99,12 +99,18 @@ def chance(tmp_path, counts):
     "counts",
     [
         {("Meningeom", "meningioma"): 3, ("Meningeome", "meningiomas"): 4, ("Meningeomen", "meningioma"): 2},
+        {("Tibiakopffraktur", "tibial plateau fracture"): 1, ("Tibiakopffrakturen", "tibial plateau fractures"): 3},
         {("extreme Hämodilution", "extreme hemodilution"): 2, ("extremen Hämodilution", "extreme hemodilution"): 2},
         {("Keratinozyt", "keratinocyte"): 3, ("Keratinozyten handeln", "keratinocytes"): 1},
     ],
 )
 def test_inflections_of_a_word_that_no_dictionary_has_are_no_question(tmp_path, counts):
     assert chance(tmp_path, counts) == 0
+
+
+def test_a_term_with_two_real_translations_is_a_question(tmp_path):
+    counts = {("Sudeck-Syndrom", "reflex sympathetic dystrophy"): 2, ("Sudeck-Syndrom", "RSD"): 3}
+    assert chance(tmp_path, counts) >= PROMISING
 
 
 def test_a_main_translation_that_is_no_edge_of_the_graph_joins_the_set(tmp_path):

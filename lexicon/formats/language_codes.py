@@ -1,7 +1,6 @@
 """Language tags and names, matched across letter case, region and three-letter forms."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -10,7 +9,7 @@ import langcodes
 from lexicon.formats.language_names import code_named, english_name
 from lexicon.formats.records import ReadOptions
 from mlcore.errors import InputError
-from mlcore.languages.keys import caseless_key, letters_key
+from mlcore.languages.keys import caseless_key, letters_key, normalized
 
 TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{1,8}){0,5}", re.IGNORECASE | re.ASCII)
 NOT_LANGUAGES = frozenset({"und", "mul", "mis", "zxx"})
@@ -127,7 +126,7 @@ def project_codes(codes: list[str], options: ReadOptions) -> dict[str, str]:
 
 def code_for_label(label: str, languages: tuple[str, ...]) -> str:
     """The tag that a column heading or part of a file name stands for, if it is exactly one of these languages."""
-    label = unicodedata.normalize("NFKC", label).strip()
+    label = normalized(label).strip()
     if not label or len(label) > 60:
         return ""
     name, _, region = label.partition("_")
@@ -172,7 +171,7 @@ def _is_plain_tag(label: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _tag_of(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).strip()
+    text = normalized(text).strip()
     if not text or len(text) > 60:
         return ""
     # A POSIX locale may end in a character set or a modifier: ja_JP.UTF-8, sr@latin.

@@ -1,7 +1,6 @@
 """Which of a project's target languages a file, a column or a unit is in."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,6 +16,7 @@ from lexicon.formats.language_codes import (
 )
 from lexicon.formats.records import NoRowsError, ReadOptions, Report
 from mlcore.errors import InputError
+from mlcore.languages.keys import normalized
 from mlcore.records import Segment
 
 Reports = Mapping[str, Report]
@@ -80,7 +80,7 @@ def standard_tags(codes: Iterable[str]) -> list[str]:
 def languages_in_name(path: str, known: Iterable[str] = ()) -> list[str]:
     """The tags that end a file's name, or else its nearest folder's: `memory.en-de.tsv`, `pt_BR/strings.po`."""
     languages = (*known, *WELL_KNOWN)
-    for part in reversed(EXTENSIONS.sub("", unicodedata.normalize("NFKC", path)).split("/")):
+    for part in reversed(EXTENSIONS.sub("", normalized(path)).split("/")):
         words, found = [word for word in WORD_GAP.split(part) if word], list[str]()
         while words and len(found) < 2:
             # In `en-de` the second half is a language, and in `en-US` and `zh-Hans` it is not.

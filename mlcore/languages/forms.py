@@ -41,15 +41,6 @@ def dictionary_form(language: Language, spellings: Spellings, usage: Usage | Non
     return citation(language, spellings, usage).text
 
 
-def dictionary_pair(
-    languages: tuple[Language, Language],
-    spellings: tuple[Spellings, Spellings],
-    usages: tuple[Usage | None, Usage | None] = (None, None),
-) -> tuple[str, str]:
-    source, target = citation_pair(languages, spellings, usages)
-    return source.text, target.text
-
-
 def citation_pair(
     languages: tuple[Language, Language],
     spellings: tuple[Spellings, Spellings],

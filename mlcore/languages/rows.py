@@ -61,7 +61,7 @@ class Row:
     classes: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Parts of speech by the ending of the lemma. The longest wins, and `^` marks a whole word."""
     genders: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """Likewise."""
+    """Likewise. A Slavic ending may also be `unclear`, or `inflected` if no dictionary form has it."""
     nouns: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """By gender. Each counts as a whole word, and as the last part of a compound."""
     articles: dict[str, tuple[str, ...]] = field(default_factory=dict)

@@ -44,3 +44,8 @@ def test_the_python_example(run_example):
     synonyms = run_example("python.md")["synonyms"]
     assert ("répertoire", "folder") in synonyms
     assert ("annuaire", "directory") not in synonyms
+
+
+def test_the_languages_example(run_example):
+    names = run_example("languages.md")
+    assert names["dictionary_form"](names["polish"], {"ostrej niewydolności nerek": 3}) == "ostra niewydolność nerek"

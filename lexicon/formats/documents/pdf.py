@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 import tempfile
-import unicodedata
 from contextlib import suppress
 
 import psutil
@@ -16,6 +15,7 @@ from lexicon.formats.documents.pdf_records import Line, Page
 from lexicon.formats.documents.reflow import Hyphens, join_lines
 from lexicon.formats.files import InputFile
 from lexicon.formats.records import NoRowsError, Report
+from mlcore.languages.keys import normalized
 
 # Ligatures, the shapes of Arabic letters, and the radicals that some fonts give for Chinese characters.
 GLYPH_FORMS = regex.compile(r"[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
@@ -50,8 +50,8 @@ def paragraphs_from(name: str, pages: list[Page], language: str, report: Report)
 
 def _tidied(lines: list[Line]) -> list[Line]:
     def tidy(text: str) -> str:
-        text = GLYPH_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text.replace("\t", " "))
-        return " ".join(unicodedata.normalize("NFC", NO_CHARACTER.sub("", text)).split())
+        text = GLYPH_FORMS.sub(lambda forms: normalized(forms[0]), text.replace("\t", " "))
+        return " ".join(normalized(NO_CHARACTER.sub("", text), "NFC").split())
 
     return [line._replace(text=text) for line in lines if (text := tidy(line.text))]
 

@@ -1,7 +1,6 @@
 """What the readers and writers of concepts share."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -20,7 +19,7 @@ from lexicon.formats.records import (
     TermRecord,
 )
 from mlcore.errors import InputError
-from mlcore.languages.keys import letters_key
+from mlcore.languages.keys import letters_key, normalized
 
 ALL_PAIRS_UP_TO = 2500
 GROUPED_DIGITS = re.compile(r"[1-9][0-9]{0,2}(?:[,. '][0-9]{3}){1,5}")
@@ -227,7 +226,7 @@ def split_items(text: str, separator: str = "|") -> list[str]:
 
 def whole_number(text: str) -> int | None:
     """A count as a spreadsheet may show it: `1200`, `1,200`, `1 200`, `1200.0` or `1.2E+03`."""
-    text = unicodedata.normalize("NFKC", text[:40])
+    text = normalized(text[:40])
     if GROUPED_DIGITS.fullmatch(text):
         return int(letters_key(text))
     if not DECIMAL.fullmatch(text):

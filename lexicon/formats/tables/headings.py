@@ -1,11 +1,11 @@
 """The language that a column's heading names, as in `de`, `Term:Chinese Simplified` or `English_United_States_Def`."""
 
 import re
-import unicodedata
 from collections.abc import Collection
 from functools import lru_cache
 
 from lexicon.formats.language_codes import WELL_KNOWN, base_language, file_tag, tag_named
+from mlcore.languages.keys import normalized
 
 SOURCE_HEADINGS = (
     "source", "src", "original", "msgid", "原文", "源语言", "원문", "quelle", "ausgangstext", "origen", "term", "用語",
@@ -32,7 +32,7 @@ LONGEST_HEADING = 80
 
 
 def heading_words(cell: str) -> list[str]:
-    return [word for word in SEPARATORS.split(unicodedata.normalize("NFKC", cell[:LONGEST_HEADING])) if word]
+    return [word for word in SEPARATORS.split(normalized(cell[:LONGEST_HEADING])) if word]
 
 
 @lru_cache(maxsize=4096)

@@ -195,7 +195,7 @@ class SlavicGrammar(Grammar):
             shown = [gender for gender in "mfn" if adjective.form(gender) == adjective.stem + adjective.ending]
             if noun == written and len(shown) == 1 and not adjective.may_be("plural") and not adjective.may_be("other"):
                 return shown[0]
-        return "" if by_ending == "inflected" else by_ending
+        return by_ending if by_ending in ("m", "f", "n") else ""
 
     def noun_phrase(self, words: Phrase, usage: Usage | None) -> float:
         head = self.head(words)

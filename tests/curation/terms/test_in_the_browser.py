@@ -103,7 +103,7 @@ def test_correcting_ticking_and_meeting_a_colleague(project, annotator, reviewer
     expect(page.locator("#pane")).to_have_attribute("aria-busy", "false")
     page.keyboard.type("2y")
     search(page, "serveur")
-    sentence = page.locator("#lines [data-side=target]").first
+    sentence = page.locator("#lines [data-side=en]").first
     expect(sentence).to_contain_text("server")
     first_word = sentence.inner_text().split()[0].lower()
     sentence.dblclick(position={"x": 5, "y": 8})

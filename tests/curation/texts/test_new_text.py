@@ -135,7 +135,7 @@ def test_the_command_and_the_api_agree(trilingual, admin, tmp_path, capsysbinary
         ("clavier", "en", "memory", "keyboard"),
         ("éolienne", "de", "new", ""),
     }
-    assert expected <= set(rows) and "bureau" not in str(rows) and not jobs.texts_of(trilingual)
+    assert expected <= set(rows) and not any(row[0].startswith("bur") for row in rows) and not jobs.texts_of(trilingual)
 
     api = Api(admin, trilingual)
     run_job(number := api.post("texts/", text=FILES["job.txt"]).json()["id"])

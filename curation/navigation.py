@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
+from curation.approvals.desks import Desk
+from curation.approvals.inbox import has_inbox, inbox_size
 from curation.studies.asking import waiting_draws
 from curation.teams.adjudication import waiting_count
 from curation.teams.people import has_colleagues
@@ -34,6 +36,19 @@ class Visitor:
         return waiting_count(self.project, self.user) if adjudicates else 0
 
     @cached_property
+    def shares(self) -> bool:
+        """Someone who works alone meets no approval until they ask for it."""
+        return self.role == Role.READER or self.project.needs_approval or self.has_inbox or self.in_team
+
+    @cached_property
+    def has_inbox(self) -> bool:
+        return has_inbox(self.project)
+
+    @cached_property
+    def asked(self) -> int:
+        return inbox_size(Desk.of_reviewer(self.project, self.user)) if self.has_inbox else 0
+
+    @cached_property
     def draws(self) -> int:
         return waiting_draws(self.project, self.user).count() if self.project.studies.exists() else 0
 
@@ -43,7 +58,7 @@ class Page(NamedTuple):
     title: str
     needs: Role = Role.ANNOTATOR
     is_offered: Callable[[Visitor], bool] = lambda visitor: True
-    """A section is shown if it offers any page, and opens on the first that the role may open."""
+    """A section is shown if it offers any page, and opens on the first of them."""
     waiting: Callable[[Visitor], int] = lambda visitor: 0
     also_under: str = ""
     """Another path in the project that belongs to this page."""
@@ -62,7 +77,16 @@ SECTIONS = {
         Page("word-pairs", "Word pairs"),
     ],
     "Synonyms": [Page("synonyms", "Overview"), Page("review", "Review"), Page("seeds", "Seeds"), Page("sets", "Sets")],
-    "Term base": [Page("lexicon", "Term base", Role.READER)],
+    "Term base": [
+        Page("lexicon", "Concepts", Role.READER, lambda visitor: visitor.role != Role.READER),
+        Page("look-up", "Look up", Role.READER, lambda visitor: visitor.shares),
+        Page("changes", "Changes", Role.REVIEWER),
+        Page("approvers", "Approval", Role.REVIEWER, lambda visitor: visitor.shares),
+        Page("snapshots", "Releases", Role.READER),
+        Page("export", "Export", Role.READER),
+        Page("requests", "Your requests", Role.READER, lambda visitor: visitor.role == Role.READER),
+    ],
+    "Inbox": [Page("inbox", "Inbox", Role.REVIEWER, lambda visitor: visitor.has_inbox, lambda visitor: visitor.asked)],
     "Check": [Page("consistency", "Check", Role.REVIEWER)],
     "Quality": [
         Page("quality", "Evaluation", Role.REVIEWER),
@@ -122,8 +146,10 @@ def navigation_for(visitor: Visitor, path: str, target: str = "") -> Navigation:
         links = [link(page) for page in allowed]
         nearest = max((each.address for each in links if each.is_current), key=len, default="")
         links = [each._replace(is_current=each.address == nearest) for each in links]
-        if nearest or any(page.is_offered(visitor) for page in allowed):
-            first = next((each for each in links if each.waiting), links[0])
+        offered = (each for each, page in zip(links, allowed, strict=True) if page.is_offered(visitor))
+        if first := next((each for each in links if each.waiting), None) or next(
+            offered, links[0] if nearest else None
+        ):
             is_current = any(each.is_current for each in links)
             sections.append(Link(title, first.address, sum(each.waiting for each in links), is_current))
             if is_current:

@@ -7,7 +7,12 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from termloom.database import record_as_applied
 
-pytest_plugins = ["tests.fixtures.projects", "tests.fixtures.browsers", "tests.fixtures.documents"]
+pytest_plugins = [
+    "tests.fixtures.projects",
+    "tests.fixtures.browsers",
+    "tests.fixtures.documents",
+    "tests.fixtures.approvals",
+]
 
 
 @pytest.fixture(scope="session")

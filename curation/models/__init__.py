@@ -1,3 +1,4 @@
+from curation.models.approvals import Approver, Comment
 from curation.models.classifiers import Classifier, StoredScores
 from curation.models.judgments import Answer, CurrentAnswer, JudgedItem, Judgment
 from curation.models.sets import CandidateSet, Item, SeedDecision, Verdict
@@ -8,9 +9,11 @@ from curation.models.work import Assignment, Referral, ReviewPolicy, SetAside
 
 __all__ = [
     "Answer",
+    "Approver",
     "Assignment",
     "CandidateSet",
     "Classifier",
+    "Comment",
     "CurrentAnswer",
     "Draw",
     "Item",

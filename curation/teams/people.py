@@ -5,6 +5,7 @@ from collections.abc import Collection
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from curation.approvals.approvers import revoke_links_by
 from curation.models import Assignment, Judgment, ReviewPolicy, WordPairClaim
 from lexicon.models import LanguagePair, Membership, Project, Role, SignInLink, User
 from lexicon.projects.links import issue_link, usable_links, use_link
@@ -75,6 +76,7 @@ def _withdraw_links_by(membership: Membership) -> None:
     """A former admin must not keep a way back in."""
     open_invitations(membership.project).filter(user=membership.user).delete()
     if membership.role == Role.ADMIN:
+        revoke_links_by(membership.project, membership.user)
         usable_links().filter(project=membership.project, purpose=Purpose.PASSWORD).delete()
 
 

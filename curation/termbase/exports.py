@@ -1,10 +1,9 @@
-"""The export screen, downloads and snapshots."""
+"""The export screen and its downloads."""
 
 import tempfile
 from typing import Any, BinaryIO
 
 from django.conf import settings
-from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,14 +11,11 @@ from django.urls import reverse
 
 from curation.termbase.export_jobs import EXPORTS_KEPT, exports_of, file_name, file_of, start_export
 from curation.termbase.exporting import export_lexicon, is_large, other_projects, readable_projects
-from curation.termbase.provenance import leading_terms
 from lexicon.formats.records import ORIGINS, STATUSES
 from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.models import ConceptTerm, Job, Origin, Project, Role, User
 from lexicon.termbase.search import all_languages
-from lexicon.termbase.snapshots import compare, start_snapshot, take_snapshot
-from lexicon.views.access import ProjectRequest, project_view, whole_number
-from lexicon.views.paging import page_of
+from lexicon.views.access import ProjectRequest, project_view
 from lexicon.views.slow_lane import slow_lane
 from mlcore.errors import InputError
 
@@ -134,39 +130,3 @@ def download_prepared(request: ProjectRequest, job_id: int) -> FileResponse:
         return _attachment(file_of(job).open("rb"), job.subject, job.arguments["options"]["format"])
     except FileNotFoundError:
         raise InputError("That export's file is gone. Export it again.") from None
-
-
-@project_view(Role.REVIEWER, "GET", "POST")
-def snapshots(request: ProjectRequest) -> HttpResponse:
-    project = request.project
-    if request.method == "POST":
-        if is_large([project]):
-            start_snapshot(project, request.POST.get("name", ""), request.user)
-        else:
-            snapshot = take_snapshot(project, request.POST.get("name", ""), request.user)
-            messages.success(request, f"Took the snapshot “{snapshot}”.")
-        return redirect("snapshots", project.slug)
-    taken = project.snapshots.defer("content").select_related("created_by").order_by("-pk")
-    jobs = [job for job in project.jobs.filter(kind="snapshot").order_by("-pk")[:3] if job.state != Job.State.DONE]
-    context = {"page": page_of(request, taken), "jobs": jobs, "running": any(not job.finished for job in jobs)}
-    return render(request, "termbase/snapshots.html", context)
-
-
-@project_view(Role.REVIEWER)
-def snapshot_page(request: ProjectRequest, snapshot_id: int) -> HttpResponse:
-    project, later_id = request.project, whole_number(request.GET.get("with"))
-    snapshot = get_object_or_404(project.snapshots, pk=snapshot_id)
-    later = get_object_or_404(project.snapshots, pk=later_id) if later_id else None
-    with slow_lane.turn(is_large([project])):
-        changed = compare(project, snapshot, later)
-    page = page_of(request, changed)
-    rows = dict(project.concepts.filter(identifier__in=[c.record.id for c in page]).values_list("identifier", "pk"))
-    context = {
-        "snapshot": snapshot,
-        "later": later,
-        "others": project.snapshots.filter(pk__gt=snapshot.pk).defer("content").order_by("-pk"),
-        "counts": {change: sum(c.change == change for c in changed) for change in ("added", "changed", "removed")},
-        "page": page,
-        "rows": [(each, leading_terms(each.record, project), rows.get(each.record.id)) for each in page],
-    }
-    return render(request, "termbase/snapshot.html", context)

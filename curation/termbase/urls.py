@@ -21,8 +21,6 @@ urlpatterns = [
     path("lexicon/export/losses/", exports.losses, name="export-losses"),
     path("lexicon/export/download/", exports.download, name="download-lexicon"),
     path("lexicon/export/<int:job_id>/", exports.download_prepared, name="download-export"),
-    path("lexicon/snapshots/", exports.snapshots, name="snapshots"),
-    path("lexicon/snapshots/<int:snapshot_id>/", exports.snapshot_page, name="snapshot"),
     path("concordance/", concordance.concordance, name="concordance"),
     path("concordance/propose/", concordance.propose_pair, name="propose-pair"),
 ]

@@ -89,7 +89,7 @@ def _data_step(project: Project, status: DataStatus | None) -> Step:
 @project_view(None)
 def home(request: ProjectRequest) -> HttpResponse:
     if request.role == Role.READER:
-        return redirect("lexicon", request.project.slug)
+        return redirect("look-up", request.project.slug)
     project, visitor = request.project, Visitor(request.project, request.user, request.role)
     seed_when_due(project)
     running = list(project.jobs.unfinished().filter(parent=None).order_by("pk"))

@@ -25,8 +25,9 @@ class Origin(models.TextChoices):
 
 
 class Maker(models.TextChoices):
-    """Where a proposal comes from."""
+    """Where a proposal comes from. A reviewer can pass a person's or a program's on, as the team's."""
 
+    TEAM = "team"
     PERSON = "person"
     CORPUS = "corpus"
     PROGRAM = "program"
@@ -205,6 +206,7 @@ class ChangeSet(models.Model):
         APPROVE = "approve", "Approved"
         CHANGE = "change", "Changed on approval"
         REJECT = "reject", "Rejected"
+        PASS_ON = "pass-on", "Passed on for approval"
         UNDO = "undo", "Taken back"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="change_sets")

@@ -1,7 +1,6 @@
 """Proposing terms, changes and definitions, and deciding on them. Each act is a change set, and can be taken back."""
 
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from django.db.models import Count, Q
@@ -9,13 +8,15 @@ from django.db.models import Count, Q
 from lexicon.models import ChangeSet, Concept, ConceptTerm, Maker, Origin, Project, User
 from lexicon.termbase import operations
 from lexicon.termbase.changes import Action, changing, editable, if_stored
-from lexicon.termbase.drafts import Draft
 from lexicon.termbase.edits import start_concept
 from lexicon.termbase.entries import Entry
 from lexicon.termbase.operations import checked_text, give_status, known_language, put_term, term_row
 from lexicon.termbase.rows import ADMITTED, DEPRECATED, PREFERRED, TermRow
 from lexicon.termbase.spellings import spelling
 from mlcore.errors import InputError
+
+REQUESTERS = (Maker.PERSON, Maker.PROGRAM)
+"""Their proposals go to the reviewers first."""
 
 
 class Author(NamedTuple):
@@ -34,6 +35,21 @@ class Author(NamedTuple):
     @property
     def user_id(self) -> int | None:
         return self.user.pk if self.user else None
+
+
+class Decision(NamedTuple):
+    """On a term or on a proposed definition. A term that is replaced becomes deprecated, unless it `may_stay`."""
+
+    action: str
+    """APPROVE, CHANGE, REJECT or PASS_ON"""
+    concept: int
+    term: int | None = None
+    """The id of a `ConceptTerm`."""
+    definition: str = ""
+    """A key of the concept's `proposed_definitions`."""
+    text: str = ""
+    """What a change puts in its place."""
+    may_stay: bool = False
 
 
 class LanguageCount(NamedTuple):
@@ -114,7 +130,10 @@ def propose_term(
 def propose_change(project: Project, author: Author, term_id: int, text: str, *, reason: str = "") -> ChangeSet:
     """Another term in the place of this one, which stays in force until that is approved."""
     with changing(change_set := author.act(project, Action.PROPOSE)) as draft:
-        ((entry, old),) = _rows(draft, [term_id])
+        if not (found := ConceptTerm.objects.live(project).filter(pk=term_id).first()):
+            raise InputError("That term is no longer in the term base. Reload the page.")
+        entry = draft.entry(found.concept_id)
+        old = entry.head_of(term_row(entry, term_id))
         if (term := spelling(old.language, text)) != old.term and term.key == old.term.key:
             entry.waits = True
             _sign(operations.respell(entry, old, text), author, reason)
@@ -135,26 +154,6 @@ def propose_definition(
             raise InputError("Propose a definition that differs from the one that the concept has.")
         _propose_definition(entry, author, language, text, reason)
     return if_stored(change_set)
-
-
-def _rows(draft: Draft, term_ids: Collection[int]) -> list[tuple[Entry, TermRow]]:
-    """Each term with its concept. An inflection stands for its base form."""
-    homes = dict(ConceptTerm.objects.live(draft.project).filter(pk__in=term_ids).values_list("pk", "concept"))
-    if homes.keys() != set(term_ids):
-        raise InputError("That term is no longer in the term base. Reload the page.")
-    draft.load_ids(homes.values())
-    return [(entry := draft.entry(homes[pk]), entry.head_of(term_row(entry, pk))) for pk in term_ids]
-
-
-@contextmanager
-def _deciding(
-    change_set: ChangeSet, author: Author, term_ids: Collection[int]
-) -> Iterator[list[tuple[Entry, TermRow]]]:
-    with changing(change_set, by_approver=author.is_approver) as draft:
-        found = _rows(draft, term_ids)
-        for entry, _ in found:
-            entry.waits = False
-        yield found
 
 
 def _settle(entry: Entry, row: TermRow, status: str, is_vouched: bool) -> None:
@@ -178,59 +177,73 @@ def _approve(entry: Entry, row: TermRow, author: Author, may_stay: bool) -> None
     _settle(entry, row, status, author.is_approver)
 
 
-def approve(project: Project, author: Author, term_ids: Collection[int], *, may_stay: bool = False) -> ChangeSet | None:
-    """Put `ConceptTerm`s in force as proposed. A term that one replaces is deprecated, unless it `may_stay`."""
-    with _deciding(change_set := author.act(project, Action.APPROVE), author, term_ids) as found:
-        for entry, row in found:
-            _approve(entry, row, author, may_stay)
-    return if_stored(change_set)
+def _change(entry: Entry, old: TermRow, author: Author, decision: Decision) -> None:
+    term, status = spelling(old.language, decision.text), old.proposed_status or old.status
+    if term == old.term:
+        row = old
+    elif term.key == old.term.key and term not in entry.terms:  # only its case differs, so nothing is forbidden
+        row = operations.respell(entry, old, decision.text)
+    else:
+        if old.replaces and (first := entry.terms.get(old.replaces)) and first.term != term and not first.removed:
+            _settle(entry, first, DEPRECATED, author.is_approver)
+        row = entry.listed_term(term) or put_term(entry, *term)
+        row.replaces, row.base, row.proposed_status = old.term, None, ADMITTED if status == DEPRECATED else status
+        if row.status == PREFERRED and row.approved:
+            row.proposed_status = PREFERRED
+    _approve(entry, row, author, decision.may_stay)
 
 
-def change(project: Project, author: Author, term_id: int, text: str, *, may_stay: bool = False) -> ChangeSet | None:
-    """Approve another term in this one's place. The old one is deprecated, unless it `may_stay`."""
-    with _deciding(change_set := author.act(project, Action.CHANGE), author, [term_id]) as ((entry, old),):
-        term, status = spelling(old.language, text), old.proposed_status or old.status
-        if term == old.term:
-            row = old
-        elif term.key == old.term.key and term not in entry.terms:  # only its case differs, so nothing is forbidden
-            row = operations.respell(entry, old, text)
-        else:
-            if old.replaces and (first := entry.terms.get(old.replaces)) and first.term != term and not first.removed:
-                _settle(entry, first, DEPRECATED, author.is_approver)
-            row = entry.listed_term(term) or put_term(entry, *term)
-            row.replaces, row.base, row.proposed_status = old.term, None, ADMITTED if status == DEPRECATED else status
-            if row.status == PREFERRED and row.approved:
-                row.proposed_status = PREFERRED
-        _approve(entry, row, author, may_stay)
-    return if_stored(change_set)
-
-
-def reject(project: Project, author: Author, term_ids: Collection[int]) -> ChangeSet | None:
+def _reject(entry: Entry, row: TermRow, author: Author) -> None:
     """A proposed term goes, and a proposed change is dropped. A term that is in force becomes deprecated."""
-    with _deciding(change_set := author.act(project, Action.REJECT), author, term_ids) as found:
-        for entry, row in found:
-            if not row.approved:
-                for form in entry.forms_of(row):
-                    operations.mark_removed(form)
-                    form.vouched = author.is_approver
-            else:
-                is_change = row.proposed_status not in ("", row.status)
-                _settle(entry, row, row.status if is_change else DEPRECATED, author.is_approver)
-    return if_stored(change_set)
+    if row.approved:
+        is_change = row.proposed_status not in ("", row.status)
+        _settle(entry, row, row.status if is_change else DEPRECATED, author.is_approver)
+        return
+    for form in entry.forms_of(row):
+        operations.mark_removed(form)
+        form.vouched = author.is_approver
 
 
-def decide_definition(project: Project, author: Author, concept: Concept, key: str, *, approved: bool) -> ChangeSet:
-    """`key` is that of one of the concept's `proposed_definitions`, which keeps the outcome as its `state`."""
-    change_set = author.act(project, Action.APPROVE if approved else Action.REJECT)
+def _decide_term(entry: Entry, row: TermRow, author: Author, decision: Decision) -> None:
+    if decision.action == Action.APPROVE:
+        _approve(entry, row, author, decision.may_stay)
+    elif decision.action == Action.CHANGE:
+        _change(entry, row, author, decision)
+    elif decision.action == Action.REJECT:
+        _reject(entry, row, author)
+    else:
+        row.proposed_as = Maker.TEAM
+
+
+def _decide_definition(entry: Entry, author: Author, decision: Decision) -> None:
+    """The proposal stays, with the outcome as its `state`."""
+    concept, key = entry.concept, decision.definition
+    if (proposal := concept.proposed_definitions.get(key, {})).get("state") != "open":
+        raise InputError("That definition no longer waits for approval. Reload the page.")
+    text = checked_text("definition", decision.text) if decision.action == Action.CHANGE else proposal["text"]
+    if not text:
+        raise InputError("Write the definition that should be used, or reject this one.")
+    outcomes = {key: {"as": Maker.TEAM.value} if decision.action == Action.PASS_ON else {"state": "rejected"}}
+    if decision.action in (Action.APPROVE, Action.CHANGE):
+        chosen = operations.add_proposed_definition(entry, proposal["language"], text, by=author.user_id)
+        outcomes[chosen] = {"state": "approved"}
+        operations.describe(entry, {f"definition:{proposal['language']}": text})
+    concept.proposed_definitions = {
+        at: each | outcomes.get(at, {}) for at, each in concept.proposed_definitions.items()
+    }
+
+
+def decide(change_set: ChangeSet, author: Author, decisions: Collection[Decision]) -> None:
+    """All or none of them, as the change set or as more of it. It stays unsaved if nothing changes."""
     with changing(change_set, by_approver=author.is_approver) as draft:
-        entry = editable(draft, concept.pk)
-        if (proposal := entry.concept.proposed_definitions.get(key, {})).get("state") != "open":
-            raise InputError("That definition no longer waits for approval. Reload the page.")
-        decided = proposal | {"state": "approved" if approved else "rejected"}
-        entry.waits, entry.concept.proposed_definitions = False, entry.concept.proposed_definitions | {key: decided}
-        if approved:
-            operations.describe(entry, {f"definition:{proposal['language']}": proposal["text"]})
-    return change_set
+        draft.load_ids(decision.concept for decision in decisions)
+        for decision in decisions:
+            entry = editable(draft, decision.concept)
+            entry.waits = False
+            if decision.term:
+                _decide_term(entry, entry.head_of(term_row(entry, decision.term)), author, decision)
+            else:
+                _decide_definition(entry, author, decision)
 
 
 def counts(project: Project) -> dict[str, LanguageCount]:

@@ -113,7 +113,7 @@ def commit(draft: Draft, acts: ChangeSet | Mapping[Entry, ChangeSet]) -> dict[En
         entry.concept.revision += 1
         for row in entry.rows():
             if row.is_waiting and not row.proposed_as:
-                row.proposed_by, row.proposed_as = own[entry].user_id, Maker.PERSON
+                row.proposed_by, row.proposed_as = own[entry].user_id, Maker.TEAM
     draft.store(changed)
     ChangeSet.objects.bulk_create({id(own[entry]): own[entry] for entry in changed if not own[entry].pk}.values())
     patches = _patches(draft, changed, earlier)

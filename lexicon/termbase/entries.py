@@ -41,6 +41,12 @@ class Entry:
     def is_listed(self) -> bool:
         return not (self.concept.merged_into_id or self.concept.deleted) and bool(self.rows())
 
+    @property
+    def name(self) -> str:
+        """The term that it goes by, or went by."""
+        leader = self.leading(self.project.source) or next(iter(self.heads() or self.terms.values()), None)
+        return leader.term.text if leader else ""
+
     def rows(self, language: str | None = None) -> list[TermRow]:
         return [row for row in self.terms.values() if not row.removed and language in (None, row.term.language)]
 

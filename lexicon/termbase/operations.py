@@ -37,12 +37,13 @@ def known_language(entry: Entry, code: str) -> str:
     return found[0]
 
 
-def add_proposed_definition(entry: Entry, language: str, text: str, **maker: Any) -> None:
-    """`language` is empty for the concept's own definition. The same text twice is one proposal."""
+def add_proposed_definition(entry: Entry, language: str, text: str, **maker: Any) -> str:
+    """Returns its key. `language` is empty for the concept's own definition. The same text twice is one proposal."""
     key = hashlib.sha256(f"{language} {text}".encode()).hexdigest()[:12]
     if entry.concept.proposed_definitions.get(key, {}).get("state") != "open":
-        proposal = {"language": language, "text": text, "state": "open", "by": None, "as": Maker.PERSON.value}
+        proposal = {"language": language, "text": text, "state": "open", "by": None, "as": Maker.TEAM.value}
         entry.concept.proposed_definitions = entry.concept.proposed_definitions | {key: proposal | maker}
+    return key
 
 
 def describe(entry: Entry, values: Mapping[str, Any], user_id: int | None = None) -> None:

@@ -184,7 +184,7 @@ class _Publisher:
                 row.origin, row.approved = "", not home.waits
             if not (row.approved or row.proposed_as):
                 row.proposed_by = publication.user_id
-                row.proposed_as = Maker.PERSON if publication.user_id else Maker.CORPUS
+                row.proposed_as = Maker.TEAM if publication.user_id else Maker.CORPUS
             if not (row.approved or row.removed or home.waits or known or given.mistranslation):
                 row.approved, row.replaces = True, None  # a member has accepted what was proposed
 

@@ -63,7 +63,7 @@ def _refusal(request: ProjectRequest, message: str) -> HttpResponse:
     return go_back(request)
 
 
-def _refuse_null_characters(request: ProjectRequest) -> None:
+def refuse_null_characters(request: HttpRequest) -> None:
     """PostgreSQL cannot store or compare them."""
     if any("\0" in value for data in (request.GET, request.POST) for _, values in data.lists() for value in values):
         raise InputError("The text holds a null character. Remove it and try again.")
@@ -105,7 +105,7 @@ def project_view(role: Role | None, *methods: str) -> Callable[[View], View]:
             if request.method not in allowed:
                 return HttpResponseNotAllowed(allowed)
             try:
-                _refuse_null_characters(request)
+                refuse_null_characters(request)
                 _choose_pair(request)
                 with guarding(project):
                     return view(request, **arguments)

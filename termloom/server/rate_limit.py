@@ -62,7 +62,7 @@ class RateLimit:
         credential = _credential(request)
         owner = self.owners.get(credential) if credential else None
         client = vars(request)["client"] = owner or f"address {client_address(request)}"
-        is_form = request.method == "POST" and not request.path_info.startswith(("/api/", "/p/"))
+        is_form = request.method == "POST" and not request.path_info.startswith(("/api/", "/approve/", "/p/"))
         if wait := self._charge(client, 1 if owner else STRANGER_FORM_COST if is_form else STRANGER_COST):
             return try_later(request, "Too many requests. Wait a moment, then try again.", 429, wait)
         response = self.get_response(request)

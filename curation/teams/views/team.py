@@ -1,10 +1,8 @@
 """The Team screen: people, invitations, and how work is shared and settled."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -20,9 +18,7 @@ from curation.teams.progress import people_of
 from lexicon.formats.language_codes import language_name
 from lexicon.models import Job, Membership, Role, User
 from lexicon.views.access import ProjectRequest, project_view
-from lexicon.views.once import show_once, take_secret
-
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
+from lexicon.views.once import link_to_send, show_once, take_secret
 
 
 class SharingForm(forms.Form):
@@ -72,10 +68,7 @@ def _team_page(request: ProjectRequest, **context: Any) -> HttpResponse:
 
 
 def _with_link(request: ProjectRequest, route: str, token: str, title: str, lasts: str) -> HttpResponse:
-    """The link is shown once, because only its digest is kept."""
-    address = request.build_absolute_uri(settings.TERMLOOM_URL + reverse(route, args=[token]))
-    is_local = urlsplit(address).hostname in LOOPBACK
-    link = {"address": address, "title": title, "lasts": lasts, "is_local": is_local}
+    link = link_to_send(request, route, token, title, f"once, within {lasts}")
     onward = reverse("team", args=[request.project.slug])
     return show_once(request, link, onward, lambda link: _team_page(request, new_link=link))
 

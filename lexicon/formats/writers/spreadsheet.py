@@ -8,7 +8,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 if TYPE_CHECKING:
     from xlsxwriter import Workbook
@@ -69,6 +69,37 @@ def write_xlsx(sheets: dict[str, Iterable[Sequence[Any]]], stream: BinaryIO) -> 
                     _write_row(sheet, at, row)
         file.seek(0)
         shutil.copyfileobj(file, stream)
+
+
+class FormColumn(NamedTuple):
+    heading: str
+    width: int
+    """0 hides it."""
+    prompt: str = ""
+    """Only a column with a prompt can be filled in."""
+    choices: tuple[str, ...] = ()
+
+
+def write_form(name: str, columns: Sequence[FormColumn], rows: Iterable[Sequence[Any]], stream: BinaryIO) -> None:
+    """A sheet for someone to fill in. It has no password, so it guards against slips and no more."""
+    from xlsxwriter import Workbook
+
+    with Workbook(stream, {"in_memory": True}) as workbook:
+        sheet, last = _add_sheet(workbook, name, [column.heading for column in columns]), 0
+        look = {"text_wrap": True, "valign": "top", "num_format": "@"}
+        fixed = workbook.add_format(look)
+        open_ = workbook.add_format(
+            look | {"locked": False, "bg_color": "#FFF8DC", "border": 1, "border_color": "#D0D0D0"}
+        )
+        for last, row in enumerate(rows, 1):
+            _write_row(sheet, last, row)
+        for at, column in enumerate(columns):
+            sheet.set_column(at, at, column.width, open_ if column.prompt else fixed, {"hidden": not column.width})
+            if column.prompt and last:
+                kind = {"validate": "list", "source": list(column.choices)} if column.choices else {"validate": "any"}
+                sheet.data_validation(1, at, last, at, kind | {"input_message": column.prompt})
+        sheet.autofilter(0, 0, last, len(columns) - 1)
+        sheet.protect(options={"autofilter": True, "format_rows": True, "format_columns": True})
 
 
 def _add_sheet(workbook: "Workbook", name: str, header: Sequence[Any]) -> "Worksheet":

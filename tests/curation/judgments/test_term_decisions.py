@@ -11,10 +11,10 @@ from curation.synonyms.handing_out import has_work
 from curation.synonyms.seeds import start_set_from_pair
 from curation.terms.seeding import variation
 from lexicon.models import Concept, ConceptTerm, Membership
-from lexicon.termbase.approval import Author, approve
 from lexicon.termbase.edits import TermEdit, create_concept, delete_concept, restore_concept, revise_concept
 from lexicon.termbase.merge import merge_concepts
 from mlcore.errors import InputError
+from tests.fixtures.approvals import client_decides
 from tests.fixtures.decisions import homes, keep, look_for_synonyms, say, state, term_base
 from tests.fixtures.judging import exported
 from tests.fixtures.projects import add_person, import_file, judge
@@ -246,7 +246,7 @@ def test_no_decision_reverses_an_approvers_word(empty_project, admin):
     project = empty_project
     kept = keep(project, admin, "clavier", en="keyboard").judgment
     concept = concept_of("clavier")
-    approve(project, Author(None, "Client", is_approver=True), [concept.terms.get(term__text="keyboard").pk])
+    client_decides(concept.terms.get(term__text="keyboard"), "approve")
     assert say(project, admin, "reject", "clavier").refusals and cell(project, admin, concept, "en", "reject").refusals
     assert keep(project, admin, "clavier", en="keypad").refusals and undo_decision(kept).notices
     assert exported(project) == {("clavier", "keyboard")}

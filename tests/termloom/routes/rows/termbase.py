@@ -3,16 +3,11 @@ from lexicon.check.jobs import start_corpus_report
 from lexicon.data.resources import stage_resource
 from lexicon.jobs.running import follow_job
 from lexicon.termbase.edits import revise_concept
-from lexicon.termbase.snapshots import take_snapshot
 from tests.termloom.routes.table import ANNOTATOR, BLIND, READER, REVIEWER, Row
 
 
 def report(world):
     return follow_job(start_corpus_report(world.project, world.user))
-
-
-def snapshot(world):
-    return take_snapshot(world.project, "First")
 
 
 def change(world):
@@ -49,8 +44,6 @@ ROWS = [
     Row("export-losses", READER, but=BLIND),
     Row("download-lexicon", READER, but=BLIND),
     Row("download-lexicon", REVIEWER, data={"inferred": "1"}),
-    Row("snapshots", REVIEWER, "GET 200, POST 302", data={"name": "Second"}),
-    Row("snapshot", REVIEWER, "GET 200", (snapshot,)),
     Row("concordance", ANNOTATOR, data={"q": "dossier"}),
     Row("propose-pair", ANNOTATOR, "POST 302", data={"source": "traceur", "target": "plotter"}),
     Row("consistency", REVIEWER),

@@ -1,4 +1,4 @@
-"""Sample projects, made from the translation catalogues that Termloom's own dependencies ship."""
+"""A sample project, made from the translation catalogues that Termloom's own dependencies ship."""
 
 import tempfile
 import zipfile
@@ -8,8 +8,7 @@ from pathlib import Path
 
 from curation.judgments.term_decisions import decide_terms, decisions
 from curation.terms.choices import Choice, completed
-from curation.terms.seeding import JOB_KIND
-from curation.word_pairs.ranked import open_selection
+from curation.terms.seeding import seed_when_due
 from lexicon.data.builds import build_is_due, require_build
 from lexicon.data.resources import create_import, stage_resource
 from lexicon.jobs.queue import create_job
@@ -18,18 +17,18 @@ from lexicon.models import Membership, Project, Resource, Role, User
 from lexicon.projects.configuration import create_project
 from mlcore.progress import Progress
 
-SYNONYM_PROJECT = "demo-ja-en"
-WORD_PAIR_PROJECT = "demo-fr-en"
+SLUG = "demo-software"
 VISITOR = "demo"
+REGIONS = {"ja": "JP", "fr": "FR"}
 PROPOSALS = 100
 """Enough to try the Seeds screen on; ranking more would only slow the first start."""
 # Kept from the start, so that every step has something to show: the translators named each in several ways.
-SEEDS = [
-    ("操作", "action"), ("検索", "search"), ("フォントサイズ", "font size"), ("ユーザー設定", "User Preferences"),
-    ("設定", "settings"), ("コンテンツ", "content"), ("フィルター", "filter"), ("ツールバーアイテム", "toolbar items"),
-    ("拡張機能マネージャ", "Extension Manager"), ("デフォルト", "default"), ("パーミッション", "permission"),
-    ("ビューア", "viewer"),
-]  # fmt: skip
+KEPT = {
+    "action": "操作", "search": "検索", "font size": "フォントサイズ", "user preferences": "ユーザー設定",
+    "settings": "設定", "content": "コンテンツ", "filter": "フィルター", "toolbar items": "ツールバーアイテム",
+    "Extension Manager": "拡張機能マネージャ", "default": "デフォルト", "permission": "パーミッション",
+    "viewer": "ビューア",
+}  # fmt: skip
 
 
 def catalogues(language: str, region: str) -> Iterator[tuple[str, Path]]:
@@ -42,22 +41,14 @@ def catalogues(language: str, region: str) -> Iterator[tuple[str, Path]]:
                 yield "-".join([package.split("_")[0], *path.relative_to(root).parts[:-4], path.name]), path
 
 
-def _project(slug: str, name: str, language: str, region: str, visitor: User, progress: Progress) -> Project:
-    project = Project.objects.filter(slug=slug).first() or create_project(
-        slug, language, "en", name=name, build_settings={"max_proposals": PROPOSALS}
-    )
-    Membership.objects.get_or_create(project=project, user=visitor, defaults={"role": Role.ADMIN})
-    if not project.current_build and not project.resources.ready().exists():
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / f"django-and-jupyterlab-{language}.zip"
-            with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+def _import_catalogues(project: Project, progress: Progress) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "django-and-jupyterlab.zip"
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+            for language, region in REGIONS.items():
                 for member, catalogue in catalogues(language, region):
-                    archive.write(catalogue, member)
-            follow_job(create_import(stage_resource(project, Resource.Kind.CORPUS, {"main": path})), progress)
-    if build_is_due(project.pair()) or not project.sets.exists():
-        follow_job(create_job(project.pair(), "build"), progress)
-        project.refresh_from_db()
-    return project
+                    archive.write(catalogue, f"{language}/{member}")
+        follow_job(create_import(stage_resource(project, Resource.Kind.CORPUS, {"main": path})), progress)
 
 
 def _visitor() -> User:
@@ -67,23 +58,37 @@ def _visitor() -> User:
     return visitor or User.objects.create_user(VISITOR, is_superuser=not User.objects.filter(is_active=True).exists())
 
 
-def _keep_terms(project: Project, visitor: User, progress: Progress) -> None:
-    graph = require_build(project.pair()).graph
+def _keep_terms(project: Project, visitor: User) -> None:
+    graph = require_build(project.pair("ja")).graph
     # Another release of the catalogues may lack some of them.
-    for source, target in (seed for seed in SEEDS if graph.pair(*seed)):
-        decide_terms(project, visitor, completed(project, ["en"], [Choice(source, "keep", source, {"en": target})]))
-    follow_job(create_job(project, JOB_KIND), progress)
+    choices = [Choice(term, "keep", term, {"ja": text}) for term, text in KEPT.items() if graph.pair(term, text)]
+    decide_terms(project, visitor, completed(project, ["ja"], choices))
 
 
 def prepare(progress: Progress, say: Callable[[str], None]) -> User:
-    """Make whatever is missing of the sample projects, and return the account that owns them."""
+    """Make the sample project as far as its first terms, and return the account that owns it.
+
+    The rest is left to the worker. Once someone has worked in the project, it stays as they left it.
+    """
     visitor = _visitor()
-    if not Project.objects.filter(slug=WORD_PAIR_PROJECT, pairs__word_pair_list__isnull=False).exists():
-        say("Building the sample projects. This happens once.")
-    project = _project(SYNONYM_PROJECT, "Japanese demo", "ja", "JP", visitor, progress)
-    if not (decisions(project).exists() or project.sets.filter(decisions__isnull=False).exists()):
-        _keep_terms(project, visitor, progress)
-    project = _project(WORD_PAIR_PROJECT, "French demo", "fr", "FR", visitor, progress)
-    if open_selection(project.pair()) is None:
-        follow_job(create_job(project.pair(), "induce"), progress)
+    project = Project.objects.filter(slug=SLUG).first() or create_project(
+        SLUG, "en", *REGIONS, name="Demo", build_settings={"max_proposals": PROPOSALS}
+    )
+    Membership.objects.get_or_create(project=project, user=visitor, defaults={"role": Role.ADMIN})
+    if (
+        decisions(project).exists()
+        or project.concepts.exists()
+        or (project.source, *project.targets) != ("en", *REGIONS)
+    ):
+        return visitor
+    say("Building the sample project. This happens once.")
+    if not project.resources.ready().exists():
+        _import_catalogues(project, progress)
+    if build_is_due(project.pair("ja")) or not project.sets.exists():
+        follow_job(create_job(project.pair("ja"), "build"), progress)
+        project.refresh_from_db()
+    for kind in ("build", "induce"):
+        create_job(project.pair("fr"), kind)
+    _keep_terms(project, visitor)
+    seed_when_due(project)
     return visitor

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from curation.api.endpoints import Endpoint, ProjectEndpoint
 from curation.projects.languages import change_languages
+from lexicon.data.imports import follow_imports
 from lexicon.jobs.queue import dispatch
 from lexicon.models import Project, Role
 from lexicon.projects.configuration import create_project
@@ -96,8 +97,11 @@ class OneProject(ProjectEndpoint):
     def patch(self, request: Request, slug: str) -> Response:
         """Add, retire or correct its languages. The files that this concerns are read and built again."""
         self.require(Role.ADMIN)
-        for job in change_languages(self.project, **self.body(LanguagesSerializer), user=self.user):
+        given = self.body(LanguagesSerializer)
+        for job in change_languages(self.project, **given, user=self.user):
             dispatch(job)
+        if given.keys() - {"add", "retire"}:
+            follow_imports(self.project, self.user)
         return Response(ProjectSerializer(self.project).data)
 
     @extend_schema(parameters=[DeletionSerializer], responses={204: None})

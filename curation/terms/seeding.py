@@ -33,13 +33,14 @@ def _unexamined(translations: QuerySet[KeptTranslation]) -> QuerySet[KeptTransla
     return translations.filter(examined_in__lt=F("pair__current_build"), pair__retired_at=None)
 
 
-def varied(pair: LanguagePair) -> QuerySet[KeptTranslation]:
-    return kept_translations(pair.project).filter(pair=pair, candidate_set__state__in=[State.ACTIVE, State.MERGED])
+def varied(*pairs: LanguagePair) -> QuerySet[KeptTranslation]:
+    kept = kept_translations(pairs[0].project)
+    return kept.filter(pair__in=pairs, candidate_set__state__in=[State.ACTIVE, State.MERGED])
 
 
-def variation(pair: LanguagePair) -> Variation:
-    kept = kept_translations(pair.project).filter(pair=pair)
-    return Variation(kept.count(), varied(pair).count(), _unexamined(kept).count())
+def variation(*pairs: LanguagePair) -> Variation:
+    kept = kept_translations(pairs[0].project).filter(pair__in=pairs)
+    return Variation(kept.count(), varied(*pairs).count(), _unexamined(kept).count())
 
 
 def seed_when_due(project: Project) -> None:

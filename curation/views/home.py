@@ -1,21 +1,22 @@
 """Where each step of a project stands, and the next useful one."""
 
+from collections import Counter
 from typing import NamedTuple
 
-from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from curation.judgments.term_decisions import decisions
-from curation.judgments.term_states import kept_terms
-from curation.models import Answer
+from curation.judgments.term_states import term_states
 from curation.navigation import Visitor
 from curation.synonyms.handing_out import has_work
 from curation.terms.listing import Filters, Listing
-from curation.terms.seeding import JOB_KIND, Variation, seed_when_due, variation
+from curation.terms.seeding import JOB_KIND, seed_when_due, variation
+from curation.translations.news import News, translation_news
 from curation.word_pairs.handing_out import has_word_pairs_waiting
 from lexicon.check.jobs import reports
+from lexicon.data.seen_terms import new_hashes
 from lexicon.data.status import DataStatus, build_states, data_status, listed_jobs
 from lexicon.models import ConceptPair, Job, Project, Resource, Role
 from lexicon.views.access import ProjectRequest, project_view
@@ -37,6 +38,13 @@ def _is_built(project: Project) -> bool:
     return any(pair.current_build for pair in project.active_pairs)
 
 
+def _new_candidates(visitor: Visitor) -> int:
+    """Those that came with the latest data, and are still undecided."""
+    if not len(new_hashes(visitor.project)):
+        return 0
+    return len(Listing(visitor.project, visitor.user).select(Filters(new=True, fixed_order=True)))
+
+
 def _terms_are_exhausted(visitor: Visitor) -> bool:
     listing = Listing(visitor.project, visitor.user)
     return listing.ranking().outlook.running_out or not listing.select(Filters())
@@ -50,10 +58,12 @@ def _is_choosing_terms(visitor: Visitor) -> bool:
     return bool(has_begun and not has_reviewed and not _terms_are_exhausted(visitor))
 
 
-def _judging_step(visitor: Visitor, *, busy: bool) -> Step | None:
+def _judging_step(visitor: Visitor, news: News | None, *, busy: bool) -> Step | None:
     project, user = visitor.project, visitor.user
     if visitor.draws:
         return Step("studies", "Judge the sample", "A study waits for your answers, to measure the term base.")
+    if news and news.sure:
+        return Step("translations", "Fill in translations", "The memory has translations that the term base lacks.")
     pairs = [project.pair(target) for target in project.languages_of(user)]
     to_review = next((pair.target for pair in pairs if has_work(pair, user)), None)
     if to_review and not _is_choosing_terms(visitor):
@@ -92,13 +102,16 @@ def home(request: ProjectRequest) -> HttpResponse:
         return redirect("look-up", request.project.slug)
     project, visitor = request.project, Visitor(request.project, request.user, request.role)
     seed_when_due(project)
+    states, concepts = build_states(project), project.concepts.listed().count()
+    # The page reloads each second during a build, and what is new is not known before its end.
+    is_settled = _is_built(project) and not any(state.building for state in states)
+    news = translation_news(project, request.user) if is_settled and concepts else None
     running = list(project.jobs.unfinished().filter(parent=None).order_by("pk"))
-    states = build_states(project)
     busy, status, is_admin = bool(running), data_status(project, states), request.role == Role.ADMIN
-    answers = dict(project.term_items.exclude(standing=None).values_list("standing__answer").annotate(Count("pk")))
+    terms = Counter(each.state for each in term_states(project, request.user) if each.state != "known")
     pairs = ConceptPair.objects.live(project).filter(target__language__in=project.targets)
-    concepts, sets = project.concepts.listed().count(), project.sets.active()
-    step = _judging_step(visitor, busy=busy) or _terms_step(visitor, decided=len(answers), concepts=concepts)
+    sets = project.sets.active().filter(pair__in=project.active_pairs)
+    step = _judging_step(visitor, news, busy=busy) or _terms_step(visitor, decided=terms.total(), concepts=concepts)
     if not step and is_admin and not busy:
         step, status = _data_step(project, status), None
     context = {
@@ -111,10 +124,10 @@ def home(request: ProjectRequest) -> HttpResponse:
         "status": status if status and (is_admin or status.is_fault) else None,
         "rulings": visitor.rulings,
         "resources": project.resources.ready().count(),
-        "variation": Variation(*map(sum, zip(*map(variation, project.active_pairs), strict=True)))._replace(
-            kept=kept_terms(project).count()
-        ),
-        "rejected": answers.get(Answer.NO, 0),
+        "variation": variation(*project.active_pairs),
+        "terms": dict(terms),
+        "news": news,
+        "new_candidates": _new_candidates(visitor) if is_settled else 0,
         "sets": sets.count(),
         "reviewed": sets.filter(assignments__finished_at__isnull=False).distinct().count(),
         "concepts": concepts,

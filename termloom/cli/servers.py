@@ -23,11 +23,11 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on
 def demo(
     port: Port = 8000, browser: Annotated[bool, typer.Option(help="Open the demo in the browser.")] = True
 ) -> None:
-    """Build the sample projects if they are absent, serve them, and open them in the browser, signed in."""
+    """Build the sample project if it is absent, serve it, and open it in the browser, signed in."""
     with serving.listening("127.0.0.1", port) as listener:
         with progress_bar() as progress:
             visitor = sample.prepare(progress, say)
-        landing = reverse("home", args=[sample.SYNONYM_PROJECT])
+        landing = reverse("home", args=[sample.SLUG])
 
         def new_link() -> str:
             link = reverse("sign-in-link", args=[issue_link(SignInLink.Purpose.SIGN_IN, user=visitor)])

@@ -70,8 +70,12 @@ class Visitor:
     def build(self):
         self.finish(self.call("POST", "own/jobs/", json={"kind": "build"})["id"])
 
-    def answer(self, project):
-        question = self.call("GET", f"{project}/next-question/")["question"]
+    def answer(self, project, target):
+        def asked():
+            return self.call("GET", f"{project}/next-question/?target={target}")["question"]
+
+        wait_until(asked, "a question", pause=1)
+        question = asked()
         answer = {"items": [item["id"] for item in question["items"]], "answer": "yes"}
         self.call("POST", f"{project}/sets/{question['set']['id']}/answers/", json=answer)
 
@@ -82,7 +86,7 @@ class Visitor:
 
 
 def work(visitor, home, folder):
-    visitor.answer("demo-ja-en")
+    visitor.answer("demo-software", "ja")
     visitor.call("POST", "", json={"slug": "own", "source": "fr", "target": "en"})
     first = visitor.upload("CON.tsv", write_sample(folder / "first.tsv").read_bytes())
     visitor.upload("mémoire: 用語?.tsv", write_sample(folder / "second.tsv", seed=1).read_bytes())
@@ -90,7 +94,7 @@ def work(visitor, home, folder):
     visitor.upload("memory.sdltm", sdltm(*units[:20]))
     visitor.build()
     visitor.call("POST", "own/sets/", json={"term": "dossier"})
-    visitor.answer("own")
+    visitor.answer("own", "en")
 
     over = Event()
     with ThreadPoolExecutor() as pool:
@@ -104,9 +108,9 @@ def work(visitor, home, folder):
         finally:
             over.set()
         browsing.result()
-    assert "<mark" in visitor.page("/p/demo-ja-en/concordance/?q=設定")  # so the server has its files mapped
-    termloom(home, "delete", "demo-ja-en", "--confirm", "demo-ja-en")
-    assert "demo-ja-en" not in visitor.page("/")
+    assert "<mark" in visitor.page("/p/demo-software/concordance/?q=設定")  # so the server has its files mapped
+    termloom(home, "delete", "demo-software", "--confirm", "demo-software")
+    assert "demo-software" not in visitor.page("/")
 
 
 def test_from_the_demo_to_own_data_a_backup_and_ctrl_c(tmp_path):

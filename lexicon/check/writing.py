@@ -17,7 +17,8 @@ from lexicon.formats.corpus import CorpusFiles, read_corpus
 from lexicon.formats.records import ReadOptions, Report
 from lexicon.models import Project
 from mlcore.consistency.batches import BATCH_SEGMENTS, Batch, corpus_batches, tokenized_batches
-from mlcore.consistency.checking import MISALIGNED, MISSING, USE, Checker, Observation
+from mlcore.consistency.checking import MISALIGNED, MISSING, USE, Checker, Observation, with_untranslated
+from mlcore.consistency.glossary import Glossary
 from mlcore.errors import InputError
 from mlcore.progress import Progress
 from mlcore.records import Segment
@@ -129,7 +130,9 @@ def _write(project: Project, batches: Iterable[Batch], folder: Path) -> dict[str
     lexicon = _Lexicon(project)
     if not lexicon.identifiers:
         raise InputError("The lexicon is empty, so there is nothing to check. Keep some terms, or import a glossary.")
-    checker = Checker(project.language("source"), project.language("target"), *lexicon.senses.values())
+    source, target, senses = project.language("source"), project.language("target"), lexicon.senses
+    targets = with_untranslated(target, senses["source"], senses["target"])
+    checker = Checker(Glossary(source, senses["source"]), Glossary(target, targets))
     counts: dict[int, dict[str, Counter[str]]] = defaultdict(lambda: {"source": Counter(), "target": Counter()})
     met, checked = set(), 0
     with (

@@ -6,6 +6,7 @@ from functools import lru_cache
 import regex
 from rapidfuzz.distance import Prefix
 
+from mlcore.consistency.prose import without_access_key
 from mlcore.languages import Language
 
 WORD = regex.compile(r"[\pL\pM\pN]+")
@@ -15,7 +16,7 @@ LONGEST_ACRONYM = 4
 
 
 def _words(text: str) -> list[str]:
-    return WORD.findall(unicodedata.normalize("NFKC", text))
+    return WORD.findall(unicodedata.normalize("NFKC", without_access_key(text)))
 
 
 @lru_cache(maxsize=2**14)
@@ -42,7 +43,9 @@ def is_ordinary(language: Language, word: str) -> bool:
 
 
 def has_capitals(capitals: tuple[str, ...], written: str) -> bool:
-    written = unicodedata.normalize("NFKC", written)
+    if not capitals:
+        return True
+    written = unicodedata.normalize("NFKC", without_access_key(written))
     return all(word in written or (len(word) > LONGEST_ACRONYM and written.isupper()) for word in capitals)
 
 
@@ -65,4 +68,10 @@ def is_acronym(written: str) -> bool:
 
 def is_shouted(text: str, written: str) -> bool:
     """Whether the text around a stretch is in capitals too, so that they tell nothing."""
-    return text.isupper() and len(_words(text)) > len(_words(written)) + 1
+    return _words_in_capitals(text) > len(_words(written)) + 1
+
+
+@lru_cache(maxsize=1)
+def _words_in_capitals(text: str) -> int:
+    """Asked once for each term in a text."""
+    return len(_words(text)) if text.isupper() else 0

@@ -1,18 +1,24 @@
-"""Checking translated segments against a lexicon."""
+"""Checking translated segments against a term base."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from mlcore.consistency.expressions import Compounds, is_in_copied_name
-from mlcore.consistency.glossary import Entries, Found, Glossary
-from mlcore.consistency.glossary import Sense as Sense
+from mlcore.consistency.capitals import is_acronym
+from mlcore.consistency.expressions import Compounds, is_copied
+from mlcore.consistency.glossary import Entries, Found, Glossary, Sense
 from mlcore.consistency.loose import stands_loosely
 from mlcore.consistency.matching import Hit, Tokens
 from mlcore.consistency.misalignment import SegmentPairs
+from mlcore.consistency.pieces import Pieces
+from mlcore.consistency.prose import masked
+from mlcore.consistency.used import Sought, UsedWords
 from mlcore.languages import Language
 from mlcore.records import Segment, Span
 
 USE, DEPRECATED, MISSING = "use", "deprecated", "missing"
+ADMITTED = "admitted"
+"""An admitted term stands where the concept has a preferred one."""
 MISALIGNED = "misaligned"
 """A translation is missing only because the target is another sentence, or stops short."""
 
@@ -27,10 +33,21 @@ class Observation(NamedTuple):
     """A finding has the term at fault alone."""
     source_spans: list[Span]
     target_spans: list[Span]
+    """Where a translation is missing, the words that stand in its place, if they can be told."""
 
 
 def _spans(entries: Iterable[tuple[Sense, Hit]]) -> list[Span]:
     return [(hit.start, hit.end) for _, hit in entries]
+
+
+def _same_words(language: Language, text: str, spans: Iterable[Span | None]) -> list[Span]:
+    """Of those found for each place of a term, the first, and those that are forms of the same words."""
+    keys = {span: language.entry_key(text[slice(*span)]) for span in spans if span}
+    kept: list[Span] = []
+    for span in sorted(span for span, key in keys.items() if key == next(iter(keys.values()))):
+        if not kept or span[0] >= kept[-1][1]:
+            kept.append(span)
+    return kept
 
 
 def _by_term(entries: Iterable[tuple[Sense, Hit]]) -> dict[str, Entries]:
@@ -68,38 +85,72 @@ def _accepted(sense: Sense, given: Entries, language: Language) -> Entries:
     return [entry for entry in given if language.key(entry[0].term) == language.key(sense.term)]
 
 
+def with_untranslated(target: Language, sources: Iterable[Sense], targets: Sequence[Sense]) -> list[Sense]:
+    """The target's senses, and the source terms that are to stand there as they are."""
+    kept = [sense for sense in sources if sense.untranslatable]
+    listed = {(sense.concept, target.key(sense.spelling)) for sense in targets} if kept else set()
+    added = (sense._replace(preferred=False) for sense in kept)
+    return [*targets, *(sense for sense in added if (sense.concept, target.key(sense.spelling)) not in listed)]
+
+
 class Checker:
-    def __init__(self, source: Language, target: Language, sources: Iterable[Sense], targets: Iterable[Sense]) -> None:
-        sources, targets = list(sources), list(targets)
-        listed = {(sense.concept, target.key(sense.spelling)) for sense in targets}
-        kept = [
-            sense
-            for sense in sources
-            if sense.untranslatable and (sense.concept, target.key(sense.spelling)) not in listed
-        ]
-        self.source, self.target = Glossary(source, sources), Glossary(target, targets + kept)
+    """A segment with no target is checked for deprecated source terms alone."""
+
+    def __init__(self, source: Glossary, target: Glossary, *, demands_preferred: bool = False) -> None:
+        """The target's senses come from `with_untranslated`."""
+        self.source, self.target, self.demands_preferred = source, target, demands_preferred
 
     def check(
         self, segments: Sequence[Segment], source: Tokens, target: Tokens, first: int = 0
     ) -> Iterator[Observation]:
         """In the order of the segments, which are numbered from `first`."""
-        source_hits = self.source.hits(source, [segment.source for segment in segments])
-        target_hits = self.target.hits(target, [segment.target for segment in segments])
+        segments = [Segment(masked(segment.source), masked(segment.target)) for segment in segments]
+        texts = [segment.source for segment in segments], [segment.target for segment in segments]
+        observed = list(self._observations(segments, texts, source, target))
+        sought = [
+            Sought(each.segment, span, self._expected(each))
+            for each in observed
+            if each.kind == MISSING
+            for span in each.source_spans
+        ]
+        found: Iterator[Span | None] = iter(())
+        if sought:
+            words = UsedWords(
+                Pieces(self.source.language, source, texts[0]), Pieces(self.target.language, target, texts[1])
+            )
+            for each in observed:
+                if each.kind == USE:
+                    words.listed[each.segment].append((each.source_spans, each.target_spans))
+            found = words.find(sought)
+        for each in observed:
+            if each.kind == MISSING:
+                spans = islice(found, len(each.source_spans))
+                each = each._replace(target_spans=_same_words(self.target.language, texts[1][each.segment], spans))
+            yield each._replace(segment=first + each.segment) if first else each
+
+    def _expected(self, missing: Observation) -> str:
+        usable = self.target.usable.get(missing.concept, ())
+        return max(usable, key=lambda sense: sense.preferred).term if usable else missing.source_term
+
+    def _observations(
+        self, segments: Sequence[Segment], texts: tuple[list[str], list[str]], source: Tokens, target: Tokens
+    ) -> Iterator[Observation]:
+        source_hits, target_hits = self.source.hits(source, texts[0]), self.target.hits(target, texts[1])
         pairs = SegmentPairs(segments, source, target, self.source.language, self.target.language)
         compounds = Compounds(self.source.language, source)
 
         def is_in_expression(concept: int, place: int, span: Span) -> bool:
             """A compound counts only if it never has the term's translation."""
-            return is_in_copied_name(segments[place], span) or any(
+            return is_copied(segments[place], span) or any(
                 not any(self._has_loosely(self.target.usable[concept], segments[at].target) for at in places)
                 for places in compounds.around(place, span)
             )
 
         for place, (segment, here, there) in enumerate(zip(segments, source_hits, target_hits, strict=True)):
-            for each in self._observe(first + place, segment, here, there) if here or there else ():
+            for each in self._observe(place, segment, here, there) if here or there else ():
                 if each.kind != MISSING:
                     yield each
-                elif not all(is_in_expression(each.concept, place, span) for span in each.source_spans):
+                elif segment.target and not all(is_in_expression(each.concept, place, at) for at in each.source_spans):
                     yield each._replace(kind=MISALIGNED) if pairs.lacks_counterpart(place, each.source_spans) else each
 
     def _has_loosely(self, translations: Iterable[Sense], target: str) -> bool:
@@ -116,6 +167,17 @@ class Checker:
             yield Observation(DEPRECATED, number, concept, "", term, _spans(sources.get(concept, ())), spans)
         yield from self._translations(number, segment, sources, targets)
 
+    def _is_second_best(self, meant: Sense, used: Entries, segment: Segment, sources: Found, targets: Found) -> bool:
+        """An abbreviation may translate an abbreviation, and any term may stand beside the preferred one."""
+        sense, hit = used[0]
+        if sense.status != ADMITTED or meant.untranslatable or (is_acronym(meant.term) and is_acronym(sense.term)):
+            return False
+        if any(each.preferred and each.concept in sources for each in self.target.senses_of(hit, segment.target)):
+            return False
+        preferred = [each for each in self.target.usable[sense.concept] if each.preferred]
+        is_there = any(each.preferred for each, _ in targets[sense.concept])
+        return bool(preferred) and not is_there and not all(hit.nested for _, hit in used)
+
     def _translations(self, number: int, segment: Segment, sources: Found, targets: Found) -> Iterator[Observation]:
         untranslated, accounted_for, language = [], set(), self.target.language
         for concept, entries in sources.items():
@@ -127,6 +189,8 @@ class Checker:
                 accepted = _accepted(sense, given, language)
                 for target_term, used in _by_term(accepted).items():
                     yield Observation(USE, number, concept, term, target_term, _spans(meant), _spans(used))
+                    if self.demands_preferred and self._is_second_best(sense, used, segment, sources, targets):
+                        yield Observation(ADMITTED, number, concept, term, target_term, _spans(meant), _spans(used))
                 # A deprecated term inside a longer one is neither a translation nor a finding of its own.
                 if any(not (each.deprecated and hit.nested) for each, hit in accepted):
                     accounted_for.update(_spans(meant))

@@ -1,4 +1,4 @@
-"""Longer expressions that the lexicon does not list, inside which a term does not need its own translation."""
+"""Longer expressions that the term base does not list, inside which a term does not need its own translation."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -7,6 +7,7 @@ import numpy as np
 import regex
 
 from mlcore.consistency.matching import Tokens
+from mlcore.consistency.prose import TOUCHED
 from mlcore.languages import Language
 from mlcore.records import Segment, Span
 
@@ -16,9 +17,13 @@ LEAST_SEGMENTS = 500
 LEAST_CONTEXTS, MOST_USES, BOUND_SHARE = 3, 50, 0.9
 
 
-def is_in_copied_name(segment: Segment, span: Span) -> bool:
-    """Whether the term is part of a name that the translation keeps, as in "Survey on Patient Safety Culture"."""
+def is_copied(segment: Segment, span: Span) -> bool:
+    """Whether the translation keeps the name or code that the term is in: "Patient Safety Survey", `file_name`."""
     (start, end), source = span, segment.source
+    if "_" in source[start:end] and source[start:end] in segment.target:
+        return True
+    if source.endswith(TOUCHED, 0, start) and source[start - len(TOUCHED) : end] in segment.target:
+        return True  # what seemed to touch a placeholder was its name: %stable
     if not source[start].isupper() or source.strip() == segment.target.strip():
         return False
     before, after = CAPITALISED_BEFORE.search(source, 0, start), CAPITALISED_AFTER.match(source, end)

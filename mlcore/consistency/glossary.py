@@ -1,4 +1,4 @@
-"""One language's side of a lexicon: which of its terms a stretch of text is."""
+"""One language's side of a term base: which of its terms a stretch of text is."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,6 +17,7 @@ from mlcore.consistency.capitals import (
 )
 from mlcore.consistency.inflection import is_derived
 from mlcore.consistency.matching import Hit, Run, TermMatcher, Tokens, form_of, tokens_of
+from mlcore.consistency.prose import GAP, masked
 from mlcore.languages import Language
 
 
@@ -32,6 +33,11 @@ class Sense(NamedTuple):
     """Deprecated only as a translation of this concept: elsewhere it is an ordinary word."""
     case_sensitive: bool = False
     untranslatable: bool = False
+    preferred: bool = False
+
+    @property
+    def status(self) -> str:
+        return "deprecated" if self.deprecated else "preferred" if self.preferred else "admitted"
 
 
 Entries = list[tuple[Sense, Hit]]
@@ -47,24 +53,42 @@ class Glossary:
         self.with_deprecated: set[int] = set()
         self._cased: set[str] = set()
         """The forms for which capitals matter."""
+        self._forms_of: dict[int, set[str]] = defaultdict(set)
+        self._matcher = TermMatcher(language, ())
+        self.replace((), senses)
+
+    def replace(self, concepts: Iterable[int], senses: Iterable[Sense]) -> None:
+        """Forgets the concepts' senses and takes the new ones, at a cost that depends on them alone."""
+        for concept in concepts:
+            self.usable.pop(concept, None)
+            self.with_deprecated.discard(concept)
+            for form in self._forms_of.pop(concept, ()):
+                self.senses[form] = [sense for sense in self.senses[form] if sense.concept != concept]
+        language, new = self.language, []
         for sense in senses:
-            form = form_of(language, sense.spelling)
+            if (form := form_of(language, sense.spelling)) not in self.senses:
+                new.append(form)
             self.senses[form].append(sense)
+            self._forms_of[sense.concept].add(form)
             if sense.deprecated:
                 self.with_deprecated.add(sense.concept)
             else:
                 self.usable[sense.concept].append(sense)
             if sense.case_sensitive or telling_capitals(language, sense.spelling):
                 self._cased.add(form)
-        self._matcher = TermMatcher(language, self.senses)
+        self._matcher.add(new)
 
     def hits(self, tokens: Tokens, texts: Sequence[str]) -> Iterator[list[Hit]]:
+        """The texts are `masked`. The tokens may have been cut from them as they were before."""
+
         def accepts(run: Run) -> bool:
+            text = texts[run.segment]
+            if text[run.start] in (" ", GAP) or not self.senses[run.form]:
+                return False
             if not run.inflected and run.form not in self._cased:
                 return True
-            text = texts[run.segment]
             written = text[run.start : run.end]
-            if run.inflected and is_acronym(written) and not text.isupper():
+            if run.inflected and is_acronym(written) and not is_shouted(text, "") and text != written:
                 return False  # AIDS is no plural of "aid"
             return any(self._fits(sense, written) for sense in self.senses[run.form])
 
@@ -112,6 +136,7 @@ class Glossary:
 
     def find(self, text: str) -> Entries:
         """Every term in one text, in order of position."""
+        text = masked(text)
         hits = next(self.hits(tokens_of(self.language, [text]), [text]))
         entries = (
             entry for own in self.by_concept(hits, text).values() for entry in own if self.is_surely(*entry, text)

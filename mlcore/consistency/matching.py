@@ -11,9 +11,11 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from mlcore.consistency.inflection import readings_of
+from mlcore.consistency.inflection import LONGEST_WORD, readings_of
+from mlcore.consistency.prose import masked, without_access_key
 from mlcore.corpus.arrays import group, is_first, ranges, starts_of
 from mlcore.languages import Language
+from mlcore.languages.attachments import hosts
 from mlcore.languages.unspaced import UnspacedLanguage
 
 SPACE_BESIDE_SYMBOL = regex.compile(r" (?!\w)|(?<!\w) ")
@@ -66,7 +68,7 @@ def has_words(language: Language) -> bool:
 def tokens_of(language: Language, texts: Iterable[str]) -> Tokens:
     seen: dict[str, int] = {}
     numbers, offsets, lengths = array("q"), array("q"), []
-    for text in texts:
+    for text in map(masked, texts):
         spans = (
             language.spans(text) if has_words(language) else [m.span() for m in LATIN_WORD_OR_CLUSTER.finditer(text)]
         )
@@ -95,22 +97,28 @@ class TermMatcher:
 
     def __init__(self, language: Language, forms: Iterable[str]) -> None:
         self.language = language
-        self.forms = sorted(set(forms) - {""})
-        spelt = {
-            (spelling, number)
-            for number, form in enumerate(self.forms)
-            for spelling in (form, form_of(language, OPTIONAL_ENDING.sub(" ", form)))
-        }
-        self._forms_spelt: dict[str, list[int]] = defaultdict(list)
-        for spelling, number in sorted(spelt):
-            self._forms_spelt[spelling].append(number)
-        self._spellings = list(self._forms_spelt)
+        self.forms: list[str] = []
+        self._forms_spelt: dict[str, list[int]] = {}
+        self._spellings: list[str] = []
         self._words_read_as: dict[str, set[str]] = defaultdict(set)
+        self._read = lru_cache(2**17)(self._words_like)
+        self.add(forms)
+
+    def add(self, forms: Iterable[str]) -> None:
+        """Forms that it does not have yet."""
+        language, known = self.language, len(self._spellings)
+        for form in sorted(set(forms) - {""}):
+            for spelling in {form, form_of(language, OPTIONAL_ENDING.sub(" ", form)) if "(" in form else form}:
+                if spelling not in self._forms_spelt:
+                    self._spellings.append(spelling)
+                self._forms_spelt.setdefault(spelling, []).append(len(self.forms))
+            self.forms.append(form)
         if has_words(language):
-            for word in {word for spelling in self._spellings for word in language.words(spelling)}:
+            for word in {word for spelling in self._spellings[known:] for word in language.words(spelling)}:
                 for reading in readings_of(language, word):
                     self._words_read_as[reading].add(word)
-        self._read = lru_cache(2**17)(self._words_like)
+        self._spellings.sort()
+        self._read.cache_clear()
 
     def hits(self, tokens: Tokens, accepts: Callable[[Run], bool] | None = None) -> Iterator[list[Hit]]:
         """For each segment, in order of position. `accepts` has the last word, and what it refuses hides nothing."""
@@ -163,7 +171,7 @@ class TermMatcher:
                 return [(_State(prefix, True, aside + word), NO_FORM)]
             return [(_State(prefix, True), NO_FORM)] if aside != "(" and word == ")" else []
         reached = [(_State(prefix, True, word), NO_FORM)] if prefix and word == "(" else []
-        for place, reading in enumerate(self._read(word)):
+        for place, reading in enumerate(self._read(word) if len(word) <= LONGEST_WORD else (word,)):
             longer = prefix + (_gap(prefix[-1], reading[0]) if prefix and self.language.spaced else "") + reading
             at, onward = bisect_left(self._spellings, longer), _State(longer, inflected or place > 0)
             completed = self._forms_spelt.get(longer, ())
@@ -175,5 +183,9 @@ class TermMatcher:
 
     def _words_like(self, word: str) -> tuple[str, ...]:
         """The word as it is, then those words of the forms that are other inflections of it."""
-        alike = {each for reading in readings_of(self.language, word) for each in self._words_read_as.get(reading, ())}
+        language, plain = self.language, without_access_key(word)
+        # A word that is commoner than its host only seems to have something attached.
+        bare = [host for host in hosts(language, plain) if language.frequency(host) > language.frequency(plain)]
+        readings = {reading for each in (plain, *bare) for reading in readings_of(language, each)}
+        alike = {each for reading in readings for each in self._words_read_as.get(reading, ())}
         return (word, *sorted(alike - {word})) if word else ()

@@ -146,7 +146,7 @@ class SegmentPairs:
     def _by_words(self, place: int, term_spans: Sequence[Span]) -> float:
         """Of the stretches that hold the term and reach either end of the source, the least translated."""
         known, tokens = self._partners, slice(*self.source.starts[place : place + 2])
-        words, spans = self.source.numbers[tokens], self.source.spans[tokens]
+        words, (starts, ends) = self.source.numbers[tokens], np.array(self.source.spans[tokens].T, np.int64, order="C")
         stems = known.source_stems[words]
         present = np.isin(known.partner[stems], known.targets.indices[slice(*known.targets.indptr[place : place + 2])])
         # This segment is left out of the counts that judge it.
@@ -161,7 +161,9 @@ class SegmentPairs:
                 kept[at], present[at] = SUREST_PARTNER, True
             kept[at] *= word not in met
             met.add(word)
-        in_term = np.any([(spans[:, 0] >= start) & (spans[:, 1] <= end) for start, end in term_spans], axis=0)
+        in_term = np.zeros(len(words), bool)
+        for start, end in term_spans:
+            in_term[starts.searchsorted(start) : ends.searchsorted(end, "right")] = True
         telling = (kept > chance) & ~in_term
         odds = np.zeros(len(words))
         odds[telling] = np.log(

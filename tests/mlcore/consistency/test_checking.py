@@ -3,8 +3,8 @@ import random
 import pytest
 
 from mlcore.consistency.batches import tokenized_batches
-from mlcore.consistency.checking import USE, Checker, Sense
-from mlcore.consistency.glossary import Glossary
+from mlcore.consistency.checking import USE, Checker, with_untranslated
+from mlcore.consistency.glossary import Glossary, Sense
 from mlcore.languages import get_language
 from mlcore.records import Segment
 
@@ -13,12 +13,17 @@ def sense(term, concept=1, **flags):
     return Sense(concept, term, term, **flags)
 
 
-def kinds(languages, sources, targets, *pairs):
+def findings(languages, sources, targets, *pairs, **options):
+    source, target = map(get_language, languages.split())
+    (batch,) = tokenized_batches([Segment(*pair) for pair in pairs], source, target)
+    glossaries = Glossary(source, sources), Glossary(target, with_untranslated(target, sources, targets))
+    return [each for each in Checker(*glossaries, **options).check(*batch) if each.kind != USE]
+
+
+def kinds(languages, sources, targets, *pairs, **options):
     """For each segment, its findings' kinds."""
-    modules = [get_language(code) for code in languages.split()]
-    (batch,) = tokenized_batches([Segment(*pair) for pair in pairs], *modules)
-    found = list(Checker(*modules, sources, targets).check(*batch))
-    return [" ".join(f.kind for f in found if f.segment == n and f.kind != USE) for n in range(len(pairs))]
+    found = findings(languages, sources, targets, *pairs, **options)
+    return [" ".join(each.kind for each in found if each.segment == n) for n in range(len(pairs))]
 
 
 def written(code, listed, text):

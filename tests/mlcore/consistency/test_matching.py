@@ -2,7 +2,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlcore.consistency.batches import tokenized_batches
-from mlcore.consistency.checking import USE, Checker, Sense
+from mlcore.consistency.checking import USE, Checker
+from mlcore.consistency.glossary import Glossary, Sense
 from mlcore.consistency.matching import TermMatcher, form_of, tokens_of
 from mlcore.languages import get_language
 from mlcore.records import Segment
@@ -51,7 +52,7 @@ def findings(sources, targets, *pairs, languages=("fr", "en")):
             yield Sense(int(concept), text.strip("!?"), text.strip("!?"), text[-1] in "!?", text[-1] == "?")
 
     modules = [get_language(code) for code in languages]
-    checker = Checker(*modules, senses(sources), senses(targets))
+    checker = Checker(*map(Glossary, modules, (senses(sources), senses(targets))))
     (batch,) = tokenized_batches([Segment(*pair) for pair in pairs], *modules)
     return [(f.segment, f.kind, f.source_term or f.target_term) for f in checker.check(*batch) if f.kind != USE]
 

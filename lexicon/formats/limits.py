@@ -28,6 +28,8 @@ XML_UNIT_NODES = 1_000_000
 
 # These formats are held in memory while they are read.
 CATALOGUE_BYTES = 64 * MB
+MENDED_BYTES = 64 * MB
+"""Of a file that is mended, or of all the files of such an archive."""
 WORKBOOK_BYTES = 512 * MB
 """Unpacked, and again with each shared string counted in every cell that shows it."""
 WORKBOOK_CELLS = 20_000_000

@@ -6,12 +6,14 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import Annotated, Any
 
 import typer
 from rich import progress as bars
 from rich.console import Console
 
+from lexicon.formats.writers.spreadsheet import guarded_row
 from mlcore.progress import Progress
 
 Slug = Annotated[str, typer.Argument(help="The project's short name.", show_default=False)]
@@ -32,16 +34,19 @@ def _write(text: str) -> None:
     sys.stdout.buffer.flush()
 
 
+def print_lines(lines: Iterable[str]) -> None:
+    _write("".join(f"{line}\n" for line in lines))
+
+
 def print_json(value: Any) -> None:
     _write(json.dumps(value, ensure_ascii=False, indent=2) + "\n")
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Plain CSV for programs: no byte-order mark, and terms exactly as they are."""
+    """Plain CSV for programs: no byte-order mark, and an apostrophe before any text that would be a formula."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(header)
-    writer.writerows(rows)
+    writer.writerows(map(guarded_row, chain([header], rows)))
     _write(text.getvalue())
 
 

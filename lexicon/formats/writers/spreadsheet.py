@@ -43,13 +43,14 @@ def used_columns(
         yield from (list(map(json.loads(line).get, header)) for line in waiting)
 
 
+def guarded_row(row: Sequence[Any]) -> list[Any]:
+    return [cell if cell is None or isinstance(cell, int | float) else guard(str(cell)) for cell in row]
+
+
 def write_csv(rows: Iterable[Sequence[Any]], stream: BinaryIO) -> None:
     """UTF-8 with a byte-order mark, which Excel needs. Numbers stay numbers, and None is an empty cell."""
     stream.write(codecs.BOM_UTF8)
-    writer = csv.writer(codecs.getwriter("utf-8")(stream))
-    writer.writerows(
-        [cell if cell is None or isinstance(cell, int | float) else guard(str(cell)) for cell in row] for row in rows
-    )
+    csv.writer(codecs.getwriter("utf-8")(stream)).writerows(map(guarded_row, rows))
 
 
 def write_xlsx(sheets: dict[str, Iterable[Sequence[Any]]], stream: BinaryIO) -> None:

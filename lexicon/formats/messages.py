@@ -33,7 +33,9 @@ class Passage(NamedTuple):
     """Its line, key or id."""
 
 
-def read_messages(paths: Iterable[Path], options: ReadOptions, report: Report) -> Iterator[Message]:
+def read_messages(
+    paths: Iterable[Path], options: ReadOptions, report: Report, but: Iterable[Path] = ()
+) -> Iterator[Message]:
     """Every language and plural form of these files, folders and archives. Documents come as source text alone.
 
     `options.source`, if given, is the side that comes first. `options.target` serves where a file names no language.
@@ -44,6 +46,8 @@ def read_messages(paths: Iterable[Path], options: ReadOptions, report: Report) -
             inside = _files_in(path, stack)
             files |= {path.as_posix(): InputFile.at(path, path.as_posix())} if inside is None else inside
             named |= {path.as_posix()} if inside is None else set()
+        left_out = {path.resolve() for path in but}
+        files = {name: file for name, file in files.items() if not left_out or Path(name).resolve() not in left_out}
         yield from _messages(files, named, options, report, is_new_text=False)
 
 
@@ -130,7 +134,8 @@ def _of_one_file(
     if found in ("xliff", "tmx", "po", "mo"):
         reader = {"xliff": xliff_messages, "tmx": tmx_messages}.get(found, catalogue_messages)
         # Catalogues often name their language only in their path.
-        own = options if options.target else replace(options, target=_language_in_name(file.name))
+        in_name = "" if options.target and is_named else _language_in_name(file.name)
+        own = replace(options, target=in_name or options.target)
         own = replace(own, source=own.source or ("en" if reader is catalogue_messages else ""))
         return (_turned(message, own, options.source) for message in reader(file, options, report))
     if found == "sdltm" and options.source and options.target:

@@ -40,6 +40,7 @@ SECTIONS = {
         "export": Command("termbase", "Write the term base for another tool."),
         "snapshot": Command("termbase", "Make, list and compare releases of the term base."),
         "check": Command("consistency", "Check translations against the term base."),
+        "lint": Command("lint", "Check files against a glossary, with no project.", needs_data_folder=False),
     },
     "Synonyms, word pairs and research": {
         "candidates": Command("synonyms", "Print the pairs that may be synonyms of a term."),

@@ -82,7 +82,7 @@ class Terms extends Screen {
       const isSettled = Boolean(row.draft?.texts[code] ?? this.#keptText(row, code));
       const group = this.#keptText(row, code) ? "glossary" : row.cells[code].target ? "memory" : "new";
       cell.querySelector("bdi").textContent = cell.title = text;
-      cell.querySelector(".note").textContent = this.start.shows_groups ? GROUPS[group] : "";
+      cell.querySelector(".note").textContent = !this.start.shows_groups ? "" : group === "new" && this.#keptText(row, "source") ? "to research" : GROUPS[group];
       cell.dataset.group = this.start.shows_groups ? group : "";
       cell.classList.toggle("changed", Boolean(row.draft?.texts[code]) || (state === "kept" && text !== row.cells[code].target));
       cell.classList.toggle("proposed", !isSettled && (!this.#isBilingual || ["kept", "known"].includes(state)));
@@ -113,7 +113,7 @@ class Terms extends Screen {
   }
 
   objection(rows, answer, { untranslated }) {
-    const needsTranslation = answer === "keep" && !untranslated && this.start.targets.length === 1 && !this.start.shows_groups;
+    const needsTranslation = answer === "keep" && !untranslated && this.start.needs_translation;
     const lacking = needsTranslation && rows.find((row) => !this.textOf(row, this.table.column.code));
     return lacking && `“${lacking.source}” has no translation yet. Type one with E, or select it in a sentence.`;
   }

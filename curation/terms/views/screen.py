@@ -101,7 +101,8 @@ def terms(request: ProjectRequest) -> HttpResponse:
         "rows": reverse("term-rows", args=[project.slug]),
         "decide": reverse("decide-terms", args=[project.slug]),
     }
-    start = {"page": _page(request, listing, wanted), "history": history(request, listing)}
+    start: Data = {"page": _page(request, listing, wanted), "history": history(request, listing)}
+    start["needs_translation"] = len(project.targets) == 1
     context = {
         "filters": filters_in(wanted),
         "states": STATES,

@@ -118,7 +118,7 @@ def rows_by_direction(pairs: Iterable[Sequence[str]], source: str, target: str) 
         ratios = ((first.frequency(word) + RAREST_WORD) / (second.frequency(word) + RAREST_WORD) for word in words)
         return sum(map(log10, ratios)) / max(1, len(words))
 
-    scores = [leaning(left) - leaning(right) for left, right in pairs if left and right]
+    scores = [leaning(left) - leaning(right) for left, right in pairs if left]
     return sum(score > 1 for score in scores), sum(score < -1 for score in scores)
 
 

@@ -10,7 +10,7 @@ OBJECT = "\ufffc"
 """Marks an inline code of unknown meaning. It becomes a gap, unless it only clings to either end of the text."""
 OBJECTS_AT_THE_ENDS = re.compile(r"^\ufffc++(?!\s)|(?<![\s\ufffc])\ufffc++$")
 BREAK_HINTS = re.compile("[\xad\u2060\ufeff]")
-SIGNS = re.compile(r"[<%{}$&_~`\\\x1b\xad\u2060\ufeff\ufffc]")
+SIGNS = re.compile(r"[<%{}$@&_~`\\\x1b\xad\u2060\ufeff\ufffc]")
 # Phrase writes paired tags as {1>bold<1} or {b>bold<b}, and memoQ as [1}bold{2].
 PAIRED_TAG = re.compile(r"\{(?:\d{1,7}|[biu_^]{1,4})>|<(?:\d{1,7}|[biu_^]{1,4})\}|\[\d{1,7}\}|\{\d{1,7}\]")
 # Java tools write a character past U+FFFF as references to its two UTF-16 halves.
@@ -42,6 +42,8 @@ ICU_CHOICE = re.compile(
 PLACEHOLDER = re.compile(
     r"""
       %\([\w.-]{1,60}\)[-+#0]?\d{0,3}(?:\.\d{1,3})?[a-zA-Z]      # %(name)s
+    | %(?:\d{1,2}\$)?\#@\w{1,60}@                                # Apple's %#@count@
+    | \$t\([^()]{1,100}\) | (?<!\S)@:\w[\w.]{0,100}(?<!\.)       # links to other strings: $t(name), @:name
     | %[A-Z][A-Z_0-9]{2,60}%?                                    # %PRODUCTNAME, %PATH%
     | %(?:\d{1,2}\$)?s(?=[^%]{1,200}%(?:\d{1,2}\$)?s(?![a-z]))(?!\w+%(?![sd\d]))(?<!\d%s)  # %sfolder%s
     | %[a-zA-Z]\w{2,60}%(?![sd]\b|\d{1,2}\$)                     # %count%

@@ -120,8 +120,9 @@ def _messages(
 def _originals(name: str, options: ReadOptions) -> Iterator[tuple[str, InputFile]]:
     """A commit hook is given only the files that changed, so their originals are sought beside them."""
     for place in places(name):
-        pattern = glob.escape(place.before) + "*" + glob.escape(place.after)
-        for other in glob.glob(pattern) + glob.glob(glob.escape(place.before + place.after)) if place.language else ():  # noqa: PTH207
+        before, after = glob.escape(place.before), glob.escape(place.after)
+        after = after.rpartition("/")[0] + "/*.xml" if place.family.endswith("/*.xml") else after
+        for other in glob.glob(f"{before}*{after}") + glob.glob(before + after) if place.language else ():  # noqa: PTH207
             languages = {found.language for found in places(other) if found.family == place.family}
             if any(not code or closeness(code, options.source or "en") for code in languages) and Path(other).is_file():
                 yield Path(other).as_posix(), InputFile.at(Path(other), Path(other).as_posix())

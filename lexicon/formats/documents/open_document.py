@@ -15,7 +15,10 @@ NOT_TEXT = (
 )  # fmt: skip
 SPACES = ("s", "tab", "line-break")
 PARAGRAPHS = ("p", "h")
-SHAPES = ("frame", "custom-shape", "rect", "ellipse", "caption", "g")
+SHAPES = (
+    "frame", "custom-shape", "rect", "ellipse", "circle", "line", "polyline", "polygon", "regular-polygon", "path",
+    "connector", "measure", "caption", "g",
+)  # fmt: skip
 
 
 def open_document_paragraphs(file: InputFile) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Give each of a glossary's columns of terms its language, in the project's code where it has one."""
 
 from lexicon.formats.glossaries.columns import Column, GlossaryLayout
+from lexicon.formats.language_check import LanguageCheck
 from lexicon.formats.language_codes import base_language, language_name, project_codes
 from lexicon.formats.records import ReadOptions
 
@@ -22,6 +23,8 @@ def name_languages(layout: GlossaryLayout, options: ReadOptions) -> None:
     if not code_columns:
         _apply_chosen_sides(layout, options)
     _ask_about_languages_without_terms(layout, options)
+    if len(terms := layout.holding("term")) == 1 and not layout.is_named and not options.reverse:
+        _ask_about_a_list_in_the_target_language(terms[0], options)
 
 
 def _place_code_columns(bare: list[Column], code_columns: list[Column]) -> None:
@@ -84,3 +87,12 @@ def _ask_about_languages_without_terms(layout: GlossaryLayout, options: ReadOpti
     for column in layout.holding("") if not layout.holding("language") else ():
         if column.language and column.filled and base_language(column.language) in lacking:
             column.ask(f"Does it hold the terms in {language_name(column.language)}?", column.language)
+
+
+def _ask_about_a_list_in_the_target_language(column: Column, options: ReadOptions) -> None:
+    if options.check_languages and options.target and column.language == options.source:
+        check = LanguageCheck("", options)
+        for cell in column.filled:
+            check.see(cell, "")
+        if check.swapped:
+            column.ask(f"Its terms look like {language_name(options.target)}. Which language is it?", options.target)

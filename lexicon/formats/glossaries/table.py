@@ -72,6 +72,8 @@ def _best_sheet(file: InputFile, options: ReadOptions, report: Report) -> tuple[
 def _without_comments(file: InputFile, rows: Iterator[Row], report: Report) -> Iterator[Row]:
     """OmegaT takes every line that starts with # for a comment. Elsewhere `#define` is a term."""
     for line, cells in rows:
+        if used_width(cells) == 1 and cells[0].startswith("```"):  # around a table that was copied from a chat
+            continue
         if cells and cells[0].startswith("#"):
             is_pair = used_width(cells) > 1
             if not is_pair or (report.format == "tsv" and file.suffix in OMEGAT_SUFFIXES):

@@ -24,7 +24,10 @@ class Place(NamedTuple):
 
     @property
     def family(self) -> str:
-        return "/".join(filter(None, (self.before + self.after).split("/")))
+        parts = list(filter(None, (self.before + self.after).split("/")))
+        # Android merges all the files in a folder, so a string may be in another file than its translation.
+        is_android = len(parts) > 1 and parts[-2].partition("-")[0] == "values" and parts[-1].endswith(".xml")
+        return "/".join([*parts[:-1], "*.xml"] if is_android else parts)
 
 
 def places(path: str) -> Iterator[Place]:

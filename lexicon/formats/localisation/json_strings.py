@@ -6,38 +6,69 @@ from collections.abc import Iterator
 
 from lexicon.formats import limits
 from lexicon.formats.files import InputFile
-from lexicon.formats.language_codes import file_tag
+from lexicon.formats.language_codes import WELL_KNOWN, base_language, file_tag
+from lexicon.formats.localisation.families import places
 from lexicon.formats.localisation.units import Unit, icu_forms, whole_text
-from lexicon.formats.records import NOT_TO_TRANSLATE, OBSOLETE, ReadOptions, Report
+from lexicon.formats.records import NOT_TO_TRANSLATE, OBSOLETE, UNTRANSLATED, ReadOptions, Report
 from lexicon.formats.text import read_whole
 
 Keys = tuple[str, ...]
+Value = tuple[Keys, str, int]
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[\[\]{},\n]|false')
-PLURAL_KEY = re.compile(r"(.+)[_.](zero|one|two|few|many|other)")
+PLURAL_KEY = re.compile(r"(.+[_.])(zero|one|two|few|many|other)")
 MESSAGE_FIELDS = ("message", "defaultMessage", "string")
 """Where an entry is an object, as in browser extensions, FormatJS and Transifex, the rest is for developers."""
 ABOUT_A_MESSAGE = ("description", "placeholders", "context", "developer_comment", "id")
+ID_FIELDS = ("id", "key", "term")
+XCODE_STATES = {"new": UNTRANSLATED, "needs_review": "marked for review, so nobody has confirmed it"}
 
 
 def json_units(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Unit]:
-    values = [value for value in _values(file, options, report) if isinstance(value[1], str)]
-    language = next((str(text) for keys, text, _ in values if keys == ("@@locale",)), "")
-    roots = {keys[0] if keys[1:] else "" for keys, _, _ in values if keys}
-    # As in Rails and vue-i18n, the top level may hold nothing but languages.
-    is_by_language = all(len(root.replace("_", "-").partition("-")[0]) == 2 and file_tag(root) for root in roots)
-    others = {keys[:-1] for keys, _, _ in values if keys and keys[-1] not in (*MESSAGE_FIELDS, *ABOUT_A_MESSAGE)}
+    found = _values(file, options, report)
+    values = _by_their_ids([(keys, text, line) for keys, text, line in found if keys and isinstance(text, str)])
+    language = next((text for keys, text, _ in values if keys == ("@@locale",)), "")
+    is_by_language = _are_languages({keys[0] if keys[1:] else "" for keys, _, _ in values}, file, options)
+    others = {keys[:-1] for keys, _, _ in values if keys[-1] not in (*MESSAGE_FIELDS, *ABOUT_A_MESSAGE)}
     entries = {keys[:-1] for keys, _, _ in values if keys[1:] and keys[-1] in MESSAGE_FIELDS} - others
+    names = {".".join(keys[is_by_language:]) for keys, _, _ in values}
     for keys, text, line in values:
-        if not keys or keys[0].startswith(("@", "$schema")):
+        if keys[0].startswith(("@", "$schema")) or (keys == ("locale",) and file_tag(text)):
             continue
         if any(keys[:depth] in entries for depth in range(1, min(len(keys), 4))):
             if keys[-1] not in MESSAGE_FIELDS:
                 continue
             keys = keys[:-1]
-        key = ".".join(keys[is_by_language:])
-        plural = PLURAL_KEY.fullmatch(key)
-        name, form = plural.groups() if plural else (key, "")
-        yield from icu_forms(Unit(name, str(text), line, form, keys[0] if is_by_language else language))
+        name, form = _plural_form(".".join(keys[is_by_language:]), names)
+        yield from icu_forms(Unit(name, text, line, form, keys[0] if is_by_language else language))
+
+
+def _by_their_ids(values: list[Value]) -> list[Value]:
+    """Entries in a list, as in go-i18n, may stand in another order in each file."""
+    ids = {keys[:-1]: text for keys, text, _ in values if keys[-1] in ID_FIELDS and keys[1:] and keys[-2].isdecimal()}
+    found = []
+    for keys, text, line in values:
+        depth = next((depth for depth in range(1, len(keys)) if keys[:depth] in ids), 0) if ids else 0
+        if not depth:
+            found.append((keys, text, line))
+        elif keys[depth] not in (*ID_FIELDS, *ABOUT_A_MESSAGE):
+            found.append(((*keys[: depth - 1], ids[keys[:depth]][: limits.KEY_CHARACTERS], *keys[depth:]), text, line))
+    return found
+
+
+def _are_languages(roots: set[str], file: InputFile, options: ReadOptions) -> bool:
+    """As in Rails and vue-i18n, the top level may hold nothing but languages. A key such as `my` is not enough."""
+    if not all(len(root.replace("_", "-").partition("-")[0]) == 2 and file_tag(root) for root in roots):
+        return False
+    likely = (*WELL_KNOWN, *options.languages, next(places(file.name)).language)
+    return not set(map(base_language, roots)).isdisjoint(map(base_language, likely))
+
+
+def _plural_form(key: str, keys: set[str]) -> tuple[str, str]:
+    """`file_one` and `file_other` are forms of one string, but `step_one` and `step_two` are two strings."""
+    plural = PLURAL_KEY.fullmatch(key)
+    if not plural or (f"{plural[1]}two" in keys and f"{plural[1]}other" not in keys):
+        return key, ""
+    return plural[1][:-1], plural[2]
 
 
 def xcstrings_units(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Unit]:
@@ -45,6 +76,7 @@ def xcstrings_units(file: InputFile, options: ReadOptions, report: Report) -> It
     values = list(_values(file, options, report))
     source = next((text for keys, text, _ in values if keys == ("sourceLanguage",) and isinstance(text, str)), "")
     lines, skipped, units = {}, {}, []
+    states = {keys[:-1]: text for keys, text, _ in values if keys[-1:] == ("state",) and isinstance(text, str)}
     for keys, text, line in values:
         match keys:
             case ("strings", key):
@@ -55,11 +87,12 @@ def xcstrings_units(file: InputFile, options: ReadOptions, report: Report) -> It
                 skipped[key] = OBSOLETE
             case ("strings", key, "localizations", code, *path, "stringUnit", "value") if isinstance(text, str):
                 form = ".".join(step for step in path if step not in ("variations", "plural", "device"))
-                units.append(Unit(key, text, line, form, code, code == source))
+                state = "" if code == source else XCODE_STATES.get(states.get(keys[:-1], ""), "")
+                units.append(Unit(key, text.replace("%arg", "%@"), line, form, code, code == source, state))
     written = {unit.key for unit in units if unit.is_source}
     units += [Unit(key, key, line, "", source, True) for key, line in lines.items() if key not in written]
     for unit in sorted(units, key=lambda unit: unit.line):
-        yield unit._replace(skipped=skipped.get(unit.key, ""))
+        yield unit._replace(skipped=skipped.get(unit.key, unit.skipped))
 
 
 def _values(file: InputFile, options: ReadOptions, report: Report) -> Iterator[tuple[Keys, str | bool | None, int]]:

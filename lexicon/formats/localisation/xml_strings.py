@@ -62,11 +62,16 @@ def qt_units(file: InputFile, options: ReadOptions, report: Report) -> Iterator[
             QT_STATES.get("" if target is None else target.get("type"), ""),
         )
         yield Unit(
-            key, inner_text(source), (element if source is None else source).sourceline,
+            key, inner_text(source, _qt_stand_in), (element if source is None else source).sourceline,
             language=root.get("sourcelanguage", ""), is_source=True, skipped=OBSOLETE * (skipped == OBSOLETE),
         )  # fmt: skip
         forms = [] if target is None else list(target.iterchildren("{*}numerusform")) or [target]
         for at, form in enumerate(forms):
             # Of a text in several lengths, the first is the longest.
-            text = inner_text(next(form.iterchildren("{*}lengthvariant"), form))
+            text = inner_text(next(form.iterchildren("{*}lengthvariant"), form), _qt_stand_in)
             yield Unit(key, text, form.sourceline, str(at or ""), root.get("language", ""), skipped=skipped)
+
+
+def _qt_stand_in(element: Element) -> str | None:
+    """`byte` codes a control character."""
+    return " " if local_name(element) == "byte" else None

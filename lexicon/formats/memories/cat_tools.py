@@ -10,7 +10,7 @@ NO_WIDTH = "\u200b\u200e\u200f\u2060\ufeff"
 BREAK_KIND = re.compile(r"(?:^|[-: ])(?:[lpc]b|br|tab|nbsp)\b", re.IGNORECASE)
 SOFT_HYPHEN_CODE = re.compile(r"\xad|(?:soft|optional)[-_ ]?hyphen|\\-$", re.IGNORECASE)
 HARD_HYPHEN_CODE = re.compile(r"non?[-_ ]?break(?:ing)?[-_ ]?hyphen|\\_$", re.IGNORECASE)
-MEMOQ_CODE = re.compile(r'<mq:(?:ch|rxt|rxt-req)\s[^<>]*?(?<=\s)val="([^"]*)"\s*/?>')
+MEMOQ_CODE = re.compile(r"""<mq:(?:ch|rxt|rxt-req)\s[^<>]*?(?<=\s)val=(["'])(.*?)\1\s*/?>""", re.DOTALL)
 FORMATTING_CODE = re.compile(r"</?cf\b[^<>]*>")
 UNTRANSLATED = re.compile(
     r"(?:new|initial|needs-\w*(?:translation|l10n)|not ?(?:started|translated)|untranslated)\b(?! \w)", re.I
@@ -27,7 +27,7 @@ def gap_for_placeholder(native_code: str, kind: str = "") -> str:
     """What is left where a lone inline code stood. `kind` is the type that TMX or XLIFF gives it."""
     # memoQ wraps a special character, or a tag that a filter found, in a code of its own.
     wrapped = MEMOQ_CODE.fullmatch(native_code.strip()[:2000])
-    code = html.unescape(wrapped[1] or " " if wrapped else native_code[:2000])
+    code = html.unescape(wrapped[2] or " " if wrapped else native_code[:2000])
     if code and not code.strip(NO_WIDTH):
         return ""
     if (

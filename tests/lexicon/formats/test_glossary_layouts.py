@@ -128,6 +128,13 @@ def test_a_flag_far_down_among_three_languages_is_asked_about_too():
         read(content + "pump,Pumpe,dæla,yes")
 
 
+@pytest.mark.parametrize(("target", "listed"), [("de", "Dichtung\nWärmepumpe\nSchraube"), ("ja", "弁\nポンプ\nねじ")])
+def test_a_list_that_looks_like_the_target_language_is_asked_about(target, listed):
+    with pytest.raises(InputError, match=f"look like .* --column 1={target}"):
+        read(f"Term\n{listed}", f"en {target}")
+    assert terms("Term\ngasket\nheat pump\nscrew\n```", f"en {target}") == ["en:gasket", "en:heat pump", "en:screw"]
+
+
 def test_columns_that_are_not_known_are_named():
     read("en,de,Owner\nvalve,Ventil,Ann", report=(report := Report()))
     assert report.notes == ["a.csv: these columns are not known, and are only kept as they are: “Owner”."]

@@ -86,6 +86,7 @@ CATALOGUE = {
         "Open the folder.": {"comment": "Menu", "localizations": {"de": string_unit("Öffnen Sie den Ordner.")}},
         "Acme": {"shouldTranslate": False, "localizations": {"de": string_unit("Acme")}},
         "Alone": {},
+        "Close": {"localizations": {"de": {"stringUnit": {"state": "needs_review", "value": "Zu"}}}},
         "n": {"localizations": {"de": plural("%lld Datei", "%lld Dateien"), "en": plural("%lld file", "%lld files")}},
     },
 }
@@ -128,6 +129,39 @@ def test_each_target_takes_its_own_file_and_a_missing_form_translates_the_genera
     assert [(code, segment.target) for code, segment in read] == [("pt-BR", "arquivo"), ("pt", "ficheiro")]
     assert reports["pt-BR"].skipped_reasons == {"its key is not in the source language's file": 1}
     assert ("files", "pliki") in [message[:2] for message in translations(archive)]
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda code, a, b: sorted(
+            [{"id": "a", "translation": a}, {"id": "b", "translation": b}], reverse=code == "de", key=str
+        ),
+        lambda code, a, b: {"locale": code, "translations": {"1": a, "2": b}},
+        lambda code, a, b: {code: {"a": a, "b": b}},
+        lambda code, a, b: {"my": {"a": a}, "no": {"b": b}},
+        lambda code, a, b: {"step_one": a, "step_two": b},
+    ],
+)
+def test_json_is_paired_by_key_in_any_usual_shape(shape):
+    sides = {"en": ("Open", "Close $t(a)"), "de": ("Auf", "Zu @:a")}
+    files = {f"{code}.json": json.dumps(shape(code, *texts)) for code, texts in sides.items()}
+    assert sorted(corpus(write("a.zip", zipped(files)), "en de")[0]) == [("Close …", "Zu …"), ("Open", "Auf")]
+
+
+def test_an_android_string_may_be_in_another_file_than_its_translation():
+    string = '<resources><string name="a">{}</string></resources>'.format
+    files = {"res/values/menu.xml": string("Open"), "res/values-de/strings.xml": string("Auf")}
+    assert corpus(write("a.zip", zipped(files)), "en de")[0] == [("Open", "Auf")]
+    paths = [write(name, text) for name, text in files.items()]
+    assert [message[:2] for message in translations(paths[1])] == [("Open", "Auf")]
+
+
+def test_javas_choice_is_a_plural():
+    choice = "n={{0,choice,0#-|1#{}|1<{{0}} {}}}".format
+    write("a.properties", choice("one file", "files"))
+    found = translations(write("a_de.properties", choice("eine Datei", "Dateien")))
+    assert [message[:2] for message in found[1:]] == [("one file", "eine Datei"), ("… files", "… Dateien")]
 
 
 def test_keys_that_are_english_text_need_no_english_file():

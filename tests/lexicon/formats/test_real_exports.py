@@ -93,7 +93,8 @@ def test_a_text_box_follows_the_sentence_that_anchors_it():
     assert first == "Close the safety valve before you start."
     assert box
     frame = "<p>Close the <frame><text-box><p>Danger</p></text-box></frame>valve.</p><p>End.</p>"
-    assert read_document(write("a.odt", odt(frame)), "en") == "Close the valve.\n\nDanger\n\nEnd."
+    for shape in (frame, frame.replace("frame>", "connector>")):
+        assert read_document(write("a.odt", odt(shape)), "en") == "Close the valve.\n\nDanger\n\nEnd."
 
 
 def test_a_slide_that_its_style_hides_is_left_out():

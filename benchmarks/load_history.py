@@ -76,14 +76,14 @@ def term_pairs(project: Project, wanted: int, rng: random.Random) -> list[tuple[
 
 class History:
     def __init__(self, project: Project, sets: int) -> None:
-        self.project, self.rng, self.tables = project, random.Random(0), Tables()
+        self.project, self.pair, self.rng, self.tables = project, project.active_pairs[0], random.Random(0), Tables()
         self.people = [user.pk for user in annotators(project, PEOPLE)]
         self.pairs = term_pairs(project, min(sets * MEMBERS, 200_000), self.rng)
-        self.model = current_model(project.pair())[0]
+        self.model = current_model(self.pair)[0]
         self.time, self.step = timezone.now() - timedelta(days=201), timedelta(days=200) / (sets * MEMBERS * JUDGES)
 
     def add_set(self, usefulness: float) -> None:
-        add, own = self.tables.add, {"project_id": self.project.pk}
+        add, own = self.tables.add, {"project_id": self.project.pk, "pair_id": self.pair.pk}
         set_id, seed_id = self.tables.next_id(CandidateSet), self.tables.next_id(Item)
         judges, members = self.rng.sample(self.people, JUDGES), self.rng.sample(self.pairs, MEMBERS + 1)
         in_set, confirmed = {**own, "candidate_set_id": set_id}, [members[0]]

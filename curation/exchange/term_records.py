@@ -1,6 +1,7 @@
 """The part of a record that holds decisions on terms and translations, and the stop list."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 
 from django.db import transaction
 from django.db.models import Exists
@@ -73,7 +74,7 @@ class TermImport:
         rows: list[lines.JudgedTerm] = []
         for place, line in enumerate(given):
             if isinstance(line, lines.TermDecision):
-                self._decision(line, given[place + 1 : place + 2])
+                self._decision(line, list(takewhile(lambda each: hasattr(each, "decision"), given[place + 1 :])))
             elif isinstance(line, lines.DecidedTerm):
                 rows += _as_judged(line, next(filter(None, self.pairs)))
             elif isinstance(line, lines.JudgedTerm):
@@ -88,8 +89,8 @@ class TermImport:
         if self.project.judgments.filter(user=user, key=key, subject="pairs").exists():
             key = f"terms {key}"[:64]
         first = next((getattr(each, "answer", "") for each in following), "") or Answer.YES
-        values = {name: getattr(line, name) for name in ("how", "subject", "is_ruling")}
-        values |= {"user": user, "key": key, "created_at": line.at}
+        values = {"user": user, "key": key, "created_at": line.at, "how": line.how, "subject": line.subject}
+        values["is_ruling"] = line.is_ruling or any(getattr(each, "overrules", False) for each in following)
         values["answer"] = Answer.UNDO if undone else ANSWERS.get(first, first)
         # Each copy of a project may have undone the same decision under a key of its own.
         same = {"undoes_id": undone} if undone else {"user": user, "key": key}

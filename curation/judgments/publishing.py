@@ -11,6 +11,7 @@ from lexicon.data.builds import open_build
 from lexicon.database.batches import batches
 from lexicon.models import Origin, Project
 from lexicon.termbase import publish as term_base
+from lexicon.termbase.merge import surviving
 from lexicon.termbase.publish import Attested, Publication
 from lexicon.termbase.spellings import Spelling
 
@@ -96,7 +97,8 @@ def publish(project: Project, *works: Work) -> None:
     in_order = sorted(works, key=lambda work: work.pk)
     homes = term_base.publish(project, list(map(publication, in_order))) if works else []
     for work, concept_id in zip(in_order, homes, strict=True):
-        if concept_id and concept_id != work.concept_id:
+        # It remembers a concept that was merged, to go back to it if that is undone.
+        if concept_id not in (None, work.concept_id) and concept_id != (work.concept and surviving(work.concept).pk):
             work.concept_id = concept_id
             moved[type(work)].append(work)
     for model, rows in moved.items():

@@ -92,7 +92,7 @@ class Reply:
             return False
         items = [row.item for row in judgment.rows.select_related("item__source", "item__target").order_by("pk")]
         if not self.items:
-            return [item.pair_key for item in items] == [judgment.project.pair_key(self.source, self.target)]
+            return [item.pair_key == item.pair.pair_key(self.source, self.target) for item in items] == [True]
         if own.label == Label.CORRECTED:
             return items[0].pk == self.items[0]
         return {item.pk for item in items} ^ set(self.items) <= {judgment.seed_id}

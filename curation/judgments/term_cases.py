@@ -1,7 +1,7 @@
 """Reading all that was said of some terms, and the work that rests on them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from lexicon.models import ChangeSet, ConceptChange, ConceptPair, ConceptTerm, P
 from lexicon.termbase.entries import Entry, entries_by_id
 from lexicon.termbase.merge import surviving
 from lexicon.termbase.revisions import lock_term_base
-from lexicon.termbase.rows import TermRow
+from lexicon.termbase.rows import PREFERRED, TermRow
 from lexicon.termbase.spellings import Spelling
 from mlcore.languages import get_language
 
@@ -100,14 +100,15 @@ def items_in(project: Project, concept_ids: Collection[int]) -> list[TermItem]:
     return [found[pk] for pk in sorted(found)]
 
 
-def in_term_base(project: Project, texts: Collection[str]) -> list[str]:
-    """Those of these source terms that the term base has."""
-    keys, found = {text: Spelling(project.source, text).key for text in texts}, set[str]()
+def in_term_base(project: Project, texts: Collection[str]) -> dict[str, set[int]]:
+    """Those of these source terms that the term base has, each with the concepts in which it is preferred."""
+    keys, found = {text: Spelling(project.source, text).key for text in texts}, dict[str, set[int]]()
     for batch in batches(set(keys.values())):
         terms = project.terms.filter(language=project.source, key__in=batch)
         rows = ConceptTerm.objects.filter(term__in=terms, removed=False, concept__listed=True)
-        found.update(rows.values_list("term__key", flat=True))
-    return [text for text, key in keys.items() if key in found]
+        for key, status, concept_id in rows.values_list("term__key", "status", "concept"):
+            found.setdefault(key, set()).update([concept_id] if status == PREFERRED else [])
+    return {text: found[key] for text, key in keys.items() if key in found}
 
 
 def read_rows(item_ids: Collection[int]) -> dict[int, list[JudgedTerm]]:
@@ -134,8 +135,7 @@ def _read_judges(cases: Sequence[TermCase]) -> None:
         case.judges |= {each.pair_id: judges[each.candidate_set_id]} if judges[each.candidate_set_id] else {}
 
 
-def read_concepts(project: Project, cases: Sequence[TermCase]) -> None:
-    homes = {case: concept_id_of(case.item) for case in cases}
+def read_concepts(project: Project, homes: Mapping[TermCase, int | None]) -> None:
     entries, edits = entries_by_id(project, set(filter(None, homes.values()))), defaultdict(list)
     for batch in batches(pk for pk, entry in entries.items() if entry.concept.revision):
         changes = ConceptChange.objects.filter(concept__in=batch, change_set__undone_by=None)
@@ -159,5 +159,5 @@ def load_term_cases(project: Project, items: Iterable[TermItem]) -> dict[int, Te
     for batch in batches(cases):
         for item in TermItem.objects.filter(pk__in=batch).located():  # again, now that no concept can change
             cases[item.pk].item = item
-    read_concepts(project, list(cases.values()))
+    read_concepts(project, {case: concept_id_of(case.item) for case in cases.values()})
     return cases

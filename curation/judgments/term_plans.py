@@ -57,15 +57,19 @@ def plans_for_terms(project: Project, choices: Sequence[TermChoice]) -> list[Pla
     items = items_named(project, {text for both in names for text in both})
     cases, new, plans = load_term_cases(project, items.values()), dict[str, TermCase](), list[Plan | str]()
     in_question = [(*both, each.source) for both, each in zip(names, choices, strict=True)]
-    known = set(in_term_base(project, {text for texts in in_question for text in texts if text}))
+    known, joined = in_term_base(project, {text for texts in in_question for text in texts if text}), {}
     for choice, (term, spelling, source) in zip(choices, in_question, strict=True):
         if item := items.get(term) or items.get(spelling):
             case = cases[item.pk]
         else:
             case = _new_case(project, spelling)
             case = new.setdefault(case.item.key, case)
-        is_known = not known.isdisjoint((term, spelling, source))
+        is_known = not known.keys().isdisjoint((term, spelling, source))
+        if choice.answer == "keep" and not case.is_listed and len(homes := known.get(source or term, ())) == 1:
+            (joined[case],) = homes  # to keep a term of the term base is to work on its concept
+            case.item.concept_id, case.item.listed_as = joined[case], source or term
         plans.append(Plan(case, _term_rows(project, case, choice), choice.seen, is_known))
+    read_concepts(project, joined)
     return plans
 
 
@@ -75,10 +79,10 @@ def _cases_by_concept(project: Project, concept_ids: set[int]) -> dict[int, list
     for case in load_term_cases(project, items_in(project, concept_ids)).values():
         if case.entry and case.is_listed and (not case.item.standing or case.item.standing.answer != Answer.NO):
             found[case.entry.concept.pk].append(case)
-    lacking = project.concepts.listed().in_bulk(concept_ids - found.keys())
-    read_concepts(project, new := [TermCase(TermItem(project=project, concept=each)) for each in lacking.values()])
+    new = {TermCase(TermItem(project=project, concept_id=pk)): pk for pk in sorted(concept_ids - found.keys())}
+    read_concepts(project, new)
     for case in new:
-        if case.entry and (leader := case.entry.leading(project.source)):
+        if case.entry and case.entry.is_listed and (leader := case.entry.leading(project.source)):
             case.item.text, case.item.key = leader.term.text, term_key(project, leader.term.text)
             found[case.entry.concept.pk].append(case)
     return found

@@ -19,7 +19,8 @@ def displaces(row: JudgedTerm, last: JudgedTerm | None) -> bool:
     if not last or last.answer == Answer.UNSURE:
         return True
     if meaning(row) == meaning(last):
-        return row.judgment.user_id == last.judgment.user_id or row.definition not in ("", last.definition)
+        is_news = row.judgment.is_ruling or row.definition not in ("", last.definition)
+        return is_news or row.judgment.user_id == last.judgment.user_id
     if row.answer == Answer.YES:
         return True
     # A rejection that deleted the concept leaves the keep standing, so that the concept can be restored whole.

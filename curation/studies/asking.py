@@ -90,7 +90,3 @@ def answer_step(study: Study, step: Step, judgment: Judgment) -> Judgment:
         settle(study.project, items)
 
     return record_once(Ledger(study.project, judgment.candidate_set), judgment, [draw.item_id], write)
-
-
-def own_answers(study: Study, user: User) -> QuerySet[StudyAnswer]:
-    return StudyAnswer.objects.filter(draw__study=study, judgment__user=user)

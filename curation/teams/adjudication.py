@@ -27,10 +27,6 @@ def _awaiting(project: Project) -> QuerySet[Referral]:
     return referrals(project).exclude(reason=Referral.Reason.SHORT)
 
 
-def awaits_a_ruling(project: Project) -> bool:
-    return _awaiting(project).exists()
-
-
 def waiting_count(project: Project, user: User) -> int:
     """The items that wait for this reviewer's ruling. None does for someone whose rulings would not count."""
     return 0 if project.set_aside.filter(user=user).exists() else _awaiting(project).count()

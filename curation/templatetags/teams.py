@@ -7,7 +7,6 @@ from django import template
 from django.utils.safestring import SafeString
 
 from curation.models import Population
-from curation.studies.asking import waiting_draws
 from curation.studies.reports import latest_estimate
 from curation.teams.guidelines import as_html, guidelines_of
 
@@ -17,11 +16,6 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def guidelines(context: template.Context, top_level: int) -> SafeString:
     return as_html(guidelines_of(context["project"]), top_level)
-
-
-@register.simple_tag(takes_context=True)
-def study_waits(context: template.Context) -> bool:
-    return waiting_draws(context["project"], context["request"].user).exists()
 
 
 @register.simple_tag(takes_context=True)

@@ -8,24 +8,30 @@ from django.utils import timezone
 from curation.exchange.record_export import export_record
 from curation.exchange.record_import import import_record
 from curation.judgments.policy import change_team_policy, set_aside
+from curation.judgments.recording import record
 from curation.judgments.replies import Reply
+from curation.judgments.term_choices import TranslationChoice
+from curation.judgments.term_decisions import decide_translations, undo_decision
 from curation.judgments.undoing import undo
 from curation.models import Assignment, Judgment
 from curation.studies.asking import answer_step, next_step
 from curation.studies.drawing import Design, draw_study
 from curation.studies.reports import study_report
-from curation.synonyms.answers import answer_in_bulk
+from curation.synonyms.answers import add_synonym, answer_in_bulk
 from curation.synonyms.handing_out import assignment_for
 from curation.synonyms.merging import merge_sets, unmerge_set
-from curation.synonyms.seeds import discard_set
+from curation.synonyms.seeds import discard_set, start_set_from_pair
 from curation.teams.adjudication import rule
 from curation.teams.agreement import project_agreement
 from curation.termbase.exporting import export_lexicon
+from curation.word_pairs.variants import item_for
 from lexicon.formats.files import InputFile
 from lexicon.formats.judgment_record.file import read_record
 from lexicon.projects.configuration import create_project
+from lexicon.termbase.edits import create_concept
 from mlcore.errors import InputError
 from termloom.cli import main
+from tests.fixtures.decisions import keep, term_base
 from tests.fixtures.projects import add_person, client_of, judge, member
 from tests.fixtures.teams import address, make_set, validate, work_through
 
@@ -71,7 +77,7 @@ def as_file(data):
 def lexicon_of(project):
     written = io.BytesIO()
     export_lexicon(project, written)
-    return sorted(written.getvalue().splitlines())
+    return sorted(line.split(b",")[:8] for line in written.getvalue().splitlines())
 
 
 def test_a_record_comes_back_without_loss_and_only_once(empty_project, folder, copy, admin, tmp_path, capsys):
@@ -90,6 +96,34 @@ def test_a_record_comes_back_without_loss_and_only_once(empty_project, folder, c
     for project in (empty_project, copy):
         unmerge_set(project, project.sets.get(state="merged"), admin)
     assert lexicon_of(copy) == lexicon_of(empty_project)
+
+
+def test_a_record_holds_every_language(empty_project, admin, annotator):
+    project = empty_project
+    german = project.pairs.create(target="de")
+    project.refresh_from_db()
+    kept = keep(project, annotator, "dossier", en="folder", de="Ordner", definition="For files.").judgment
+    undo_decision(keep(project, annotator, "clavier", de="Tastatur").judgment)
+    add_synonym(project, assignment_for(start_set_from_pair(german, admin, "hôte", "Host"), admin), "hôte", "Rechner")
+    record(Judgment(project=project, user=admin, answer="yes"), {item_for(german, "clé", "Schlüssel").pk: "yes"})
+    for definition, text in (("A fruit.", "avocado"), ("In court.", "lawyer")):
+        concept = create_concept(project, admin, {"fr": "avocat"}, {"definition": definition})
+        decide_translations(project, admin, [TranslationChoice(concept.pk, "en", "keep", text)])
+    concept = project.term_items.get(text="dossier").concept
+    decide_translations(project, annotator, [TranslationChoice(concept.pk, "de", "keep", "Mappe")])
+    assert undo_decision(kept).notices
+
+    data = record_of(project)
+    with pytest.raises(InputError, match="record's languages"):
+        import_record(create_project("english", "fr", "en"), as_file(data))
+    copy = create_project("copy", "fr", "en", "de")
+    assert [import_record(copy, as_file(data)).added for _ in range(2)] == [project.judgments.count(), 0]
+    assert record_of(copy) == data and import_record(project, as_file(data)).added == 0
+    assert term_base(copy) == term_base(project) and len(term_base(copy)) == 7
+    assert copy.concepts.listed().count() == 5 and copy.concepts.get(identifier=concept).definition == "For files."
+    other_order = create_project("other", "fr", "de-AT", "it", "en")
+    import_record(other_order, as_file(data))
+    assert other_order.terms.get(text="Rechner").language == "de-AT" and term_base(other_order) == term_base(project)
 
 
 def test_every_field_of_a_judgment_is_in_the_record(empty_project, folder, copy):
@@ -116,7 +150,7 @@ def test_a_faulty_record_names_its_fault_and_changes_nothing(empty_project, fold
     data = record_of(empty_project)
     faults = {
         "cut short": data[: data.rindex(b'{"type":"end"')],
-        "version 2": data.replace(b'"version":1', b'"version":2'),
+        "version 3": data.replace(b'"version":2', b'"version":3'),
         "record's languages": data.replace(b'"source":"fr"', b'"source":"de"'),
         "import judgments": b"seed_source,seed_target\n",
         "one record at a time": data + data,

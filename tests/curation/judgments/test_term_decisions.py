@@ -195,7 +195,7 @@ def test_an_imported_concept_gets_back_what_it_was_before_a_keep(empty_project, 
     project = empty_project
     glossary(project, tmp_path, "concept,source,target\nk1,clavier,keyboard\n")
     assert "in the term base" in say(project, admin, "reject", "clavier").refusals[0]
-    kept = keep(project, admin, "clavier", en="keyboard", untranslated=True).judgment
+    kept = keep(project, admin, "clavier", en="clavier", untranslated=True).judgment
     assert state(project, "clavier").untranslated and project.concepts.listed().count() == 1
     undo_decision(kept)
     assert state(project, "clavier").state == "known" and not ConceptTerm.objects.filter(do_not_translate=True)

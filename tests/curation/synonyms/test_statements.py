@@ -20,7 +20,7 @@ def statements(screen, answer):
     return [query["sql"] for query in made]
 
 
-@pytest.mark.parametrize(("answer", "most"), [("no", 14)])
+@pytest.mark.parametrize(("answer", "most"), [("no", 14), ("yes", 22)])
 def test_an_answer_and_the_next_question_take_few_statements(project, candidate_set, annotator, answer, most):
     change_review_policy(project, procedure="all")
     screen = Review(project, annotator)

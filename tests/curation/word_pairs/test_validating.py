@@ -12,6 +12,7 @@ from curation.word_pairs.answers import start_set_from_word_pair
 from curation.word_pairs.evidence import completions
 from curation.word_pairs.ranked import require_selection
 from curation.word_pairs.variants import item_for
+from lexicon.data.builds import require_build
 from mlcore.errors import InputError
 from termloom.cli import main
 from tests.fixtures.documents import validate
@@ -59,6 +60,15 @@ def test_typing_overrides_a_side_and_only_an_incomplete_pair_is_completed(induce
         "mot de passe": "pass word",
         "clavier": "keyboard",
     }
+
+
+def test_a_completed_pair_has_its_own_frequency_and_not_the_single_words(built_and_induced, annotator, exported):
+    project = built_and_induced
+    validate(project, annotator, "passe", "password", "specific", label="I", completion=PASSWORD)
+    validate(project, annotator, "clavier", "keyboard", "specific", label="I", source="clavier sans fil")
+    counted = require_build(project.pair()).graph.pair("mot de passe", "password").frequency
+    frequencies = {source: row["frequency"] for source, row in exported().items()}
+    assert frequencies == {"mot de passe": str(counted), "clavier sans fil": ""}
 
 
 def test_pairs_completed_to_one_term_share_a_concept_until_they_differ(induced, annotator, exported):

@@ -164,7 +164,11 @@ class Upgrade:
                 for start, end in pairwise(steps):
                     patches[end, start][kind][row.pk] = [{"concept": start}, {"concept": end}]
                 if kind == "terms":
-                    self.rows.filter(concept__in=steps[:-1], term=row.term_id).delete()
+                    copies = self.rows.filter(concept__in=steps[:-1], term=row.term_id)
+                    if (own := copies.filter(concept=steps[0]).first()) and not row.edited:
+                        before, after = patches[steps[1], steps[0]][kind][row.pk]
+                        before["status"], after["status"] = own.status, row.status
+                    copies.delete()
         for absorbed, merge in self.merges.items():
             patches[absorbed, merge.concept_id]["concept"] = [
                 {"merged_into_id": None},

@@ -93,9 +93,9 @@ def _from_source(record: ConceptRecord, source: str) -> ConceptRecord:
     pairs = tuple(
         p if p.languages[0] == source else replace(p, source=p.target, target=p.source, languages=p.languages[::-1])
         for p in record.pairs
-        if source in p.languages
+        if p.languages.count(source) == 1
     )
-    return replace(record, pairs=pairs)
+    return with_languages(replace(record, pairs=pairs), record.languages)
 
 
 def read_entries(resource: Resource, report: Report, progress: Progress) -> list[ConceptRecord]:

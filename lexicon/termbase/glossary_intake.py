@@ -1,7 +1,7 @@
 """Putting a glossary's entry into a concept. It adds and updates, never removes, and yields to people's work."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from lexicon.formats.glossaries.concepts import TEXT_FIELDS, edited
@@ -35,6 +35,11 @@ def _renewed(old: list[dict[str, Any]], given: Iterable[Extra], *, only_adds: bo
     names = {extra["name"] for extra in new}
     combined = [*new, *(extra for extra in old if extra["name"] not in names)]
     return old if len(combined) == len(old) and all(extra in old for extra in new) else combined
+
+
+def _sides(ends: Sequence[Spelling]) -> list[tuple[Spelling, str]]:
+    """Each term of a pair, with the language that it is paired into."""
+    return [(ends[0], ends[1].language), (ends[1], ends[0].language)]
 
 
 def _in_words(value: object) -> str:
@@ -71,6 +76,7 @@ class Intake:
             if not self.allows("concept", "", "deleted", "restored", EDIT):
                 return
             entry.concept.deleted = False
+        self.part_of_speech = record.part_of_speech or entry.concept.part_of_speech
         if record.clashes:
             record = edited(record, record_of(entry, proposed=True))
         spellings = {language.code: self.take_language(language, record) for language in record.languages}
@@ -180,7 +186,9 @@ class Intake:
 
     def take_details(self, row: TermRow, given: TermRecord) -> None:
         for name in DETAILS:
-            if (value := getattr(given, name)) and value != (old := getattr(row, name)):
+            value, old = getattr(given, name), getattr(row, name)
+            # TBX and MultiTerm repeat the concept's part of speech on every term.
+            if value and value != (old or (name == "part_of_speech" and self.part_of_speech)):
                 is_guarded = name == "do_not_translate" and (row.vouched or (self.entry.waits and row.approved))
                 objection = self.objection(name in row.edited_fields, bool(old), is_guarded)
                 if self.allows(name.replace("_", " "), row.term, old, value, objection):
@@ -192,9 +200,13 @@ class Intake:
         entry = self.entry
         attested = {pair.ends for pair in entry.pairs if not pair.mistranslation}
         imported = {pair.ends for pair in entry.pairs if pair.origin == Origin.IMPORTED}
+        paired = {end for pair in entry.pairs if pair.is_sound for end in _sides(pair.ends)}
         for pair in record.pairs:
             ends = spellings[pair.languages[0]][pair.source], spellings[pair.languages[1]][pair.target]
             known = imported if pair.origin == Origin.IMPORTED else attested
+            # Most formats pair every term with every other, which says nothing new of two that have their pairs.
+            if pair.origin == Origin.IMPORTED and ends not in attested and paired.issuperset(_sides(ends)):
+                continue
             if ends not in known and all(term in entry.terms and not entry.terms[term].removed for term in ends):
                 known.add(ends)
                 values: dict[str, Any] = {"frequency": pair.frequency, "labels": list(pair.labels)}

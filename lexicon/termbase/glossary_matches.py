@@ -13,7 +13,7 @@ from lexicon.models.concepts import MAX_IDENTIFIER_LENGTH
 from lexicon.termbase.drafts import Draft, holding
 from lexicon.termbase.entries import Entry
 from lexicon.termbase.glossary_entries import texts_of
-from lexicon.termbase.rows import DEPRECATED
+from lexicon.termbase.rows import DEPRECATED, PairRow
 from lexicon.termbase.spellings import Spelling
 from lexicon.termbase.undo import MERGES
 
@@ -24,7 +24,7 @@ Identity = tuple[str, str]
 class Match(NamedTuple):
     entry: Entry
     is_merged: bool
-    """The entry's own concept was merged into this one, which the entry therefore only adds to."""
+    """The concept is that of another entry too, as after a merge, so this entry only adds to it."""
 
 
 def _terms(record: ConceptRecord) -> list[Spelling]:
@@ -34,6 +34,10 @@ def _terms(record: ConceptRecord) -> list[Spelling]:
 def _leading_terms(record: ConceptRecord, source: str) -> list[Spelling]:
     """Those that it is looked up by."""
     return [Spelling(source, text) for text in texts_of(record.terms(source))] or _terms(record)
+
+
+def _identities(record: ConceptRecord) -> set[Identity]:
+    return {term.identity for term in _terms(record)}
 
 
 def _codes(terms: set[Identity]) -> set[str]:
@@ -61,7 +65,7 @@ class Matcher:
 
     @staticmethod
     def digest(record: ConceptRecord) -> str:
-        content = json.dumps([sorted({term.identity for term in _terms(record)}), record.definition, record.subject])
+        content = json.dumps([sorted(_identities(record)), record.definition, record.subject])
         return hashlib.sha256(content.encode()).hexdigest()[:DIGEST_LENGTH]
 
     def made_identifier(self, record: ConceptRecord) -> str:
@@ -79,7 +83,7 @@ class Matcher:
         if not (named := self.named.get(record.id)):
             return record.id
         known = {term.identity for entry in (named, self.home(named)) for term in entry.terms}
-        own = {term.identity for term in _terms(record)}
+        own = _identities(record)
         # Some tools export a file for each language, and only the ids join them.
         if known & own or _codes(known).isdisjoint(_codes(own)):
             return record.id
@@ -90,7 +94,8 @@ class Matcher:
     def is_free(self, entry: Entry, record: ConceptRecord) -> bool:
         """A file tells two meanings of a pair apart by their ids, or by their definitions and subjects."""
         concept = entry.concept
-        if (first := self.claims.get(concept.identifier)) and first is not record:
+        first = self.claims.get(concept.identifier, record)
+        if first is not record and _identities(first) & _identities(record):
             return not record.id and (first.definition, first.subject) == (record.definition, record.subject)
         is_from_a_file = "definition" not in concept.edited_fields and not any(p.is_judged for p in entry.pairs)
         return not (
@@ -102,7 +107,7 @@ class Matcher:
 
         Removed terms count, or an entry would bring back as new what a reviewer deleted or corrected.
         """
-        own = {term.identity for term in _terms(record)}
+        own = _identities(record)
         banned = {
             Spelling(e.code, t.text).identity for e in record.languages for t in e.terms if t.status == DEPRECATED
         }
@@ -128,9 +133,12 @@ class Matcher:
                 self.named[name] = self.draft.create(identifier=name, merged_into_id=entry.concept.pk)
         if not entry:
             entry = self.named[name] = self.draft.create(identifier=name)
-        self.claims.setdefault(entry.concept.identifier, record)
-        return Match(entry, bool(named and named.concept.pk in self.merged and named is not entry))
+        first = self.claims.setdefault(entry.concept.identifier, record)
+        is_merged = bool(named and named.concept.pk in self.merged and named is not entry)
+        return Match(entry, is_merged or (first.id != record.id and not _identities(first) & _identities(record)))
 
-    def is_rival(self, entry: Entry) -> bool:
-        """Whether a pair of this concept may not be given to another: the file does not tell the two apart."""
-        return entry.is_listed and entry.concept.identifier not in self.claims
+    def owns(self, entry: Entry, pair: PairRow) -> bool:
+        """Whether the concept has the pair, which no other may then get unless the file gives it to both."""
+        first = self.claims.get(entry.concept.identifier)
+        has_it = entry.is_listed and any(each.identity == pair.identity and each.is_sound for each in entry.pairs)
+        return has_it and not (first and _identities(first).issuperset(pair.identity))

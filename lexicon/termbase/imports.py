@@ -96,13 +96,8 @@ class _Import:
         """An entry may join the pairs of two concepts. Whether they are one is for a person to say."""
         for pair in [pair for pair in entry.pairs if pair not in known]:
             for other in draft.holders(pair.source):
-                is_rival = other is not entry and self.matcher.is_rival(other)
                 is_told_apart = "" != entry.concept.definition != other.concept.definition != ""
-                if (
-                    is_rival
-                    and not is_told_apart
-                    and any(p.identity == pair.identity and p.is_sound for p in other.pairs)
-                ):
+                if other is not entry and not is_told_apart and self.matcher.owns(other, pair):
                     entry.pairs.remove(pair)
                     self.report.note(
                         f"The pair “{pair.source} / {pair.target}” stays in the concept {other.concept}. "

@@ -132,8 +132,9 @@ def put_term(entry: Entry, language: str, text: str, status: str = ADMITTED) -> 
         row.edited = False
     else:
         give_status(entry, row, status)
-    is_first = not others and status != DEPRECATED
-    pair_up(entry, [row, *(each for each in entry.heads() if is_first and each is not row)])
+    pair_up(entry, [row])
+    if not others and status != DEPRECATED:  # the first term of its language
+        pair_up(entry, entry.heads(), term.language)
     return row
 
 

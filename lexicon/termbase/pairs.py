@@ -31,8 +31,8 @@ def _partner(entry: Entry, row: TermRow, language: str) -> TermRow | None:
     )
 
 
-def pair_up(entry: Entry, rows: Iterable[TermRow]) -> None:
-    """Give each of these that may be used the pairs that it lacks: a source term one with every language."""
+def pair_up(entry: Entry, rows: Iterable[TermRow], language: str = "") -> None:
+    """Give each of these that may be used the pairs that it lacks: a source term one with each language, or this."""
     entry.derive()
     source, paired = entry.project.source, set[tuple[Spelling, str]]()
 
@@ -42,10 +42,11 @@ def pair_up(entry: Entry, rows: Iterable[TermRow]) -> None:
 
     for pair in entry.pairs:
         note(pair)
+    targets = [code for code in entry.languages() if code != source and language in ("", source, code)]
     for row in rows:
         if row.removed or row.status == DEPRECATED or row.term not in entry.terms:
             continue
-        for code in [code for code in entry.languages() if code != source] if row.language == source else [source]:
+        for code in targets if row.language == source else [source]:
             is_unpaired = paired.isdisjoint((form.term, code) for form in entry.forms_of(row))
             if is_unpaired and (other := _partner(entry, row, code)):
                 ends = (row.term, other.term) if row.language == source else (other.term, row.term)

@@ -1,5 +1,6 @@
 """Keeping concepts in step with what people's answers attest. Judgments are its log, so it writes no change set."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from lexicon.database.batches import batches
 from lexicon.models import ConceptPair, Maker, Origin, Project, Term
 from lexicon.termbase.drafts import Draft, holding
 from lexicon.termbase.entries import Entry
-from lexicon.termbase.rows import KEPT, PairRow
+from lexicon.termbase.rows import ADMITTED, KEPT, PREFERRED, PairRow
 from lexicon.termbase.spellings import Spelling
 from mlcore.errors import InputError
 
@@ -71,6 +72,15 @@ def _give_offers(entry: Entry) -> None:
             setattr(holder, name, value)
 
 
+def _promote_the_last(entry: Entry) -> None:
+    """A term that a person admitted becomes the preferred one when that one's answers are withdrawn."""
+    for row in entry.heads():
+        is_waiting_its_turn = row.edited and row.approved and row.status == ADMITTED
+        if is_waiting_its_turn and not any(e.approved and e.status == PREFERRED for e in entry.heads(row.language)):
+            row.status = PREFERRED
+            entry.derive()
+
+
 def _offers(given: Attested) -> dict[str, dict[str, Any]]:
     sides = {
         "source": given.source_details,
@@ -88,6 +98,7 @@ class _Publisher:
     def __init__(self, draft: Draft, publications: Sequence[Publication]) -> None:
         self.draft, self.touched = draft, dict[Entry, None]()
         self.withdrawn: dict[str, list[tuple[Entry, PairRow]]] = {each.publisher: [] for each in publications}
+        self.dropped: dict[Entry, list[PairRow]] = defaultdict(list)
         self.kept_in: dict[tuple[str, str], Entry] = {}
         for batch in batches(publications):
             attesting = ConceptPair.objects.filter(publisher__in=[each.publisher for each in batch]).values("concept")
@@ -136,10 +147,10 @@ class _Publisher:
             # A term alone says nothing about its meaning, so it does not leave a concept that is in use.
             return own if own and len(ends) == 1 and (own.is_listed or own.concept.deleted) else home
         if own:
-            # A pair follows a term that was split off, unless its other term stayed.
+            # A pair follows a term that was split off, unless its other term stayed or was removed.
             rows = [row for term in ends if (row := own.terms.get(own.written(term)))]
             moved = [row.moved_to for row in rows if row.moved_to]
-            return draft.survivor(moved[0]) if moved and all(row.removed for row in rows) else own
+            return draft.survivor(moved[0]) if moved and len(moved) == len(rows) else own
         return draft.awaiting(ends[0], ends[-1].language) or draft.create()
 
     def place(self, publication: Publication) -> Entry | None:
@@ -164,10 +175,20 @@ class _Publisher:
                 self.attest(home, publication, given, written, known)
                 homes.append(home)
         for entry, pair in earlier.values():
-            if pair.edited and pair.target and all(term in entry.terms for term in pair.ends):
+            self.dropped[entry].append(pair)
+        return own if own in homes or not homes else homes[0]
+
+    def spare(self) -> None:
+        """A pair that a person placed outlasts its answers. So does the one that a person's edits rest on."""
+        for entry, pairs in self.dropped.items():
+            spared = [p for p in pairs if p.edited and p.target and all(term in entry.terms for term in p.ends)]
+            is_edited = entry.concept.edited_fields or any(r.edited or r.origin == Origin.MANUAL for r in entry.rows())
+            if is_edited and not any(term.language == self.draft.project.source for term in entry.terms):
+                sound = [pair for pair in pairs if not pair.mistranslation and not self.draft.home_of(pair.ends)]
+                spared = [pair for pair in sound if pair.origin != Origin.CONFIRMED] or sound[:1]
+            for pair in spared:
                 entry.pairs.append(pair)
                 pair.publisher, pair.origin, pair.offers = "", Origin.MANUAL, {}
-        return own if own in homes or not homes else homes[0]
 
     def attest(
         self, home: Entry, publication: Publication, given: Attested, ends: Sequence[Spelling], known: PairRow | None
@@ -186,7 +207,8 @@ class _Publisher:
                 row.proposed_by = publication.user_id
                 row.proposed_as = Maker.TEAM if publication.user_id else Maker.CORPUS
             if not (row.approved or row.removed or home.waits or known or given.mistranslation):
-                row.approved, row.replaces = True, None  # a member has accepted what was proposed
+                # A member has accepted the proposed term, but not the status that was asked for it.
+                row.approved, row.replaces, row.edited, row.origin = True, None, False, row.origin and Origin.MANUAL
 
 
 @transaction.atomic(savepoint=False)
@@ -197,7 +219,11 @@ def publish(project: Project, publications: Sequence[Publication]) -> list[int |
     publisher.withdraw()
     publisher.gather_kept(publications)
     homes = [publisher.place(publication) for publication in publications]
+    publisher.spare()
     for entry in publisher.touched:
         _give_offers(entry)
-    draft.store(draft.derive())
+    changed = draft.derive()
+    for entry in changed:
+        _promote_the_last(entry)
+    draft.store(changed)
     return [home.concept.pk if home else None for home in homes]

@@ -118,9 +118,16 @@ class _Undoing:
                 row.edited_fields = _edited_fields(row.edited_fields, values)
             if "concept" in after and self.is_still_in(entry, after["concept"]):
                 self.move(row, entry, self.draft.survivor(before["concept"]))
+            elif "concept" in after and kind == "terms":
+                self.mark_as_moved(row, entry, self.draft.survivor(before["concept"]))
 
     def is_still_in(self, entry: Entry, concept_id: int) -> bool:
         return entry.concept.pk == concept_id or entry is self.draft.survivor(concept_id)
+
+    def mark_as_moved(self, row: TermRow, holder: Entry, home: Entry) -> None:
+        """A term that has gone on elsewhere since does not return, and no import may bring it back."""
+        for term in [each.term for each in holder.terms.values() if each is row or each.corrected_to == row.term]:
+            home.terms.setdefault(term, TermRow(term, edited=True, removed=True, moved_to=holder.concept.pk))
 
     def move(self, row: TermRow | PairRow, start: Entry, end: Entry) -> None:
         if start is end:

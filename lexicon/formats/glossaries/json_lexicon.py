@@ -16,18 +16,23 @@ from lexicon.formats.glossaries.concepts import (
     TEXT_FIELDS,
     check_term_count,
     forms,
+    from_view,
     has_terms,
+    implied_pairs,
     inheriting,
     is_reversed,
+    pair_view,
     reverse_concept,
 )
 from lexicon.formats.glossaries.tbx import TYPED
+from lexicon.formats.language_codes import choose_sides
 from lexicon.formats.records import (
     GENDERS,
     ORIGINS,
     PARTS_OF_SPEECH,
     STATUSES,
     TERM_TYPES,
+    ConceptRecord,
     Extra,
     LanguageRecord,
     NoRowsError,
@@ -86,7 +91,10 @@ def read_json(file: InputFile, options: ReadOptions, report: Report) -> Iterator
     codes = (str(lexicon.get("source")), str(lexicon.get("target")))
     for code in codes:
         report.name_language(code)
-    swap = is_reversed(file.name, codes, options)
+    wanted = _wanted_languages(codes, lexicon["concepts"], options)
+    for code in wanted or ():
+        report.name_language(code)
+    swap = not wanted and is_reversed(file.name, codes, options)
     for number, entry in enumerate(lexicon["concepts"], 1):
         where = f"{file.name}, concept {number}"
         try:
@@ -95,10 +103,25 @@ def read_json(file: InputFile, options: ReadOptions, report: Report) -> Iterator
             raise InputError(f"{where}: {error}. Mend it, or export the lexicon again.") from error
         check_term_count(max(len(concept.source_terms), len(concept.target_terms)), where)
         if has_terms(concept):
+            concept = _seen_between(from_view(concept, *codes), *wanted) if wanted else concept
             yield reverse_concept(concept) if swap else concept
         else:
             report.skip("a concept with no terms", where)
             yield None
+
+
+def _wanted_languages(codes: tuple[str, str], entries: list[Any], options: ReadOptions) -> tuple[str, str] | None:
+    """The file's codes for the project's two languages, if one of them is among its further ones."""
+    lists = (entry.get("other_languages") for entry in entries if isinstance(entry, dict))
+    others = (each for found in lists if isinstance(found, list) for each in found if isinstance(each, dict))
+    every = list(dict.fromkeys([*codes, *(str(each.get("code")) for each in others)]))
+    source, target = choose_sides(every, options)
+    return None if source is None or target is None or max(source, target) < 2 else (every[source], every[target])
+
+
+def _seen_between(concept: ConceptRecord, source: str, target: str) -> PairView:
+    view = pair_view(concept, source, target)
+    return view if view.pairs else replace(view, pairs=implied_pairs(view.source_terms, view.target_terms))
 
 
 def concept_from(entry: Any) -> PairView:

@@ -28,7 +28,8 @@ from lexicon.termbase.undo import take_back
 from mlcore.errors import InputError
 
 Subject, How, Action = Judgment.Subject, Judgment.How, ChangeSet.Action
-MOST_IN_A_DECISION = 5000
+MOST_IN_A_DECISION, MOST_TRANSLATIONS = 5000, 8000
+"""A decision is one transaction, and on SQLite everybody else waits for it."""
 PART_OF_A_KEY = "#"
 """Decisions whose keys are the same up to this are parts of one step."""
 
@@ -104,7 +105,9 @@ def _carry_out(judgment: Judgment, plans: Sequence[Plan | str]) -> Outcome:
     _store(judgment, (case for case, _ in made), [row for plan in made.values() for row in plan.rows])
     rejected = [plan.rows[0].text for (_, slot), plan in made.items() if not slot and plan.rows[0].answer == Answer.NO]
     stays = "“{}” stays in the term base, since another concept has it too."
-    return Outcome(judgment, refusals, [stays.format(text) for text in in_term_base(project, rejected)])
+    went = "“{}” has left the term base, with its synonyms and edits. Undo brings it all back."
+    notices = [went.format(plan.rows[0].text) for plan in made.values() if plan.removes and may_rule]
+    return Outcome(judgment, refusals, notices + [stays.format(text) for text in in_term_base(project, rejected)])
 
 
 def _repeated(judgment: Judgment, asked: Sequence[tuple[Any, ...]], stored: set[tuple[Any, ...]]) -> Outcome:
@@ -138,6 +141,8 @@ def decide_terms(
     project: Project, user: User, choices: Sequence[TermChoice], *, key: str = "", imported: bool = False
 ) -> Outcome:
     """One judgment, which one undo takes back. Sent again with its key, it changes nothing."""
+    if sum(len(choice.translations) for choice in choices) > MOST_TRANSLATIONS:
+        raise InputError(f"A decision covers {MOST_TRANSLATIONS:,} translations at most. Take fewer terms at once.")
     answers, values = [choice.answer for choice in choices], {"key": key, "how": How.IMPORT if imported else ""}
     outcome = _decide(
         project, user, answers, lambda: plans_for_terms(project, choices), subject=Subject.TERMS, **values

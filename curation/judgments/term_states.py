@@ -60,8 +60,8 @@ def _blinded(project: Project, viewer: User | None) -> User | None:
 def _known(project: Project, annotator: User | None, texts: Collection[str] | None) -> dict[str, list[TermState]]:
     """The term base's source terms, by key."""
     terms = ConceptTerm.objects.live(project).filter(term__language=project.source).order_by("concept")
-    # Where a second judge may be asked, a term that turned up here would tell them what the first said.
-    if annotator and ((policy := ReviewPolicy.of(project)).judges_required > 1 or policy.overlap_share):
+    # A confirmed synonym that turned up here would tell a blind or second judge what a colleague said.
+    if annotator and ((policy := ReviewPolicy.of(project)).blind or policy.judges_required > 1 or policy.overlap_share):
         unjudged = ConceptPair.objects.filter(concept=OuterRef("concept"), source=OuterRef("term"))
         terms = terms.filter(~Q(origin="") | Exists(unjudged.exclude(origin__in=JUDGED)))
     keys = {Spelling(project.source, text).key for text in texts or ()}

@@ -73,7 +73,8 @@ export class Decisions {
       // With nothing standing on it, a term on the stop list is still there.
       if (unit.standing.state !== "stopped" || standing.state !== "open") this.#set(unit, standing, Boolean(error));
     });
-    if (notices.length) screen.status.refuse(notices, { stays: true });
+    const isRemark = is_stored && decision.answer !== "undo" && decision.terms.length === 1;
+    if (notices.length) screen.status.refuse(notices, { stays: !isRemark });
   }
 
   #set(unit, standing, isRefused = false) {

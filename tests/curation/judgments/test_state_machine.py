@@ -173,7 +173,7 @@ class Working(RuleBasedStateMachine):
             self.unmodelled.add(term)  # it may have two concepts now
         state = term_states(self.project, None, texts=[term])[0].state
         assert state == {"keep": "kept", "reject": "rejected", "skip": "skipped"}[answer] or (
-            outcome.notices or answer == "skip"
+            "another concept" in "".join(outcome.notices) or answer == "skip"
         )
         assert {(term, *each) for each in words.items()} <= self.exported(proposed=True) or self.was_split
 

@@ -3,6 +3,7 @@
 import pytest
 
 from curation.judgments import term_decisions
+from curation.judgments.policy import change_team_policy
 from curation.judgments.term_choices import TranslationChoice
 from curation.judgments.term_decisions import KeyReused, decide_translations, recent_decisions, undo_decision
 from curation.judgments.term_states import cell_states, kept_terms, term_states
@@ -118,11 +119,14 @@ def test_a_term_with_judged_synonyms_stays_on_undo_and_goes_whole_on_rejection(p
     look_for_synonyms(project)
     judge(project.sets.active().get(), admin, "répertoire", "folder", "yes")
     both = {("dossier", "folder"), ("répertoire", "folder")}
+    change_team_policy(project, blind=True)
+    assert [each.text for each in term_states(project, add_person(project, "blind"))] == ["dossier"]
     assert "have been judged" in keep(project, admin, "dossier", en="file").refusals[0]
     assert "stays as it is" in undo_decision(kept).notices[0]
     assert (state(project, "dossier").state, exported(project)) == ("kept", both)
 
-    rejection = say(project, admin, "reject", "dossier").judgment
+    rejection, _, (notice,) = say(project, admin, "reject", "dossier")
+    assert "with its synonyms" in notice
     assert (state(project, "dossier").state, exported(project)) == ("rejected", set())
     assert not has_work(project.pair(), admin) and variation(project.pair()) == (0, 0, 0)
     undo_decision(rejection)

@@ -168,3 +168,12 @@ def test_the_overview_asks_before_confirmed_pairs_leave(project, candidate_set, 
     reject = Form(admin, project, "bulk", candidate_set.pk, answer="no", item=everyone)
     assert reject.send().context["leaving"] == 1 and len(exported(project)) == 2
     assert reject.send(leaving=1).status_code == 302 and exported(project) == {("dossier", "folder")}
+
+
+def test_enter_on_a_ticked_member_records_nothing(page_of, project, candidate_set, admin):
+    page = page_of(admin, reverse("set", args=[project.slug, candidate_set.pk]))
+    page.get_by_label("répertoire / folder").check()
+    page.keyboard.press("Enter")
+    page.keyboard.press("n")
+    page.locator(".badge.rejected").first.wait_for()
+    assert list(project.judgments.values_list("answer", flat=True)) == ["no"]

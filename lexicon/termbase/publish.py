@@ -197,6 +197,8 @@ class _Publisher:
         pair = PairRow(ends[0], ends[1] if given.target else None, given.origin, known and known.pk, given.frequency)
         pair.labels, pair.mistranslation, pair.offers = list(given.labels), given.mistranslation, _offers(given)
         pair.publisher, pair.edited = publication.publisher, bool(known and known.edited)
+        # One that was spared only stood in for its answers.
+        home.pairs = [p for p in home.pairs if p.publisher or p.edited or p.ends != pair.ends or pair.mistranslation]
         home.pairs.append(pair)
         self.draft.index(home, ends)
         for row in (home.terms.get(term) or home.add_term(term) for term in ends):

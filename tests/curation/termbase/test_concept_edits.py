@@ -127,6 +127,7 @@ def test_merging_sets_carries_what_reviewers_wrote(project, candidate_set, admin
     assert [record.definition for record in concept_records(project)] == ["A list"]
     unmerge_set(project, absorbed, admin)
     assert [record.definition for record in concept_records(project)] == ["", "A list"]
+    assert [pair.origin for pair in concept_record(absorbed.concept).pairs] == ["seed"]
 
 
 def test_a_pair_is_added_by_hand_once_unless_a_definition_tells_a_homonym(empty_project, reviewer):

@@ -31,6 +31,7 @@ with atheris.instrument_imports(include=["lexicon", "polib"]):
     from lexicon.formats.glossaries.reader import read_glossary
     from lexicon.formats.judgment_record import lines
     from lexicon.formats.judgment_record.file import read_record, write_record
+    from lexicon.formats.messages import read_messages
     from lexicon.formats.preview import guess_kind, preview
     from lexicon.formats.records import PairRecord, PairView, ReadOptions, Report, TermRecord
     from lexicon.formats.writers.catalogue import FORMATS, write_lexicon
@@ -61,8 +62,36 @@ TEXTS = {
     ],
     "pdf page": ["BT /F 11 Tf 70 800 Td (Page 1) Tj 0 -90 Td (A bro-) Tj 0 -14 Td (ken word.) Tj ET"],
     "zip": ["en,fr\nkey,clé\n"],
+    "layout": [
+        "ID,en,Status,fr,Status,is,Status,Do not use\n1,key,preferred,clé,forbidden,a,,b\n",
+        "E_ID|L_CODE|T_TERM|T_EVALUATION\n1|en|key|\n1|fr|clé|Deprecated\n",
+        "Title\nEnglish,,French,\nTerm,Note,Term,Note\nkey,a,clé,b\n",
+        "term;description;forbidden;en;fr;fr_description\nkey;a;no;;clé;\n",
+        "Source language,Target language,Source,Target,Approved\nen,fr,key,clé|clef,yes|no\n",
+        "Entry_ID,English_Def,English,Term_Info,French,Term_Info\n0,,ke|y,NonTerm,clé,\n",
+        "en\nkey\n",
+    ],
 }
-MODES = (*TEXTS, "glossary", "xlsx", "record", "pdf")
+KEYED = {
+    ".json": ['{"a":{"n_one":"a {{n}}","n_other":"b"},"c":[{"id":"d","message":"e"}]}', '{"fr":{"a":"b"}}'],
+    ".arb": ['{"@@locale":"fr","a":"{n, plural, one {# a} other {# b}}","@a":{"description":"c"}}'],
+    ".xcstrings": [
+        '{"sourceLanguage":"en","strings":{"a":{"shouldTranslate":false},"b":{"localizations":{"fr":{"variations":'
+        '{"plural":{"one":{"stringUnit":{"state":"new","value":"%lld c"}}}}}}}}}'
+    ],
+    ".xml": [
+        '<resources><string name="a">"b\\u00e9"<g>c</g></string><plurals name="d"><item quantity="one">e</item>'
+        '</plurals><string-array name="f"><item>@string/a</item></string-array></resources>'
+    ],
+    ".resx": ['<root><data name="a" type="System.String"><value>b</value></data></root>'],
+    ".ts": [
+        '<TS language="fr"><context><name>a</name><message id="b"><source>c</source><translation type="unfinished">'
+        "<numerusform><lengthvariant>d<byte/></lengthvariant></numerusform></translation></message></context></TS>"
+    ],
+    ".properties": ["# a\nb\\ c : d \\\n e\\u00e9\nf={0,choice,1#g|1<{0} h}\n"],
+    ".ftl": ['-a = b\nc = { $n ->\n [one] d { -a }\n *[other] { "\\u00e9" }\n}\n .e = f\n'],
+}
+MODES = (*TEXTS, *KEYED, "glossary", "xlsx", "record", "pdf")
 WRAPPERS = {"pptx": pptx, "sdltm unit": lambda data: sdltm((data.decode(errors="replace"), trados_segment("fr", "a")))}
 SHEET = "xl/worksheets/sheet1.xml"
 
@@ -106,7 +135,7 @@ with zipfile.ZipFile(io.BytesIO(exported("xlsx"))) as workbook:
 
 
 def seeds(samples: Path | None) -> Iterator[tuple[str, bytes]]:
-    yield from ((mode, text.encode()) for mode, texts in TEXTS.items() for text in texts)
+    yield from ((mode, text.encode()) for mode, texts in (TEXTS | KEYED).items() for text in texts)
     yield from (("glossary", exported(format)) for format in FORMATS if format != "xlsx")
     yield "xlsx", WORKBOOK[SHEET]
     yield "pdf", pdf(TEXTS["pdf page"][0].encode())
@@ -136,6 +165,14 @@ def read(mode: str, data: bytes, folder: Path) -> None:
             pages = read_pages(data if mode == "pdf" else pdf(data, data))
             "".join(paragraphs_from("a.pdf", pages, "xx", Report())).encode()
         return
+    if mode in KEYED:
+        paths = [folder / f"{code}{mode}" for code in ("en", "fr")]
+        for path in paths:
+            path.write_bytes(data)
+        for message in read_messages(paths, OPTIONS, Report()):
+            (message.source + message.target + message.unit).encode()
+        preview("corpus", CorpusFiles(*paths), OPTIONS)
+        return
     if mode in WRAPPERS:
         data = WRAPPERS[mode](data)
     path = folder / (mode if "." in mode else "input")
@@ -147,7 +184,8 @@ def read(mode: str, data: bytes, folder: Path) -> None:
     elif mode == "alignments":
         (folder / "tokens").write_text("a key ||| une cle\nthe key ||| la cle\n")
         preview("corpus", CorpusFiles(folder / "tokens", alignments=path), OPTIONS)
-    elif mode in ("glossary", "xlsx"):
+    elif mode in ("glossary", "xlsx", "layout"):
+        guess_kind(path)
         concepts = list(read_glossary(path, OPTIONS, Report()))
         for format in FORMATS.keys() - {"xlsx"}:
             write_lexicon(format, concepts, io.BytesIO(), Outline(["en", "fr"]))

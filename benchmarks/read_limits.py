@@ -120,6 +120,21 @@ CASES: dict[str, tuple[str, str, str, Callable[[], bytes]]] = {
     "concept of 1,001 terms": (
         "glossary", "a.csv", "1,000 terms", lambda: b"id,fr,en\n" + b"".join(b"1,a%d,b\n" % n for n in range(1001))
     ),
+    "glossary of 2,501 columns": ("glossary", "a.csv", "2,500 columns", lambda: b"Term [fr]," * 2501),
+    "MultiTerm concept of 1,001 terms": (
+        "glossary", "a.xml", "1,000 terms",
+        lambda: b'<mtf><conceptGrp><languageGrp><language lang="FR"/>%b</languageGrp></conceptGrp></mtf>'
+        % b"".join(b"<termGrp><term>a%d</term></termGrp>" % n for n in range(1001)),
+    ),
+    "strings in JSON of 65 MB": ("corpus", "en.json", "larger than 64 MB", lambda: b'{"a":"%b"}' % (b"a " * 33 * MB)),
+    "strings in JSON of 3 million values": ("corpus", "en.json", "JSON values", lambda: b"[" + b'"",' * 3 * MB),
+    "strings in JSON 21 deep": ("corpus", "en.arb", "20 deep", lambda: b'{"a":' * 21 + b"1" + b"}" * 21),
+    "properties of 65 MB": ("corpus", "en.properties", "larger than 64 MB", lambda: b"a=%b\n" % (b"b" * 1021) * 66_560),
+    "Android XML of 65 MB": (
+        "corpus", "en.xml", "larger than 64 MB",
+        lambda: b"<resources>" + b'<string name="a">%b</string>' % (b"b" * 1000) * 66_560 + b"</resources>",
+    ),
+    "Fluent of 3 MB": ("corpus", "en.ftl", "larger than 2 MB", lambda: b"a = b\n" * (MB // 2)),
     "HTML of 33 MB": ("documents", "a.html", "larger than 32 MB", lambda: b"<p>" * 11 * MB),
     "subtitles of 33 MB": ("documents", "a.srt", "larger than 32 MB", lambda: b"00:01,0 --> 00:02,0\na\n" * 3 * MB),
     "PPTX that unpacks 1,000 to 1": (

@@ -25,6 +25,7 @@ from lexicon.formats.targets import (
     targets_among,
     unnamed_target,
 )
+from lexicon.formats.text import choose_encoding
 from mlcore.errors import InputError
 from mlcore.records import Segment
 
@@ -54,6 +55,8 @@ def read_pair(file: InputFile, found: str, options: ReadOptions, report: Report)
 
 
 def read_two(first: InputFile, second: InputFile, options: ReadOptions, report: Report) -> Iterator[Segment]:
+    for file in (first, second):
+        choose_encoding(file, options, Report())  # refuses an empty one
     if keyed_format(first, options) and keyed_format(second, options):
         return keyed_pair(first, second, options, report)
     for file in (first, second):

@@ -18,11 +18,18 @@ def choose_encoding(file: InputFile, options: ReadOptions, report: Report) -> st
     """The user's encoding, or else the detected one."""
     if not file.head:
         raise NoRowsError(f"{file.name} is empty. Check that it was saved or copied completely.")
+    earlier = report.encoding
     report.encoding = known_encoding(options.encoding) if options.encoding else detect_encoding(file.head)
     if not report.encoding:
         raise InputError(f"{quoted(options.encoding)} is not an encoding. Try utf-8, utf-16, cp1252 or cp932.")
     if not options.encoding and not report.encoding.startswith("utf"):
         _refuse_damaged_utf8(file)
+        words = (word for word in head_text(file, report.encoding).split() if not word.isascii())
+        if report.encoding != earlier and (word := next(words, "")):
+            report.note(
+                f"{file.name} is not in UTF-8, and was read as {report.encoding}, which gives {quoted(word)}. "
+                "If that is garbled, name the right encoding."
+            )
     return report.encoding
 
 

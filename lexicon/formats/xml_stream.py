@@ -42,7 +42,9 @@ def root_name(file: InputFile, head: str) -> str:
     return ""
 
 
-def read_units(file: InputFile, names: tuple[str, ...], options: ReadOptions, report: Report) -> Iterator[Element]:
+def read_units(
+    file: InputFile, names: tuple[str, ...], options: ReadOptions, report: Report, most: int | None = None
+) -> Iterator[Element]:
     """Each element with one of these local names, with its ancestors. It is discarded when the next is asked for."""
     encoding = choose_encoding(file, options, report)
     tags = [f"{{*}}{name}" for name in (root_name(file, head_text(file, encoding)), *names)]
@@ -52,7 +54,7 @@ def read_units(file: InputFile, names: tuple[str, ...], options: ReadOptions, re
     root: Element | None = None
     size = nodes = open_units = 0
     try:
-        for piece in _pieces(text_chunks(file, encoding)):
+        for piece in _pieces(text_chunks(file, encoding, most)):
             size += len(piece)
             nodes += piece.count(b"<") + piece.count(b"=") + len(ENTITY_REFERENCE.findall(piece))
             _check_size(file, size, nodes)

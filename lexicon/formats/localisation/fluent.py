@@ -10,13 +10,14 @@ from lexicon.formats.files import InputFile
 from lexicon.formats.localisation.units import FORMS_READ, Unit, whole_text
 from lexicon.formats.markup import GAP
 from lexicon.formats.records import ReadOptions, Report
-from lexicon.formats.text import read_whole
+from lexicon.formats.text import line_ending, read_whole
 
 NOT_TEXT = ("accesskey", "key", "keycode", "style")
 
 
 def fluent_units(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Unit]:
     text = read_whole(file, options, report, limits.FLUENT_BYTES)
+    text = text.replace(line_ending(text), "\n")
     try:
         entries = FluentParser().parse(text).body
     except RecursionError as error:

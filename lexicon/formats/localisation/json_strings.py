@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from lexicon.formats import limits
 from lexicon.formats.files import InputFile
-from lexicon.formats.language_codes import WELL_KNOWN, base_language, file_tag
+from lexicon.formats.language_codes import EXACT, WELL_KNOWN, base_language, closeness, file_tag
 from lexicon.formats.localisation.families import places
 from lexicon.formats.localisation.units import Unit, icu_forms, whole_text
 from lexicon.formats.records import NOT_TO_TRANSLATE, OBSOLETE, UNTRANSLATED, ReadOptions, Report
@@ -75,6 +75,8 @@ def xcstrings_units(file: InputFile, options: ReadOptions, report: Report) -> It
     """A string with no text in the source language is its own key."""
     values = list(_values(file, options, report))
     source = next((text for keys, text, _ in values if keys == ("sourceLanguage",) and isinstance(text, str)), "")
+    codes = {keys[3] for keys, _, _ in values if keys[2:3] == ("localizations",) and keys[3:]}
+    source = next((code for code in sorted(codes) if closeness(code, source) == EXACT), source)
     lines, skipped, units = {}, {}, []
     states = {keys[:-1]: text for keys, text, _ in values if keys[-1:] == ("state",) and isinstance(text, str)}
     for keys, text, line in values:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from lexicon.formats import limits
 from lexicon.formats.files import InputFile
 from lexicon.formats.localisation.units import Unit, whole_text
 from lexicon.formats.markup import GAP
@@ -21,7 +22,7 @@ QT_STATES = {
 
 
 def android_units(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Unit]:
-    for element in read_units(file, ("string", "string-array", "plurals"), options, report):
+    for element in read_units(file, ("string", "string-array", "plurals"), options, report, limits.KEYED_BYTES):
         name = "/".join(filter(None, (element.get("name"), element.get("product", "").removeprefix("default"))))
         skipped = NOT_TO_TRANSLATE if element.get("translatable") == "false" else ""
         language = attribute(element.getparent(), "locale")
@@ -43,7 +44,7 @@ def _android_character(escape: re.Match[str]) -> str:
 
 
 def resx_units(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Unit]:
-    for element in read_units(file, ("data",), options, report):
+    for element in read_units(file, ("data",), options, report, limits.KEYED_BYTES):
         name, value = element.get("name", ""), child(element, "value")
         is_text = element.get("type", "System.String").partition(",")[0] == "System.String"
         if value is not None and is_text and not element.get("mimetype") and not RESX_NOT_TEXT.match(name):
@@ -52,7 +53,7 @@ def resx_units(file: InputFile, options: ReadOptions, report: Report) -> Iterato
 
 def qt_units(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Unit]:
     context = ""
-    for number, element in enumerate(read_units(file, ("name", "message"), options, report)):
+    for number, element in enumerate(read_units(file, ("name", "message"), options, report, limits.KEYED_BYTES)):
         if local_name(element) == "name":
             context = inner_text(element)[:200]
             continue

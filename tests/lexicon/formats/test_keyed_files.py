@@ -61,6 +61,7 @@ FAMILIES = [
     (arb, "app_en.arb", "app_de_DE.arb"),
     (extension, "_locales/en/messages.json", "_locales/de/messages.json"),
     (properties, "sign_in.properties", "sign_in_de.properties"),
+    (lambda *texts: fluent(*texts).replace("\n", "\r"), "en.ftl", "de.ftl"),
     (fluent, "en-US/main.ftl", "de/main.ftl"),
     (resx, "Strings.resx", "Strings.de.resx"),
 ]
@@ -81,7 +82,7 @@ def plural(one, other):
 
 
 CATALOGUE = {
-    "sourceLanguage": "en",
+    "sourceLanguage": "EN",
     "strings": {
         "Open the folder.": {"comment": "Menu", "localizations": {"de": string_unit("Öffnen Sie den Ordner.")}},
         "Acme": {"shouldTranslate": False, "localizations": {"de": string_unit("Acme")}},

@@ -85,7 +85,9 @@ def test_an_encoding_is_told_from_the_text(language, encoding, text):
 
 
 def test_iso_8859_2_is_not_windows_1250():
-    assert "Źródło światła" in str(corpus(CASES / "polish-iso.tsv", "en pl")[0])
+    pairs, report = corpus(CASES / "polish-iso.tsv", "en pl")
+    assert "Źródło światła" in str(pairs)
+    assert "was read as iso8859-2, which gives “" in report.notes[0]
 
 
 def test_a_text_box_follows_the_sentence_that_anchors_it():
@@ -137,3 +139,6 @@ GERMAN = [
 def test_two_text_files_are_judged_by_their_lines(first, second, are_parallel):
     files = (InputFile.at(write(name, "\n".join(lines))) for name, lines in (("a.txt", first), ("b.txt", second)))
     assert are_line_parallel(*files) == are_parallel
+    if len(first) == len(second):
+        notes = corpus(CorpusFiles(Path("a.txt"), Path("b.txt")), "en de")[1].notes
+        assert ("import them as documents" in str(notes)) != are_parallel

@@ -17,7 +17,7 @@ from typing import Any
 import django
 import numpy as np
 
-PAGES, PAGE, AT_ONCE, KEPT_SHARE = 15, 20, 200, 0.7
+PAGES, PAGE, AT_ONCE, KEPT_SHARE, PATTERNS = 15, 20, 200, 0.7, 200
 FILTERS = [
     {"q": "ion"}, {"sort": "source"}, {"sort": "-frequency", "min_words": 2}, {"hide_contained": True},
     {"state": "all", "mark": "several"}, {"state": "kept"},
@@ -27,13 +27,15 @@ FILTERS = [
 def run(slug: str) -> None:
     from django.test import Client
 
-    from lexicon.data.candidates import require_candidates
+    from curation.terms.stop_list import add_stop_terms
+    from lexicon.data.candidates import require_source_terms
     from lexicon.models import User
     from lexicon.projects.configuration import find_project
 
     client, rng, times = Client(headers={"Host": "localhost"}), random.Random(0), defaultdict(list)
     client.force_login(User.objects.create_superuser("benchmark"), "django.contrib.auth.backends.ModelBackend")
-    print(f"{len(require_candidates(find_project(slug).pair())):,} candidates")
+    code = (project := find_project(slug)).targets[0]
+    print(f"{len(require_source_terms(project)):,} candidates")
 
     def visit(label: str, path: str, body: Any = None, **query: str) -> Any:
         address, started = f"/p/{slug}/terms/{path}", time.process_time()
@@ -44,7 +46,7 @@ def run(slug: str) -> None:
         return response.json() if path else None
 
     def decide(label: str, answer: str, rows: list[dict[str, Any]], **more: str) -> str:
-        terms = [{name: row[name] for name in ("term", "source", "target")} for row in rows]
+        terms = [{name: row[name] for name in ("term", "source")} for row in rows]
         decision = {"key": uuid.uuid4().hex, "answer": answer, "terms": terms, **more}
         visit(label, "decide/", {"decisions": [decision]})
         return str(decision["key"])
@@ -52,7 +54,7 @@ def run(slug: str) -> None:
     visit("The first page after a start", "")
     for _ in range(PAGES):
         for row in visit("Rows, ranked anew", "rows/", {})["rows"][:PAGE]:
-            visit("Sentences", "lines/", term=row["term"], target=row["target"])
+            visit("Sentences", "lines/", term=row["term"], target=row["cells"][code]["target"], **{"in": code})
             decide("One decision", "keep" if rng.random() < KEPT_SHARE else "reject", [row])
         visit("The whole page", "")
     for filters in FILTERS * 3:
@@ -61,6 +63,9 @@ def run(slug: str) -> None:
         rows = visit(f"{AT_ONCE} rows", "rows/", {"limit": AT_ONCE})["rows"]
         key = decide(f"Keeping {AT_ONCE} at once", "keep", rows)
     decide(f"Undoing {AT_ONCE}", "undo", rows, undoes=key)
+    patterns = ["*{}{}{}*{}{}*".format(*rng.choices("etaoinsr", k=5)) for _ in range(PATTERNS)]
+    add_stop_terms(project, None, patterns)
+    visit(f"Rows, just after {PATTERNS} patterns were stopped", "rows/", {})
     for label, taken in times.items():
         median, high, most = np.percentile(taken, [50, 95, 100])
         print(f"{label}: median {median:.0f} ms, 95th percentile {high:.0f}, most {most:.0f} ({len(taken)} times)")

@@ -1,5 +1,6 @@
 """A text's passages with the terms marked in them."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,12 +19,14 @@ class Marked(NamedTuple):
     term: str
     group: str
     translation: str
+    parts: list["Marked"]
+    """The term base's terms inside an undecided one."""
 
 
 def marks_in(listing: TextListing, code: str, passages: Sequence[int]) -> dict[int, list[Marked]]:
     """For each passage, in order. Every term of the term base is marked, and the best of the undecided ones.
 
-    Of terms that overlap, one of the term base wins, and then the longer.
+    Of terms that overlap the longer wins, but an undecided one must hold those of the term base whole.
     """
     words = sum(len(each.text) for each in listing.text.passages) // CHARACTERS_IN_A_WORD
     wanted = listing.select(Filters(WANTED), code).numbers
@@ -39,11 +42,32 @@ def marks_in(listing: TextListing, code: str, passages: Sequence[int]) -> dict[i
     rows = dict(zip(met, map(listing.describe, listing.rows(met)), strict=True))
     marks: dict[int, list[Marked]] = {}
     for passage in passages:
-        taken, chosen = bytearray(len(listing.text.passages[passage].text)), []
-        for *_, start, end, number in sorted(uses[passage]):
-            if taken.find(1, start, end) < 0:
-                taken[start:end] = b"\1" * (end - start)
+        chosen: list[Marked] = []
+        for _, _, start, end, number in sorted(uses[passage]):
+            first = bisect_right(chosen, start, key=lambda mark: mark.end)
+            parts = chosen[first : bisect_left(chosen, end, key=lambda mark: mark.start)]
+            is_longer = all(start <= p.start and p.end <= end and p.end - p.start < end - start for p in parts)
+            if is_longer:
                 row, cell = rows[number], rows[number]["cells"][code]
-                chosen.append(Marked(start, end, row["source"], cell["group"], cell["listed"] or cell["target"]))
-        marks[passage] = sorted(chosen)
+                translation = cell["listed"] or cell["target"]
+                chosen[first : first + len(parts)] = [
+                    Marked(start, end, row["name"], cell["group"], translation, parts)
+                ]
+        marks[passage] = chosen
     return marks
+
+
+class Piece(NamedTuple):
+    words: str
+    mark: Marked | None = None
+    pieces: Sequence["Piece"] = ()
+
+
+def pieces_of(text: str, marks: Sequence[Marked], start: int = 0, end: int | None = None) -> list[Piece]:
+    """The text cut at its marks."""
+    pieces = []
+    for mark in marks:
+        inside = pieces_of(text, mark.parts, mark.start, mark.end) if mark.parts else ()
+        pieces += [Piece(text[start : mark.start]), Piece(text[mark.start : mark.end], mark, inside)]
+        start = mark.end
+    return [*pieces, Piece(text[start:end])]

@@ -19,7 +19,7 @@ from curation.terms.views.screen import filters_in, history, languages_in, lines
 from curation.texts.downloads import RESEARCH_SIZES, file_name, glossary_file, research_sheet
 from curation.texts.jobs import add_text, open_text, remove_text, texts_of
 from curation.texts.listing import GROUPS, LISTS, TEXT_ORDERS, TextListing
-from curation.texts.marking import Marked, marks_in
+from curation.texts.marking import marks_in, pieces_of
 from curation.texts.terms import sentence_around
 from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.models import Job, Role
@@ -133,13 +133,6 @@ def lines(request: ProjectRequest, job_id: int) -> HttpResponse:
     return JsonResponse({"html": render_to_string("texts/lines.html", context)})
 
 
-def _pieces(text: str, marks: list[Marked]) -> list[tuple[str, Marked | None]]:
-    pieces: list[tuple[str, Marked | None]] = []
-    for mark, done in zip(marks, [0, *(mark.end for mark in marks)], strict=False):
-        pieces += [(text[done : mark.start], None), (text[mark.start : mark.end], mark)]
-    return [*pieces, (text[marks[-1].end if marks else 0 :], None)]
-
-
 @project_view(Role.ANNOTATOR)
 def document(request: ProjectRequest, job_id: int) -> HttpResponse:
     job, code = _job(request, job_id), request.pair.target
@@ -150,7 +143,7 @@ def document(request: ProjectRequest, job_id: int) -> HttpResponse:
     context: dict[str, Any] = {
         "job": job,
         "page": page,
-        "passages": [(passages[number], _pieces(passages[number].text, marks[number])) for number in page],
+        "passages": [(passages[number], pieces_of(passages[number].text, marks[number])) for number in page],
         "has_several_files": len(listing.terms.file_names) > 1,
         "groups": GROUPS,
         "languages": screens.columns(request, request.languages),

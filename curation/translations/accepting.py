@@ -39,7 +39,8 @@ def _completed(project: Project, row: GridRow, choice: CellChoice) -> Translatio
     pair, cell = project.pair(choice.language), row.cells[choice.language]
     if choice.answer == "reject":
         # A filled cell is emptied. Otherwise only this suggestion is turned down, and new data may bring another.
-        text = "" if cell.state == "kept" else cell.proposal
+        is_emptied = choice.language in row.decisions and "" in row.decisions[choice.language].rejected
+        text = choice.text or ("" if cell.state == "kept" or is_emptied else cell.proposal)
         return TranslationChoice(choice.concept, choice.language, "reject", text, seen=choice.seen)
     term, text = cell.looked_up or row.source, choice.text or cell.proposal
     if not text:

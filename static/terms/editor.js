@@ -9,6 +9,10 @@ export class Editor {
     Object.assign(this, { table, textOf, onText, onEnter, onTab });
   }
 
+  get isOpen() {
+    return Boolean(this.#open);
+  }
+
   // The field takes the focus before the next key arrives, so nothing typed can act as a shortcut.
   open(row, side) {
     this.close();

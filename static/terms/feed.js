@@ -14,8 +14,10 @@ export class Feed {
   hasMore = true;
   #latest = 0;
   #timer = null;
+  #delay = 0;
   #isAsking = false;
-  #isStale = false;
+  // The shortest delay that was asked for since the last refresh began.
+  #wanted = Infinity;
 
   constructor(address, form, table, outbox, { onRows, onPage, onFailure }) {
     Object.assign(this, { address, form, table, outbox, onRows, onPage, onFailure });
@@ -89,27 +91,34 @@ export class Feed {
     this.onPage(page);
   }
 
+  // The table's rows as the server has them now, or none if it cannot say.
+  async shownAgain() {
+    const first = this.table.rows.slice(-ROWS_RECALLED).map((row) => row.term);
+    return (await ask(this.address, { ...this.filters, state: "all", first, limit: 1 }).catch(() => ({ rows: [] }))).rows;
+  }
+
   topUp() {
     if (this.hasMore && !this.#isAsking && this.table.reserve.length < RESERVE_IS_LOW) this.refresh(0);
   }
 
   refresh(delay = BETWEEN_REFRESHES_MS) {
-    this.#isStale = true;
-    if (this.#isAsking || (this.#timer && delay)) return;
+    this.#wanted = Math.min(this.#wanted, delay);
+    if (this.#isAsking || (this.#timer && delay >= this.#delay)) return;
+    this.#delay = delay;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#refreshNow(), delay);
   }
 
   async #refreshNow() {
     this.#timer = null;
-    this.#isStale = false;
+    this.#wanted = Infinity;
     if (this.isLoading) return;
     this.#isAsking = true;
     const failure = await this.extend(RESERVE).catch((error) => error);
     this.#isAsking = false;
     if (failure?.status === 422) this.onFailure(failure);
     else if (failure) this.refresh(BETWEEN_TRIES_MS);
-    else if (this.#isStale) this.refresh();
-    else this.topUp();
+    else if (this.#wanted < Infinity) this.refresh(this.#wanted || BETWEEN_REFRESHES_MS);
+    if (!failure) this.topUp();
   }
 }

@@ -62,17 +62,22 @@ export class Table {
     this.grid.style.setProperty("--languages", languages.length);
     this.grid.classList.toggle("several", languages.length > 1);
     for (const old of this.grid.tHead.querySelectorAll(".target")) old.remove();
-    for (const { code, name, direction, note } of [...languages].reverse()) {
+    for (const { code, name, direction } of [...languages].reverse()) {
       const [heading, cell] = [copyOf("language-heading"), copyOf("language-cell")];
       Object.assign(heading, { dir: direction, title: name });
       heading.firstElementChild.textContent = name;
-      heading.lastElementChild.textContent = note;
       cell.dataset.side = code;
       cell.dir = direction;
       Object.assign(cell.querySelector("bdi"), { lang: code, dir: direction });
       this.grid.tHead.querySelector(".source").after(heading);
       this.template.querySelector(".source").after(cell);
     }
+    this.showNotes(languages);
+  }
+
+  showNotes(languages) {
+    const notes = this.grid.tHead.querySelectorAll(".target .note");
+    this.languages.forEach(({ code }, place) => (notes[place].textContent = languages.find((each) => each.code === code)?.note ?? ""));
   }
 
   restart(rows, languages) {

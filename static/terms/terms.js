@@ -3,7 +3,7 @@
 
 import { STATE_AFTER } from "./decisions.js";
 import { Screen } from "./screen.js";
-import { part } from "./status.js";
+import { part, percent } from "./status.js";
 
 const MARKS = {
   same: ["same", "same in both languages"],
@@ -11,11 +11,13 @@ const MARKS = {
   several: ["varies", "translated in several ways"],
   defined: ["defined", "a sentence defines it"],
 };
+const BETWEEN_LOOKS_MS = 3000;
 const GROUPS = { glossary: "term base", memory: "memory", new: "new" };
 
 class Terms extends Screen {
   editsSource = true;
-  stateNames = { kept: "kept", rejected: "rejected", skipped: "skipped", known: "in term base", stopped: "stop list" };
+  #building = [];
+  stateNames = { kept: "kept", rejected: "rejected", skipped: "skipped", taken: "by others", known: "in term base", stopped: "stop list" };
 
   // A row that an undo brings back may be from before a language was picked.
   adopt(row) {
@@ -71,6 +73,13 @@ class Terms extends Screen {
     return { "Short for": row.full_form, Abbreviated: row.abbreviation, "In the text:": forms };
   }
 
+  // Narrow columns need their room for the translation.
+  #groupNote(row, code, group) {
+    if (group === "new") return this.#keptText(row, "source") ? "to research" : "new";
+    if (this.#isBilingual) return GROUPS[group];
+    return group === "glossary" ? "✓" : percent(row.cells[code].translations[0].share);
+  }
+
   draw(row) {
     const inRow = (name) => row.element.querySelector(name);
     const { state, untranslated } = row.standing;
@@ -82,7 +91,7 @@ class Terms extends Screen {
       const isSettled = Boolean(row.draft?.texts[code] ?? this.#keptText(row, code));
       const group = this.#keptText(row, code) ? "glossary" : row.cells[code].target ? "memory" : "new";
       cell.querySelector("bdi").textContent = cell.title = text;
-      cell.querySelector(".note").textContent = !this.start.shows_groups ? "" : group === "new" && this.#keptText(row, "source") ? "to research" : GROUPS[group];
+      cell.querySelector(".note").textContent = this.start.shows_groups ? this.#groupNote(row, code, group) : "";
       cell.dataset.group = this.start.shows_groups ? group : "";
       cell.classList.toggle("changed", Boolean(row.draft?.texts[code]) || (state === "kept" && text !== row.cells[code].target));
       cell.classList.toggle("proposed", !isSettled && (!this.#isBilingual || ["kept", "known"].includes(state)));
@@ -94,6 +103,23 @@ class Terms extends Screen {
     inRow(".state").textContent = row.isRefused ? "not stored" : row.draft ? "edited" : (this.stateNames[state] ?? "");
     inRow("[type=checkbox]").ariaLabel = `Tick ${source}`;
     row.element.dataset.state = row.isRefused ? "refused" : row.draft ? "edited" : state;
+  }
+
+  // A language that has been built meanwhile fills its column, and no row moves.
+  async showPage(page) {
+    super.showPage(page);
+    const building = page.languages.filter(({ note }) => note).map(({ code }) => code);
+    const ready = this.#building.filter((code) => !building.includes(code));
+    this.#building = building;
+    if (building.length) this.feed.refresh(BETWEEN_LOOKS_MS);
+    if (!ready.length) return;
+    for (const { term, cells } of await this.feed.shownAgain()) {
+      const row = this.table.find(term);
+      for (const code of row ? ready.filter((each) => each in cells) : []) row.cells[code] = cells[code];
+      if (row) this.redraw(row);
+    }
+    this.table.showNotes(page.languages);
+    this.evidence.show();
   }
 
   showCursor() {

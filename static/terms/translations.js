@@ -101,12 +101,14 @@ class Translations extends Screen {
     super.showPage(page);
     const hasEnded = this.#work && !page.work;
     const wasAccepting = this.#work === "accepting";
-    this.#work = page.work;
-    if (page.work) this.feed.refresh(BETWEEN_LOOKS_MS);
+    // New rows would take the field from under someone who is typing.
+    this.#work = page.work || (hasEnded && this.editor.isOpen ? this.#work : "");
+    if (this.#work) this.feed.refresh(BETWEEN_LOOKS_MS);
     else if (hasEnded && (wasAccepting || !this.table.rows.length)) this.feed.reload();
     else if (hasEnded) this.feed.reload(this.feed.place);
-    part("accept-sure").querySelector(".count").textContent = page.counts.sure.toLocaleString("en");
+    part("accept-sure").querySelector(".count").textContent = page.counts.sure ? page.counts.sure.toLocaleString("en") : "all";
     part("accept-sure").classList.toggle("primary", page.counts.sure > 0);
+    part("export")?.classList.toggle("primary", !page.counts.open && !this.#work);
   }
 
   wouldChange(cell, answer, { untranslated }) {
@@ -123,8 +125,10 @@ class Translations extends Screen {
   }
 
   choiceFor(cell, answer, { untranslated }) {
+    const empties = cell.standing.state === "kept" && !cell.drifted;
+    const text = answer !== "keep" ? (empties ? "" : cell.target) : untranslated ? cell.row.source : this.labelOf(cell);
     cell.drifted = false;
-    return answer === "keep" ? { translations: { [cell.code]: untranslated ? cell.row.source : this.labelOf(cell) } } : {};
+    return { translations: { [cell.code]: text } };
   }
 
   #isBusy() {
@@ -134,7 +138,8 @@ class Translations extends Screen {
 
   // The server picks the cells, since most are not in the table, and refuses if it finds more than were announced.
   acceptSure() {
-    if (this.feed.isLoading) return this.rowInView();
+    // The second half of a double click needs no answer.
+    if (this.feed.isLoading) return this.outbox.pending.at(-1)?.sure || this.rowInView();
     if (this.#isBusy()) return;
     const size = this.status.counts.sure;
     if (!size) return this.status.refuse(["No sure cell is waiting in the languages shown."]);

@@ -74,7 +74,6 @@ def _page(request: ProjectRequest, listing: Listing, wanted: Data) -> Data:
         **screens.page_from(listing.select(filters, wanted["shown"], wanted["first"]), wanted, describe),
         "languages": screens.columns(request, listing.languages, building),
         "outlook": {"text": text, "running_out": outlook.running_out and not building},
-        "building": building,
     }
 
 

@@ -51,6 +51,7 @@ def test_keys_typed_ahead_of_late_and_lost_replies_store_just_what_was_meant(pro
     assert standing(project) == {a: "keep", b: "skip", c: "keep", d: "keep", e: "reject"}
     assert {(c, "yes, no or undo"), (d, d)} < term_base(project) and decisions(project).count() == 7
 
+    expect(page.locator("#pane")).not_to_have_attribute("aria-busy", "true")
     page.keyboard.type("zy")
     saved(page)
     assert standing(project)[e] == "keep" and shown(page)[0] == e
@@ -117,14 +118,14 @@ def test_correcting_ticking_and_meeting_a_colleague(project, annotator, reviewer
     decide(project, reviewer, "reject", b)
     for key in ("Shift+ArrowDown", "Shift+ArrowDown", "y"):
         page.keyboard.press(key)
-    expect(page.locator("#refusals")).to_contain_text("reviewer has rejected it")
-    assert page.locator("tbody .state").all_inner_texts()[:3] == ["kept", "rejected", "kept"]
+    expect(page.locator("#refusals")).to_contain_text("a colleague has decided on it")
+    assert page.locator("tbody .state").all_inner_texts()[:3] == ["kept", "by others", "kept"]
     expect(page.locator("#saving")).to_have_text("Not saved")
     page.keyboard.press("Escape")
     page.keyboard.press("z")
     saved(page)
     assert [standing(project).get(term) for term in (a, b, c)] == [None, "reject", None]
-    assert page.locator("tbody .state").all_inner_texts()[:3] == ["", "rejected", ""]
+    assert page.locator("tbody .state").all_inner_texts()[:3] == ["", "by others", ""]
 
 
 def test_no_table_hides_anything_beyond_the_edge_of_a_phone(project, admin, annotator, page_of):

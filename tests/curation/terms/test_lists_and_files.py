@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -8,7 +9,7 @@ from python_calamine import CalamineWorkbook
 from curation.exchange.record_export import export_record
 from curation.exchange.record_import import import_record
 from curation.judgments.term_decisions import decisions, undo_decision
-from curation.terms.listing import Filters, Listing
+from curation.terms.listing import STATES, Filters, Listing
 from curation.terms.stop_list import add_stop_terms
 from lexicon.formats.files import InputFile
 from lexicon.formats.records import ReadOptions
@@ -63,6 +64,44 @@ def test_the_stop_list_and_the_term_base_are_not_offered(project, admin):
         add_stop_terms(project, admin, ["*"])
     client_of(admin).post(address(project, "remove-stop-terms"), {"all": ""})
     assert "imprimante" in listed(project)
+
+
+def test_a_star_matches_the_term_that_is_shown_and_many_patterns_match_as_one_would(project, admin):
+    add_stop_terms(project, admin, ["*mantes", "*abc*de*", "c*v*r", "*eur"])
+    shown = [row.entry.source for row in Listing(project, None).select(Filters("all"))[:]]
+    stopped = {row.entry.source for row in Listing(project, None).select(Filters("stopped"))[:]}
+    assert stopped == {text for text in shown if re.fullmatch(".*mantes|c.*v.*r|.*eur", text)} >= {"clavier", "serveur"}
+    assert "imprimante" in listed(project)
+
+
+def test_an_annotator_is_shown_no_colleagues_answer_or_name(project, annotator, reviewer):
+    client, seen = client_of(annotator), []
+    for answer in ("keep", "reject"):
+        judgment = decide(project, reviewer, answer, "clavier", target="keypad").judgment
+        pages = [client.get(f"{API}terms/", {"state": state}).json() for state in STATES]
+        seen.append([*pages, client.get(address(project, "terms"), {"state": "all"}).context["start"]])
+        undo_decision(judgment)
+    assert seen[0] == seen[1] and "reviewer" not in str(seen) and "'taken'" in str(seen)
+
+
+def test_with_learning_off_decisions_leave_the_order_as_it_was(project, admin):
+    first, *rest = listed(project)
+    decide(project, admin, "reject", first)
+    assert listed(project, fixed_order=True) == rest
+    (client := client_of(admin)).cookies["terms-fixed_order"] = "true"
+    assert "The order is fixed" in client.get(address(project, "terms")).text
+
+
+def test_with_several_languages_a_term_is_kept_once_and_the_api_names_each(trilingual, admin):
+    client = client_of(admin)
+    (row,) = client.get(f"{API}terms/", {"q": "Tastatur", "page_size": 1}).json()["results"]
+    assert {code: each["target"] for code, each in row["languages"].items()} == {"en": "keyboard", "de": "Tastatur"}
+    assert client.get(f"{API}terms/", {"q": "clavier", "target": "de"}).json()["results"][0]["target"] == "Tastatur"
+    for query, term in (("", "clavier"), ("?target=de", "serveur")):
+        client.post(f"{API}term-decisions/{query}", {"answer": "keep", "terms": [{"term": term}]}, "application/json")
+    assert term_base(trilingual) == {("serveur", "Server")} and trilingual.concepts.listed().count() == 2
+    with pytest.raises(InputError, match="en, de"):
+        terms("sample")
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import io
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from lxml import html
 
 from curation.terms.stop_list import add_stop_terms
 from curation.texts import jobs
@@ -77,6 +78,14 @@ def test_each_language_has_its_own_three_groups(trilingual, admin):
 
     document = text.get("text-document", language="de").text
     assert document.count(">Klaviatur</rt>") == 2 and "&lt;b&gt;" in document
+
+
+def test_a_longer_new_term_is_marked_around_a_term_of_the_term_base(empty_project, admin):
+    create_concept(empty_project, admin, {"fr": "serveur", "en": "server"})
+    content = "Le serveur mandataire répond. Un serveur mandataire filtre. Arrêtez ce serveur mandataire."
+    page = html.fromstring(Text(empty_project, admin, content=content.encode()).get("text-document").text)
+    marks = page.xpath("//article//a[@data-group='new'][.//*[@data-group='glossary']/rt='server']")
+    assert len(marks) == 3 and all("mandataire" in mark.text_content() for mark in marks)
 
 
 def test_a_kept_term_awaits_its_translation_and_the_downloads_hold_only_this_job(trilingual, admin):

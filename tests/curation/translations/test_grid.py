@@ -128,6 +128,17 @@ def test_the_counts_follow_edits_of_the_term_base_and_show_drift(project, admin)
     assert screen.page()["counts"]["drifted"] == 0 and ("en", "number pad") in translations(project)
 
 
+def test_a_decision_that_is_sent_again_is_stored_once_whatever_it_did_to_its_cell(project, admin):
+    screen = Screen(project, admin)
+    create_concept(project, admin, {"fr": "pavé numérique", "en": "pad"})
+    drifted = {"term": concept_with(project, "pavé numérique").pk, "language": "en", "translations": {"en": "pad"}}
+    cell = {"term": concept_with(project, "serveur").pk, "language": "de"}
+    for number, (answer, sent) in enumerate([("keep", cell), ("reject", cell), ("keep", drifted)]):
+        first, again = (screen.send(answer, terms=[sent], key=str(number)) for _ in range(2))
+        assert first == again and first["is_stored"]
+    assert set(translations(project)) == {("en", "pad")} and screen.page()["counts"]["drifted"] == 0
+
+
 def test_a_member_sees_and_decides_only_their_languages(project, annotator):
     Membership.objects.filter(user=annotator).update(languages=["de"])
     screen = Screen(project, annotator)

@@ -1,6 +1,6 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from curation.texts.jobs import add_text
+from curation.texts.jobs import add_text, texts_of
 from lexicon.jobs.running import follow_job
 from tests.fixtures.terms import decide
 from tests.termloom.routes.table import ANNOTATOR, REVIEWER, Row
@@ -17,7 +17,8 @@ def own_decision(world):
 
 
 def own_text(world):
-    return follow_job(add_text(world.project, world.user, [], "Le clavier est un périphérique. Le dossier est vide."))
+    earlier = texts_of(world.project).filter(created_by=world.user).first()
+    return earlier or follow_job(add_text(world.project, world.user, [], "Le clavier est vieux. Le dossier est vide."))
 
 
 def concept_of(world):

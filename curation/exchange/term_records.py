@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists
@@ -42,12 +43,17 @@ def term_lines(
 
 
 def _as_judged(line: lines.DecidedTerm, language: str) -> Iterator[lines.JudgedTerm]:
-    answer, is_kept = ANSWERS[line.answer].value, line.answer == "keep"
+    answer: Any = ANSWERS[line.answer].value
     shared = {name: getattr(line, name) for name in ("decision", "term", "untranslated", "frequency", "concept")}
     yield lines.JudgedTerm(answer=answer, text=line.source, example=line.source_example, **shared)
     if line.target:
-        own = {"language": language, "text": line.target, "example": line.target_example, "set": line.set}
-        yield lines.JudgedTerm(answer=answer if is_kept else "unsure", **own, **shared)
+        own: dict[str, Any] = {
+            "language": language,
+            "text": line.target,
+            "example": line.target_example,
+            "set": line.set,
+        }
+        yield lines.JudgedTerm(answer=answer if line.answer == "keep" else "unsure", **own, **shared)
 
 
 class TermImport:

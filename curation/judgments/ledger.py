@@ -86,7 +86,7 @@ class Ledger:
         for name in SET_COLUMNS:
             setattr(owner, name, getattr(rows[0], name))
         self.project.policy = ReviewPolicy.of(rows[0].project)
-        self.ignored = {row.aside for row in rows if row.aside}
+        self.ignored = {aside for row in rows if (aside := vars(row)["aside"])}
         if owner.merged_into:
             lock_set(owner.merged_into)
 

@@ -37,7 +37,7 @@ def note_full_sets(project: Project, set_ids: Collection[int]) -> None:
     """Store whether enough people have finished each, so that the search for a free set need not pass it again."""
     finished = Assignment.objects.filter(candidate_set=OuterRef("pk"), finished_at__isnull=False)
     judges = count_of(finished.exclude(user__in=_set_aside(project)))
-    is_full = GreaterThanOrEqual(judges, judges_wanted_in_query(ReviewPolicy.of(project)))
+    is_full: GreaterThanOrEqual[int] = GreaterThanOrEqual(judges, judges_wanted_in_query(ReviewPolicy.of(project)))
     CandidateSet.objects.filter(pk__in=set_ids).update(is_full=is_full)
 
 

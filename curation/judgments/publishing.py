@@ -61,7 +61,7 @@ def _of_term(project: Project, item: TermItem, translations: Sequence[KeptTransl
     source = Spelling(project.source, source_text(item, own))
     example = next(filter(None, (own and own.example, *(row.source_example for row in rows))), "")
     details = {"example": example, "do_not_translate": bool(own and own.untranslated)}
-    alone = Attested(source, None, Origin.SEED, own and own.frequency, source_details=details)
+    alone = Attested(source, None, Origin.SEED, own.frequency if own else None, source_details=details)
     alone, pairs = alone._replace(definition=own.definition if own else ""), []
     for each, row in zip(translations, rows, strict=True):
         pair, seed, texts = (

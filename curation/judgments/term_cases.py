@@ -66,6 +66,13 @@ def term_key(project: Project, text: str) -> str:
     return get_language(project.source).entry_key(text) or text
 
 
+def recompute_term_keys(project: Project) -> None:
+    """Bring them up to date with the language modules."""
+    rows = project.term_items.values_list("pk", "text", "key")
+    stale = [TermItem(pk=pk, key=key) for pk, text, old in rows if (key := term_key(project, text)) != old]
+    TermItem.objects.bulk_update(stale, ["key"], batch_size=500)
+
+
 def items_named(project: Project, texts: Collection[str]) -> dict[str, TermItem]:
     """The item of each spelling that has one. Homonyms and folded projects may have several: the one that is kept."""
 
@@ -76,8 +83,9 @@ def items_named(project: Project, texts: Collection[str]) -> dict[str, TermItem]
     for batch in batches(texts):
         keys = {text: term_key(project, text) for text in batch}
         alike = defaultdict(list)
-        for item in project.term_items.filter(key__in=keys.values()).located():
-            alike[item.key].append(item)
+        # The text finds one whose stored key is out of date.
+        for item in project.term_items.filter(Q(key__in=keys.values()) | Q(text__in=batch)).located():
+            alike[keys.get(item.text, item.key)].append(item)
         for text in (text for text, key in keys.items() if key in alike):
             found[text] = min(alike[keys[text]], key=partial(rank, text=text))
     return found
@@ -85,7 +93,7 @@ def items_named(project: Project, texts: Collection[str]) -> dict[str, TermItem]
 
 def concept_id_of(item: TermItem) -> int | None:
     """Of an item that was `located`."""
-    return item.listed_in or (item.concept and surviving(item.concept).pk)
+    return item.listed_in or (surviving(item.concept).pk if item.concept else None)
 
 
 def items_in(project: Project, concept_ids: Collection[int]) -> list[TermItem]:
@@ -141,9 +149,9 @@ def read_concepts(project: Project, homes: Mapping[TermCase, int | None]) -> Non
         changes = ConceptChange.objects.filter(concept__in=batch, change_set__undone_by=None)
         made = changes.exclude(change_set__action=Action.UNDO)
         for concept_id, *edit in made.values_list("concept", "change_set", "change_set__action", "change_set__user"):
-            edits[concept_id].append(Edit(*edit))
-    for case, concept_id in homes.items():
-        case.entry, case.edits = entries.get(concept_id or 0), edits[concept_id]
+            edits[concept_id].append(Edit._make(edit))
+    for case, home in homes.items():
+        case.entry, case.edits = entries.get(home or 0), edits[home or 0]
 
 
 def load_term_cases(project: Project, items: Iterable[TermItem]) -> dict[int, TermCase]:

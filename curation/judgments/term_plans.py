@@ -65,7 +65,7 @@ def plans_for_terms(project: Project, choices: Sequence[TermChoice]) -> list[Pla
             case = _new_case(project, spelling)
             case = new.setdefault(case.item.key, case)
         is_known = not known.keys().isdisjoint((term, spelling, source))
-        if choice.answer == "keep" and not case.is_listed and len(homes := known.get(source or term, ())) == 1:
+        if choice.answer == "keep" and not case.is_listed and len(homes := known.get(source or term, set())) == 1:
             (joined[case],) = homes  # to keep a term of the term base is to work on its concept
             case.item.concept_id, case.item.listed_as = joined[case], source or term
         plans.append(Plan(case, _term_rows(project, case, choice), choice.seen, is_known))

@@ -17,7 +17,7 @@ from curation.models import Answer, JudgedTerm, KeptTranslation, ReviewPolicy, T
 from curation.models.terms import TermItemQuerySet
 from lexicon.database.batches import batches
 from lexicon.models import ConceptPair, ConceptTerm, Origin, Project, User
-from lexicon.termbase.cells import cells
+from lexicon.termbase.cells import Cell, cells
 from lexicon.termbase.rows import DEPRECATED
 from lexicon.termbase.spellings import Spelling
 
@@ -49,7 +49,7 @@ class CellState(NamedTuple):
 
 
 def kept_terms(project: Project) -> TermItemQuerySet:
-    return project.term_items.filter(standing__answer=Answer.YES).with_home().filter(listed_in__isnull=False)
+    return project.term_items.filter(standing__answer=Answer.YES).listed()
 
 
 def _blinded(project: Project, viewer: User | None) -> User | None:
@@ -120,7 +120,7 @@ def _as_listed(project: Project, decided: TermState, known: Mapping[str, Sequenc
 def _translated(
     project: Project, annotator: User | None, states: list[TermState], languages: Collection[str]
 ) -> list[TermState]:
-    found, hidden = {}, set[tuple[int, str]]()
+    found, hidden = dict[tuple[int, str], list[Cell]](), set[tuple[int, str]]()
     for batch in batches({state.concept for state in states if state.concept}):
         found |= cells(batch, languages)
         if annotator:
@@ -200,5 +200,5 @@ def cell_states(
 
 def kept_translations(project: Project) -> QuerySet[KeptTranslation]:
     """Those that the term base has, in the languages that are in use."""
-    listed = project.term_items.with_home().filter(pk=OuterRef("item"), listed_in__isnull=False)
+    listed = project.term_items.listed().filter(pk=OuterRef("item"))
     return KeptTranslation.objects.filter(Exists(listed), pair__in=project.active_pairs)

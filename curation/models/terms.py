@@ -18,6 +18,9 @@ class TermItemQuerySet(models.QuerySet["TermItem"]):
         own = own.filter(concept__terms__term=models.F("source"), concept__terms__removed=False)
         return self.annotate(listed_in=own.values("concept")[:1], listed_as=own.values("source__text")[:1])
 
+    def listed(self) -> "TermItemQuerySet":
+        return self.with_home().filter(models.Q(listed_in__isnull=False))
+
     def located(self) -> "TermItemQuerySet":
         return self.with_home().select_related("standing", "concept__merged_into")
 

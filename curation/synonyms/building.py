@@ -10,6 +10,7 @@ from django.db import transaction
 from curation.judgments.locks import lock_set
 from curation.judgments.places import reopen_work
 from curation.judgments.publishing import publish
+from curation.judgments.term_cases import recompute_term_keys
 from curation.models import CandidateSet, Item, Verdict
 from curation.synonyms.glossary_sets import propose_for_glossaries
 from curation.synonyms.members import add_members, create_sets, drop_unwalked, walk_from
@@ -89,6 +90,7 @@ def _rank_members(job: Job, progress: Progress) -> None:
 def run_build(job: Job, progress: Progress) -> dict[str, Any]:
     make_build(job, part_of(progress, 0, 0.85))
     recompute_keys(job.project)
+    recompute_term_keys(job.project)
     _extend_sets(job.language_pair, part_of(progress, 0.85, 0.87))
     proposed = _renew_proposals(job.language_pair, part_of(progress, 0.87, 0.93))
     proposed += propose_for_glossaries(job.language_pair, part_of(progress, 0.93, 0.94))

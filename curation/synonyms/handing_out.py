@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
@@ -77,7 +77,8 @@ def has_work(pair: LanguagePair, user: User) -> bool:
 def _offered(pair: LanguagePair, user: User) -> Iterator[list[Assignment]]:
     """The person's unfinished sets, then those that need a judge, whose assignments are not stored yet."""
     own = _unfinished(pair, user).select_related("candidate_set__stored_scores")
-    for rows in (own, _needing_a_judge(pair, user).select_related("stored_scores")):
+    lists: list[QuerySet[Any]] = [own, _needing_a_judge(pair, user).select_related("stored_scores")]
+    for rows in lists:
         for start in count(0, SETS_READ_AT_ONCE):
             found = list(rows[start : start + SETS_READ_AT_ONCE])
             yield [

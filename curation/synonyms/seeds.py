@@ -126,7 +126,7 @@ def keep_set(
     walked = _walk_for(project, candidate_set, seed)
     with transaction.atomic():
         _lock_unmerged(candidate_set)
-        former = candidate_set.members.filter(pk=candidate_set.seed_id, verdict=Verdict.YES)
+        former = candidate_set.members.filter(pk=candidate_set.seed_item.pk, verdict=Verdict.YES)
         was_confirmed = former.exists()
         _keep(project, candidate_set, user, seed, walked)
         check_losses(int(was_confirmed and not former.exists()), most_leaving)

@@ -100,7 +100,7 @@ def run_seeding(job: Job, progress: Progress) -> dict[str, Any]:
     project, examined, sets = job.project, 0, 0
     for place, pair in enumerate(pairs := project.active_pairs):
         waiting = _unexamined(kept_translations(project).filter(pair=pair)).order_by("row")
-        translations, made = list(waiting.select_related("item__standing", "row", "candidate_set")), []
+        translations, made = list(waiting.select_related("item__standing", "row", "candidate_set")), list[int]()
         step = part_of(progress, place / len(pairs), (place + 1) / len(pairs))
         for done, kept in enumerate(translations):
             step("Looking for other translations of the kept terms", 0.7 * done / len(translations))

@@ -4,6 +4,7 @@ import pytest
 
 from curation.judgments import term_decisions
 from curation.judgments.policy import change_team_policy
+from curation.judgments.term_cases import recompute_term_keys
 from curation.judgments.term_choices import TranslationChoice
 from curation.judgments.term_decisions import KeyReused, decide_translations, recent_decisions, undo_decision
 from curation.judgments.term_states import cell_states, kept_terms, term_states
@@ -254,3 +255,12 @@ def test_no_decision_reverses_an_approvers_word(empty_project, admin):
     assert say(project, admin, "reject", "clavier").refusals and cell(project, admin, concept, "en", "reject").refusals
     assert keep(project, admin, "clavier", en="keypad").refusals and undo_decision(kept).notices
     assert exported(project) == {("clavier", "keyboard")}
+
+
+def test_a_decision_is_found_after_a_language_module_has_changed_its_key(empty_project, admin):
+    keep(empty_project, admin, "clavier", en="keyboard")
+    empty_project.term_items.update(key="old")
+    keep(empty_project, admin, "clavier", en="keypad")
+    recompute_term_keys(empty_project)
+    say(empty_project, admin, "reject", "claviers")
+    assert empty_project.term_items.count() == 1 and not term_base(empty_project)

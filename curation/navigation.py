@@ -159,4 +159,6 @@ def navigation_for(visitor: Visitor, path: str, target: str = "") -> Navigation:
                     Link(language_name(code), f"{link(here).address}?language={code}", 0, code == target)
                     for code in (visitor.languages if here.route in IN_ONE_LANGUAGE else ())
                 ]
+    if len(sections) == 1 and pages:  # a reader has one section, whose pages take its place
+        sections, pages = pages, []
     return Navigation(sections, *(links if len(links) > 1 else [] for links in (pages, languages)))

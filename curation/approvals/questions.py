@@ -72,7 +72,8 @@ def questions_named(project: Project, names: Collection[str]) -> dict[str, Quest
     parts = {name: found for name in names if (found := NAME.fullmatch(name))}
     homes = {name: int(found["concept"]) for name, found in parts.items() if found["concept"]}
     for batch in batches([int(found["term"]) for found in parts.values() if found["term"]]):
-        rows = ConceptTerm.objects.filter(concept__project=project, pk__in=batch).values_list("pk", "concept")
+        # The project is checked below. Named here, it would lead SQLite through all of its concepts.
+        rows = ConceptTerm.objects.filter(pk__in=batch).values_list("pk", "concept")
         homes |= {term_name(pk): concept for pk, concept in rows}
     entries, questions = entries_by_id(project, set(homes.values())), {}
     for name, found in parts.items():

@@ -21,7 +21,7 @@ from lexicon.termbase.revisions import lock_term_base
 from mlcore.errors import InputError
 
 MOST_ROWS = 5000
-LARGEST_FILE = 20 * 2**20
+LARGEST_WORKBOOK = 20 * 2**20
 Answered = tuple[AnsweredRow, Question, Answer]
 
 
@@ -86,8 +86,10 @@ def _decide_each(desk: Desk, change_set: ChangeSet, answered: Sequence[Answered]
 
 
 def _filled_rows(path: Path) -> list[AnsweredRow]:
-    if path.stat().st_size > LARGEST_FILE:
-        raise InputError(f"{path.name} is larger than {LARGEST_FILE // 2**20} MB, so it is not an approval workbook.")
+    if path.stat().st_size > LARGEST_WORKBOOK:
+        raise InputError(
+            f"{path.name} is larger than {LARGEST_WORKBOOK // 2**20} MB, so it is not an approval workbook."
+        )
     rows = []
     for row in read_approval_sheet(path):
         rows.append(row)

@@ -48,7 +48,7 @@ def language_name(tag: str) -> str:
 
 def language_names(tags: Iterable[str]) -> str:
     """As part of a sentence: "German, French and Japanese"."""
-    *others, last = map(language_name, tags)
+    *others, last = [*map(language_name, tags)] or [""]
     return f"{', '.join(others)} and {last}" if others else last
 
 

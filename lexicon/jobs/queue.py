@@ -63,7 +63,7 @@ def _send(job: Job) -> None:
     try:
         with celery.connection_for_write() as broker:
             broker.ensure_connection(max_retries=0)
-            celery.send_task(TASK_NAME, args=[job.pk], queue=job.definition.queue, connection=broker)
+            celery.send_task(TASK_NAME, args=[job.pk], queue=job.definition.queue, connection=broker, retry=False)
     except Exception as error:
         logger.warning("Job %s waits because the broker cannot be reached: %s", job.pk, error)
         return

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.contrib.auth import get_user
 from django.core.handlers.wsgi import WSGIRequest
 from django.db import DatabaseError, InterfaceError, connection
+from django.urls import Resolver404, resolve
 from rest_framework.exceptions import APIException
 from rest_framework.request import Request
 from rest_framework.settings import api_settings
@@ -17,6 +18,8 @@ from waitress.adjustments import Adjustments
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 
+from curation.approvals.approvers import find_approver
+from curation.approvals.workbooks import LARGEST_WORKBOOK
 from lexicon.formats.limits import in_words
 
 LARGEST_FROM_STRANGERS = 2**20
@@ -46,6 +49,16 @@ def _is_signed_in(headers: dict[str, str]) -> bool:
         connection.close()
 
 
+def _is_an_approvers_workbook(path: str) -> bool:
+    try:
+        route = resolve(path)
+        return route.url_name == "approve-by-workbook" and bool(find_approver(route.kwargs["token"]))
+    except Resolver404:
+        return False
+    finally:
+        connection.close()
+
+
 class GuardedParser(HTTPRequestParser):
     adj: Adjustments
 
@@ -60,13 +73,14 @@ class GuardedParser(HTTPRequestParser):
             return Refusal(413, "Content Too Large", reason)
         try:
             is_signed_in = _is_signed_in(self.headers)
+            allowed = LARGEST_WORKBOOK if _is_an_approvers_workbook(self.path or "") else LARGEST_FROM_STRANGERS
         except (DatabaseError, InterfaceError):
             return Refusal(503, "Service Unavailable", "The database did not answer. Try again.")
         if not is_signed_in and self.chunked:
             # Its size is not known yet, so waitress counts it against the smaller limit as it arrives.
             self.adj = copy.copy(self.adj)
-            self.adj.max_request_body_size = LARGEST_FROM_STRANGERS
-        elif not is_signed_in:
+            self.adj.max_request_body_size = allowed
+        elif not is_signed_in and self.content_length > allowed:
             return Refusal(401, "Unauthorized", "Sign in, or send a valid token, before you upload.")
         # The request and the files taken out of it are on disk together for a moment.
         elif (needed := 2 * self.content_length) > shutil.disk_usage(settings.FILE_UPLOAD_TEMP_DIR).free:

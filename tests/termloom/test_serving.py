@@ -57,6 +57,7 @@ def test_a_server_refuses_large_requests_and_a_twin_and_stops_quietly(tmp_path):
         # No body is sent, so each refusal comes from the headers alone.
         assert ask(link, "POST", "/", {"Content-Length": str(2**21)})[0] == 401
         assert ask(link, "POST", "/", {"Content-Length": str(2**21), "Authorization": "Bearer guess"})[0] == 401
+        assert ask(link, "POST", "/approve/guess/workbook/", {"Content-Length": str(2**21)})[0] == 401
         assert ask(link, "POST", "/", {"Content-Length": str(2**49), **signed_in})[0] == 507
         assert ask(link, "POST", "/", {"Content-Length": str(2**50), **signed_in})[0] == 413
         assert ask(link, "GET", "/", signed_in, bytes(2**21))[0] == 200

@@ -81,6 +81,6 @@ def workbook(request: ProjectRequest, approver_id: int) -> HttpResponseBase:
 @project_view(Role.ADMIN, "POST")
 def change_rule(request: ProjectRequest) -> HttpResponse:
     approvers.require_approval(request.project, is_needed := "needs_approval" in request.POST)
-    rule = "wait for an approver" if is_needed else "are in force at once. Those that still wait are in the inbox"
+    rule = "wait for an approver" if is_needed else "are in use at once. Those that still wait are in the inbox"
     messages.success(request, f"From now on, new and changed terms {rule}.")
     return redirect("approvers", request.project.slug)

@@ -10,6 +10,7 @@ from curation.approvals.comments import add_comments, comments_on
 from curation.approvals.look_up import look_up
 from curation.approvals.requests import request_change, request_term, requests_of, with_outcomes
 from curation.models import Comment
+from lexicon.formats.language_codes import language_names
 from lexicon.models import Concept, Role
 from lexicon.termbase.entries import entries_by_id
 from lexicon.termbase.merge import surviving
@@ -49,7 +50,15 @@ def look_up_page(request: ProjectRequest) -> HttpResponse:
             each.code for each in record.languages if wanted and any(wanted in t.text.casefold() for t in each.terms)
         ]
         languages = [record.language(code) for code in dict.fromkeys([*shown, *met])]
-        found.append({"pk": concept.pk, "record": record, "languages": languages, "comments": comments[concept.pk]})
+        found.append(
+            {
+                "pk": concept.pk,
+                "record": record,
+                "languages": [each for each in languages if each.terms or each.definition],
+                "lacking": language_names([each.code for each in languages if not each.terms]),
+                "comments": comments[concept.pk],
+            }
+        )
     context = {"page": page, "found": found, "text": text.strip(), "known": known, "shown": shown}
     is_part = request.htmx and not request.htmx.history_restore_request
     return render(request, "approvals/found.html" if is_part else "approvals/look_up.html", context)

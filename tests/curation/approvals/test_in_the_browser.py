@@ -73,10 +73,10 @@ def test_two_approvers_a_release_and_a_check(glossary, page_of, new_context, tmp
     assert is_sound(reader)
     reader.get_by_role("link", name="Releases").click()
     reader.get_by_role("link", name="What it changes").first.click()
-    expect(reader.locator("tbody tr")).to_have_text(["Replaced provider Anbieter Provider"])
+    expect(reader.locator("tbody tr")).to_have_text(["Replaced provider Anbieter No longer: Provider"])
     reader.get_by_label("Language").select_option("French")
     expect(reader.locator("tbody tr")).to_have_text(
-        ["Replaced folder répertoire dossier", "Withdrawn printer imprimante"]
+        ["Replaced folder répertoire No longer: dossier", "Withdrawn printer No longer: imprimante"]
     )
     assert is_sound(reader)
 

@@ -38,7 +38,7 @@ class Visitor:
     @cached_property
     def shares(self) -> bool:
         """Someone who works alone meets no approval until they ask for it."""
-        return self.role == Role.READER or self.project.needs_approval or self.has_inbox or self.in_team
+        return self.has_inbox or self.in_team
 
     @cached_property
     def has_inbox(self) -> bool:
@@ -78,13 +78,12 @@ SECTIONS = {
     ],
     "Synonyms": [Page("synonyms", "Overview"), Page("review", "Review"), Page("seeds", "Seeds"), Page("sets", "Sets")],
     "Term base": [
-        Page("lexicon", "Concepts", Role.READER, lambda visitor: visitor.role != Role.READER),
-        Page("look-up", "Look up", Role.READER, lambda visitor: visitor.shares),
+        Page("lexicon", "Concepts", Role.REVIEWER),
+        Page("look-up", "Look up", Role.REVIEWER, lambda visitor: visitor.shares),
         Page("changes", "Changes", Role.REVIEWER),
         Page("approvers", "Approval", Role.REVIEWER, lambda visitor: visitor.shares),
-        Page("snapshots", "Releases", Role.READER),
-        Page("export", "Export", Role.READER),
-        Page("requests", "Your requests", Role.READER, lambda visitor: visitor.role == Role.READER),
+        Page("snapshots", "Releases", Role.REVIEWER),
+        Page("export", "Export", Role.REVIEWER),
     ],
     "Inbox": [Page("inbox", "Inbox", Role.REVIEWER, lambda visitor: visitor.has_inbox, lambda visitor: visitor.asked)],
     "Check": [Page("consistency", "Check", Role.REVIEWER)],
@@ -113,6 +112,8 @@ SECTIONS = {
         Page("settings", "Settings", Role.ADMIN),
     ],
 }
+READERS_PAGES = {"look-up": "Look up", "snapshots": "Releases", "export": "Export", "requests": "Your requests"}
+READERS_SECTIONS = {title: [Page(route, title, Role.READER)] for route, title in READERS_PAGES.items()}
 
 
 class Link(NamedTuple):
@@ -141,7 +142,7 @@ def navigation_for(visitor: Visitor, path: str, target: str = "") -> Navigation:
         return Link(page.title, address, page.waiting(visitor), is_current)
 
     sections, pages, languages = [], [], []
-    for title, listed in SECTIONS.items():
+    for title, listed in (READERS_SECTIONS if visitor.role == Role.READER else SECTIONS).items():
         allowed = [page for page in listed if visitor.role.includes(page.needs)]
         links = [link(page) for page in allowed]
         nearest = max((each.address for each in links if each.is_current), key=len, default="")
@@ -159,6 +160,4 @@ def navigation_for(visitor: Visitor, path: str, target: str = "") -> Navigation:
                     Link(language_name(code), f"{link(here).address}?language={code}", 0, code == target)
                     for code in (visitor.languages if here.route in IN_ONE_LANGUAGE else ())
                 ]
-    if len(sections) == 1 and pages:  # a reader has one section, whose pages take its place
-        sections, pages = pages, []
     return Navigation(sections, *(links if len(links) > 1 else [] for links in (pages, languages)))

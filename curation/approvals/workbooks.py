@@ -20,7 +20,7 @@ from lexicon.termbase.changes import Action
 from lexicon.termbase.revisions import lock_term_base
 from mlcore.errors import InputError
 
-MOST_ROWS = 5000
+MOST_ROWS = 2000
 LARGEST_WORKBOOK = 20 * 2**20
 Answered = tuple[AnsweredRow, Question, Answer]
 
@@ -87,9 +87,7 @@ def _decide_each(desk: Desk, change_set: ChangeSet, answered: Sequence[Answered]
 
 def _filled_rows(path: Path) -> list[AnsweredRow]:
     if path.stat().st_size > LARGEST_WORKBOOK:
-        raise InputError(
-            f"{path.name} is larger than {LARGEST_WORKBOOK // 2**20} MB, so it is not an approval workbook."
-        )
+        raise InputError(f"{path.name} is larger than an approval workbook can be, {LARGEST_WORKBOOK // 2**20} MB.")
     rows = []
     for row in read_approval_sheet(path):
         rows.append(row)

@@ -34,7 +34,7 @@ from mlcore.errors import InputError
 # Any other table that names a person holds their work.
 NOT_WORK = (Membership, SignInLink, Job, Resource, Assignment, WordPairClaim, SetAside, StopTerm, ConceptTerm)
 MADE_FROM_THE_DATA = (Term, Concept, ChangeSet, CandidateSet, WordPairList)
-FOLDERS_MADE_FROM_THE_DATA = ("reports", "word-pairs", seen_terms.FOLDER)
+FOLDERS_MADE_FROM_THE_DATA = ("reports", "word-pairs", "texts", seen_terms.FOLDER)
 
 Corrections = Mapping[str, str]
 """The right code for each wrong one."""

@@ -7,7 +7,9 @@ from typing import Any, BinaryIO
 
 from django.conf import settings
 from django.http import FileResponse, HttpResponse, JsonResponse
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
+from django.utils.text import get_text_list
 from rest_framework import serializers
 from rest_framework.exceptions import ParseError
 
@@ -16,7 +18,7 @@ from curation.judgments.term_decisions import Outcome
 from curation.terms.listing import Selection
 from curation.terms.requests import MOST_AT_ONCE
 from lexicon.formats.language_codes import language_name
-from lexicon.models import Role
+from lexicon.models import LanguagePair, Role
 from lexicon.views.access import ProjectRequest
 from mlcore.errors import InputError
 
@@ -62,12 +64,15 @@ def picked_languages(request: ProjectRequest, codes: str, *, otherwise: int | No
     return [code for code in own if code in codes.split(",")] or own[:otherwise]
 
 
-def still_building(request: ProjectRequest) -> list[str]:
-    """The languages whose first build is under way."""
-    waiting = [pair for pair in request.project.active_pairs if not pair.current_build_id]
-    jobs = request.project.jobs.unfinished().filter(pair__in=waiting, parent=None)
-    building = set(jobs.values_list("pair", flat=True)) if waiting else ()
-    return [pair.target for pair in waiting if pair.pk in building]
+def being_built(request: ProjectRequest) -> list[LanguagePair]:
+    """Of the person's languages."""
+    jobs = request.project.jobs.unfinished().filter(kind__in=("build", "rebuild"))
+    building = set(jobs.values_list("pair", flat=True))
+    return [pair for pair in map(request.project.pair, request.languages) if pair.pk in building]
+
+
+def building_in_words(codes: Sequence[str]) -> str:
+    return f"{get_text_list(list(map(language_name, codes)), 'and')} {pluralize(len(codes), 'is,are')} being built."
 
 
 def columns(request: ProjectRequest, languages: Sequence[str], building: Collection[str] = ()) -> list[Data]:

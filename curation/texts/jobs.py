@@ -52,14 +52,12 @@ def run_reading(job: Job, progress: Progress) -> dict[str, Any]:
     text = read_new_text([folder / file for file in job.arguments["files"]], job.project.source, report, progress)
     save_text(text, folder / "text.json.gz")
     size = {"passages": len(text.passages), "characters": sum(len(each.text) for each in text.passages)}
-    return {**size, "terms": len(text.terms), "notes": report.notes, "language": job.project.source}
+    return {**size, "terms": len(text.terms), "notes": report.notes}
 
 
 def open_text(project: Project, job: Job) -> Text:
     if job.state != Job.State.DONE:
         raise InputError(job.error or f"“{job.subject}” has not been read yet.")
-    if job.result["language"] != project.source:
-        raise InputError(f"“{job.subject}” was read before the project's source language changed. Drop it again.")
     try:
         return load_text(_folder(project, job.arguments["folder"]) / "text.json.gz")
     except FileNotFoundError:

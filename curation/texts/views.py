@@ -21,11 +21,13 @@ from curation.texts.jobs import add_text, open_text, remove_text, texts_of
 from curation.texts.listing import GROUPS, LISTS, TEXT_ORDERS, TextListing
 from curation.texts.marking import marks_in, pieces_of
 from curation.texts.terms import sentence_around
+from lexicon.formats.messages import Passage
 from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.models import Job, Role
 from lexicon.views.access import ProjectRequest, project_view, whole_number
 from lexicon.views.paging import page_of
 from lexicon.views.uploads import received, scratch_folder
+from mlcore.records import Span
 
 SENTENCES_SHOWN = 5
 PASSAGES_A_PAGE = 150
@@ -119,7 +121,7 @@ def rows(request: ProjectRequest, job_id: int) -> HttpResponse:
 @project_view(Role.ANNOTATOR)
 def lines(request: ProjectRequest, job_id: int) -> HttpResponse:
     """The term in this text, and then in the memory."""
-    listing, sentences = _listing(request, _job(request, job_id), []), {}
+    listing, sentences = _listing(request, _job(request, job_id), []), dict[str, tuple[Passage, set[Span]]]()
     for number in (n for n in listing.numbers_of([request.GET.get("term", "")]).tolist() if n >= 0):
         term, passages = listing.terms.terms[number], listing.text.passages
         in_example = [

@@ -11,6 +11,7 @@ from curation.models import Judgment
 from curation.terms.evidence import example_for, in_dictionary_form, uses_of
 from curation.terms.screens import notices_of
 from curation.translations.grid import Grid, GridRow
+from curation.translations.search import search_when_due
 from lexicon.database.batches import batches
 from lexicon.jobs.queue import enqueue
 from lexicon.models import Job, Project, User
@@ -75,7 +76,7 @@ def _sure_choices(grid: Grid, concepts: Sequence[int]) -> Iterator[TranslationCh
 
 
 def accept_sure(
-    project: Project, user: User, languages: Sequence[str], *, key: str, q: str = "", most: int | None = None
+    project: Project, user: User, languages: Sequence[str], *, key: str, most: int, q: str = ""
 ) -> Outcome | Job | None:
     """Accept every sure cell, as one step for `undo_cells`. Returns a job if they are many, and None if there are none.
 
@@ -86,12 +87,14 @@ def accept_sure(
     if stored := _parts(project, user, key).first():
         return Outcome(stored, {}, [])
     grid = Grid(project, user, languages)
+    if search_when_due(grid):
+        raise InputError("The memory has not been searched to the end, so not all the sure cells are known yet.")
     selection = grid.select("sure", q)
-    if most is not None and selection.counts["sure"] > most:
+    if selection.counts["sure"] > most:
         raise InputError(
             f"{selection.counts['sure']:,} cells are sure now, not {most:,}. Look again, then accept them."
         )
-    if selection.counts["sure"] > CELLS_AT_ONCE or (most is None and grid.unsearched()):
+    if selection.counts["sure"] > CELLS_AT_ONCE:
         return enqueue(project, JOB_KIND, {"key": key, "languages": list(languages), "q": q}, user=user)
     choices = list(_sure_choices(grid, selection.numbers.tolist()))
     return decide_translations(project, user, choices, key=key) if choices else None

@@ -50,7 +50,8 @@ class Census:
             drifted = [pk for pk, cells in rows.items() if any(cell.state == "drifted" for cell in cells)]
             decided = cell_states(project, None, drifted) if drifted else {}
             for pk in batch:
-                for each in (self._proposals, self._states, *self._unsearched.values()):
+                self._states.pop(pk, None)
+                for each in (self._proposals, *self._unsearched.values()):
                     each.pop(pk, None)
             for pk, cells in rows.items():
                 states = [cell.state for cell in cells]

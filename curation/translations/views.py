@@ -54,11 +54,13 @@ class SentDecision(serializers.Serializer):
     undoes = serializers.CharField(default="")
 
 
-def _outlook(counts: dict[str, int], job: Job | None) -> str:
+def _outlook(counts: dict[str, int], job: Job | None, building: list[str]) -> str:
     if job and job.finished:
         return f"The search has stopped, so some cells are missing. {job.error} An admin can retry it under Data."
     if job:
         return f"{job.stage or 'Waiting for a worker'}: {job.progress:.0%}."
+    if building:
+        return f"{screens.building_in_words(building)} More suggestions may come, and more cells become sure."
     if counts["sure"]:
         return "A sure cell has many uses and no serious rival. Accept those at once, and then look at the others."
     if counts["doubtful"]:
@@ -69,22 +71,23 @@ def _outlook(counts: dict[str, int], job: Job | None) -> str:
 
 
 def _page(request: ProjectRequest, wanted: Data) -> Data:
-    grid = Grid(request.project, request.user, screens.picked_languages(request, wanted["languages"]))
     # Read before the cells, so that a page which says that the work has ended has all of it.
     bulk = request.project.jobs.unfinished().filter(kind=accepting.JOB_KIND, created_by=request.user).first()
+    grid = Grid(request.project, request.user, screens.picked_languages(request, wanted["languages"]))
+    building = [pair.target for pair in screens.being_built(request) if pair.target in grid.languages]
     search = search_when_due(grid)
     select = partial(
         grid.select, q=wanted.get("q", ""), sort=wanted["sort"], without=wanted["shown"], first=wanted["first"]
     )
     selection = select(state := wanted.get("state", "open"))
-    if "state" not in wanted and not selection and not search:
+    if "state" not in wanted and not (selection or search or building):
         selection = select(state := "missing" if selection.counts["missing"] else "all")
     return {
         **screens.page_from(selection, wanted, describe),
         "state": state,
-        "languages": screens.columns(request, grid.languages, screens.still_building(request)),
-        "outlook": {"text": _outlook(selection.counts, bulk or search), "running_out": False},
-        "work": "accepting" if bulk else "searching" if search and not search.finished else "",
+        "languages": screens.columns(request, grid.languages, building),
+        "outlook": {"text": _outlook(selection.counts, bulk or search, building), "running_out": False},
+        "work": "accepting" if bulk else "searching" if search and not search.finished else "building" * bool(building),
     }
 
 

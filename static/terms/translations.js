@@ -9,7 +9,7 @@ const CELLS_SEARCHED_AHEAD = 10;
 class Translations extends Screen {
   editsSource = false;
   stateNames = { kept: "accepted", rejected: "turned down", missing: "not found", taken: "settled by others" };
-  // While the server searches the memory or accepts many cells, the counts are not final.
+  // While the server builds, searches the memory or accepts many cells, the counts are not final.
   #work = "";
 
   adopt(row) {
@@ -132,8 +132,9 @@ class Translations extends Screen {
   }
 
   #isBusy() {
-    if (this.#work) this.status.refuse([`That did nothing: Termloom is still ${this.#work === "accepting" ? "accepting cells" : "searching the memory"}.`]);
-    return Boolean(this.#work);
+    const isBusy = ["accepting", "searching"].includes(this.#work);
+    if (isBusy) this.status.refuse([`That did nothing: Termloom is still ${this.#work === "accepting" ? "accepting cells" : "searching the memory"}.`]);
+    return isBusy;
   }
 
   // The server picks the cells, since most are not in the table, and refuses if it finds more than were announced.

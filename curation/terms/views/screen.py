@@ -6,7 +6,6 @@ from typing import Any
 
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -31,7 +30,6 @@ from curation.terms.requests import (
 from curation.terms.screens import Data, RowsWanted, checked
 from curation.terms.spreadsheets import DOWNLOAD_SIZES
 from lexicon.data.candidates import built_pairs
-from lexicon.formats.language_codes import language_name
 from lexicon.models import Role
 from lexicon.models.terms import MAX_TERM_LENGTH
 from lexicon.views.access import ProjectRequest, project_view
@@ -64,12 +62,12 @@ def languages_in(request: ProjectRequest, wanted: Data) -> list[str]:
 
 
 def _page(request: ProjectRequest, listing: Listing, wanted: Data) -> Data:
-    filters, building = filters_in(wanted), screens.still_building(request)
+    filters = filters_in(wanted)
+    building = [pair.target for pair in screens.being_built(request) if not pair.current_build_id]
     outlook = listing.ranking(fixed=filters.fixed_order).outlook
     text = outlook_in_words(outlook, fixed=filters.fixed_order)
     if building:
-        names = ", ".join(map(language_name, building))
-        text = f"{names} {pluralize(len(building), 'is,are')} still being built. You can choose terms meanwhile."
+        text = f"{screens.building_in_words(building)} You can choose terms meanwhile."
     return {
         **screens.page_from(listing.select(filters, wanted["shown"], wanted["first"]), wanted, describe),
         "languages": screens.columns(request, listing.languages, building),

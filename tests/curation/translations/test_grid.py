@@ -8,6 +8,7 @@ import pytest
 
 from curation.translations import accepting, search
 from curation.translations.news import translation_news
+from lexicon.jobs.queue import create_job
 from lexicon.jobs.running import run_job
 from lexicon.models import ConceptTerm, Membership
 from lexicon.termbase.edits import create_concept, delete_concept
@@ -90,7 +91,7 @@ def test_a_worker_searches_and_accepts_what_is_too_much_for_a_request(project, a
     monkeypatch.setattr(accepting, "CELLS_AT_ONCE", 1)
     decide(project, admin, "keep", "imprimante", translations={})
     screen = Screen(project, admin)
-    assert screen.page()["work"] == "searching"
+    assert screen.page()["work"] == "searching" and not screen.send("keep", sure={"most": 100})["is_stored"]
     work_off(project)
     sure, key = screen.page()["counts"]["sure"], screen.accept_sure()["key"]
     assert screen.page()["work"] == "accepting" and not screen.send("undo", undoes=key)["is_stored"]
@@ -101,6 +102,12 @@ def test_a_worker_searches_and_accepts_what_is_too_much_for_a_request(project, a
     screen.send("undo", undoes=key)
     work_off(project)
     assert not translations(project)
+
+
+def test_the_grid_says_which_language_is_being_built(project, admin):
+    create_job(project.pair("de"), "build")
+    assert Screen(project, admin).page()["outlook"]["text"].startswith("German is being built.")
+    assert not Screen(project, admin).page(languages="en")["work"]
 
 
 def test_a_rival_a_typed_translation_and_a_refusal(project, admin):

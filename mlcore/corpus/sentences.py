@@ -6,6 +6,7 @@ from mlcore.records import Span
 
 ABBREVIATION = regex.compile(r"(?:^|[\s(])(?:\pL\.){1,4}$|(?:^|[\s(])(?:\p{Lu}\p{Ll}|Mrs|Prof|Fig|al|vs|cf|ca)\.$")
 LONGEST_ABBREVIATION = 10
+SENTENCE_ENDS = frozenset(".。!?؟।")
 
 
 def sentence_spans(text: str) -> list[Span]:

@@ -17,6 +17,8 @@ SUMS = {
     "marked": "uses after an article or a preposition, or the like",
     "governing": "uses before an article, as a verb stands before its object",
     "introduced": "uses after a word that only stands before nouns",
+    "numbered": "uses before a number, as a figure, an article or a table is cited",
+    "commanding": "its uses, each by how much the text has its first word as a verb",
     "dense": "uses with several capitals",
     "telling": "uses in which a capital would show a name",
     "capital": "those of them that have one",
@@ -36,7 +38,8 @@ TERM = np.dtype(
         ("size", "u1"),  # in characters, without spaces
         ("general", "f4"),  # its expected share of the general language
         ("form", "f2"),  # from 0 to 1, how much its words alone make it look like a term
-        ("verb_first", "f2"),  # from 0 to 1, how much the text uses its first word as a verb
+        ("weakest", "f2"),  # the keyness of the word in it that belongs least to this text
+        ("abridged", "?"),  # whether the text gives an abbreviation for it
         ("grammar", "f4"),  # how likely its language's grammar finds it to be a noun phrase
     ]
 )
@@ -59,12 +62,7 @@ class Everyday(NamedTuple):
 
 
 def _general_rates(phrases: Phrases, words: np.ndarray, everyday: Everyday | None) -> np.ndarray:
-    passage = phrases.passage
-    of_tokens = np.where(passage.content, passage.words.rates[passage.tokens], 1)
-    begins, ends = phrases.begins[phrases.examples], phrases.ends[phrases.examples]
-    rates = np.ones(len(phrases))
-    for place in range(int((ends - begins).max(initial=0))):
-        rates = np.minimum(rates, of_tokens[np.minimum(begins + place, ends - 1)])
+    rates = phrases.least(phrases.passage.words.rates)
     rates = np.maximum(rates * NEXT_WORD ** np.minimum(words - 1, 2), RAREST)
     if everyday:
         rates = np.maximum(rates, np.append(everyday.rates, 0)[look_up(everyday.hashes, phrases.hashes)])
@@ -83,6 +81,9 @@ def _form(phrases: Phrases, words: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     general = passage.among(language.general_words)
     look = np.where(general[begins] | general[ends - 1], 0.4, 1)
     look *= np.where(phrases.in_terms(passage.words.numeric[passage.tokens]) > 0, 0.5, 1)
+    # A Latin or Greek letter on its own is most often a variable of a formula.
+    letters = passage.words.lone_letters[passage.tokens] & (passage.roles == shape.ANYWHERE) & (passage.capitals == 0)
+    look *= np.where(phrases.in_terms(letters) > 0, 0.5, 1)
     look *= 0.6 ** phrases.in_terms(passage.among(language.loose_words))
     # An article straight after a word opens its object: "click the button". But "vitamin A" has no article.
     look *= np.where(phrases.in_terms(_articles(passage) & np.roll(passage.content, 1) & ~passage.content), 0.05, 1)
@@ -119,6 +120,8 @@ def _count_neighbours(phrases: Phrases, rows: np.ndarray) -> None:
     marked = phrases.before(passage.among(language.noun_markers_before | language.linking_words))
     marked |= phrases.after(passage.among(language.noun_markers_after | language.linking_words)) | phrases.opens
     rows["free"], rows["marked"] = phrases.total(~continued), phrases.total(marked)
+    numbers = passage.words.numeric[passage.tokens]
+    rows["numbered"] = phrases.total(phrases.after(numbers | (passage.among(frozenset("(")) & np.roll(numbers, -1))))
     rows["governing"] = phrases.total(phrases.after(_articles(passage)))
     rows["introduced"] = phrases.total(phrases.before(passage.among(language.noun_markers_before | language.row.links)))
 
@@ -143,7 +146,8 @@ def count_terms(
     rows["words"], rows["size"] = words, np.clip(sizes, 1, 255)
     rows["written_words"] = phrases.in_terms(~passage.among(frozenset("-")))
     rows["general"], rows["form"] = _general_rates(phrases, words, everyday), _form(phrases, words, sizes)
-    rows["verb_first"], rows["grammar"] = _verb_shares(passage)[passage.tokens[begins]], UNPARSED
+    rows["commanding"] = rows["frequency"] * _verb_shares(passage)[passage.tokens[begins]]
+    rows["weakest"], rows["grammar"] = phrases.least(whole.word_keyness), UNPARSED
     rows["full_form"] = full_forms(phrases, definitions)
     _count_neighbours(phrases, rows)
     _count_capitals(phrases, whole, rows)

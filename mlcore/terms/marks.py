@@ -12,11 +12,11 @@ from mlcore.terms.termhood import Termhood
 PARSED_NAMES = 3000
 
 
-def linked_entries(source: Termhood, target: Termhood, strength: np.ndarray) -> np.ndarray:
+def linked_entries(sides: Sequence[Termhood], strength: np.ndarray) -> np.ndarray:
     """For each entry that is an abbreviation, the entry of its full form, or -1. Either language may give the link."""
-    links, strongest = np.full(len(strength), -1), np.argsort(-strength, kind="stable")
+    source, links, strongest = sides[0], np.full(len(strength), -1), np.argsort(-strength, kind="stable")
     strongest = strongest[~source.abbreviated[strongest]]
-    for side in (target, source):
+    for side in reversed(sides):
         hashes, firsts = np.unique(side.rows["hash"][strongest], return_index=True)
         full = np.append(strongest[firsts], -1)[look_up(hashes, side.rows["full_form"])]
         links = np.where(source.abbreviated & (full >= 0), full, links)

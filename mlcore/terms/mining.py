@@ -123,7 +123,7 @@ def _write_ranking(folder: Path, reading: Reading, entries: _Entries) -> np.ndar
     figures = figures_of(source, target, tallied, marks, proper, apart)
     scores = scores_of(figures)
     order = np.lexsort((source.rows["hash"], -scores))
-    links = linked_entries(source, target, tallied["count"] * tallied["fit"])
+    links = linked_entries((source, target), tallied["count"] * tallied["fit"])
     counted = reading.build.summary["has_frequencies"]
     save(
         folder,

@@ -47,6 +47,7 @@ class Words:
         """The share of the general language, pooled over the inflections that the text has."""
         self.sizes = pc.utf8_length(keys).to_numpy().astype(np.int32)
         self.numeric = pc.match_substring_regex(keys, r"^\pN").to_numpy(zero_copy_only=False)
+        self.lone_letters = pc.match_substring_regex(keys, "^[a-zα-ω]$").to_numpy(zero_copy_only=False)
 
     def among(self, keys: frozenset[str]) -> np.ndarray:
         return pc.is_in(self.keys, pa.array(keys, self.keys.type)).to_numpy(zero_copy_only=False)
@@ -121,6 +122,18 @@ class Passage:
     def content(self) -> np.ndarray:
         """Which tokens mean something of their own."""
         return self.roles & (shape.FIRST | shape.LAST) > 0
+
+    @cached_property
+    def size(self) -> float:
+        """In words. A table's phrases stand for more text than they hold, and a short text proves little."""
+        return max(10_000, len(self.tokens) if self.counts is None else 4 * float(self.counts.sum()))
+
+    @cached_property
+    def word_keyness(self) -> np.ndarray:
+        """For each word, how many powers of ten commoner it is here than in the general language."""
+        stems, counts = self.words.stem_numbers, np.zeros(len(self.words.keys))
+        np.add.at(counts, self.tokens, 1.0 if self.counts is None else self.counts[self.segments])
+        return np.log10(np.maximum(np.bincount(stems, counts)[stems], 0.5) / self.size / self.words.rates)
 
     @cached_property
     def usage(self) -> Usage:

@@ -84,6 +84,12 @@ class Phrases:
         before = starts_of(of_tokens)
         return (before[self.ends[self.examples]] - before[self.begins[self.examples]]).astype(np.int16)
 
+    def least(self, of_words: np.ndarray) -> np.ndarray:
+        """The lowest value among the content words of each term."""
+        of_tokens = np.where(self.passage.content, of_words[self.passage.tokens], np.inf)
+        begins, lengths = self.begins[self.examples], self.lengths[self.examples]
+        return np.minimum.reduceat(of_tokens[ranges(begins, lengths)], starts_of(lengths)[:-1])
+
     def before(self, of_tokens: np.ndarray) -> np.ndarray:
         """For each use, whether the token before it is one of these."""
         return ~self.opens & of_tokens[self.begins - 1]

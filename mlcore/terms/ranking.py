@@ -1,4 +1,4 @@
-"""Scores each entry: does it belong to this text, is it whole, and is its translation sure?"""
+"""Scores each term: does it belong to this text, is it whole, and is its translation sure?"""
 
 import numpy as np
 
@@ -41,6 +41,18 @@ def figures_of(
             f"{side} size": np.log(terms.rows["size"], dtype=np.float32),
         }
     return figures
+
+
+def text_scores(terms: Termhood, proper: np.ndarray) -> np.ndarray:
+    """From 0 to 1, where no translation speaks for a term or against it."""
+    rows = terms.rows
+    # One everyday word makes a free phrase of a term: "rotor selection".
+    belongs = np.exp(0.55 * np.minimum(terms.keyness - 3.5, 0) + 0.35 * np.minimum(rows["weakest"] - 2.5, 0))
+    whole = terms.wholeness**0.8 * terms.form * (terms.noun_use * rows["grammar"]) ** 0.7
+    fixed = np.where(rows["abridged"], 1, 0.5) * np.where(terms.linked, 0.4, np.where(rows["words"] > 1, 1, 0.75))
+    seen = np.log1p(terms.frequencies) * np.where(terms.frequencies < 2, 0.25, 1)
+    score = belongs * whole * fixed * (1 - 0.8 * terms.numbered) * 0.6**proper * seen
+    return score / (score + 0.5)
 
 
 def scores_of(figures: Figures) -> np.ndarray:

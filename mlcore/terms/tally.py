@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from mlcore.corpus.arrays import group, is_first, look_up, pair_codes, starts_of
+from mlcore.corpus.sentences import SENTENCE_ENDS
 from mlcore.phrases.hashing import hash_pairs
 from mlcore.terms.compounds import Rendering, own_shares
 from mlcore.terms.keys import hashes_of, keys_of
@@ -13,7 +14,6 @@ from mlcore.terms.sightings import MAX_TRANSLATIONS, SIGHTING, is_sure
 
 RIVAL_SHARE = 0.15
 LEAST_SHARE = 0.03
-SENTENCE_ENDS = frozenset(".。!?؟।")
 TALLIED = np.dtype(
     [
         ("term", "i4"),  # the numbers in the census of the term and of its proposed translation

@@ -28,9 +28,7 @@ class Termhood:
     @cached_property
     def keyness(self) -> np.ndarray:
         """How many powers of ten commoner the term is here than in the general language."""
-        counts = self.passage.counts
-        words = len(self.passage.tokens) if counts is None else 4 * float(counts.sum())
-        return np.log10(np.maximum(self.frequencies, 0.5) / max(words, 10_000) / self.rows["general"])
+        return np.log10(np.maximum(self.frequencies, 0.5) / self.passage.size / self.rows["general"])
 
     @cached_property
     def freedom(self) -> np.ndarray:
@@ -49,7 +47,7 @@ class Termhood:
     def form(self) -> np.ndarray:
         """A phrase that begins with a verb and follows no article is a command: "select file"."""
         unproven = np.maximum(0, 1 - 5 * self._share("introduced")) * (self.rows["words"] > 1) * self.passage.running
-        return self.rows["form"] * np.maximum(0.1, 1 - 1.5 * unproven * self.rows["verb_first"])
+        return self.rows["form"] * np.maximum(0.1, 1 - 1.5 * unproven * self._share("commanding"))
 
     @cached_property
     def noun_use(self) -> np.ndarray:
@@ -71,6 +69,15 @@ class Termhood:
         if not self.passage.running or len(self.passage.texts) < PARTS * SHORTEST_PART:
             return np.ones(len(self.rows), np.float32)
         return np.minimum(1, np.bitwise_count(self.rows["parts"]) / (PARTS * (1 - (1 - 1 / PARTS) ** self.frequencies)))
+
+    @property
+    def numbered(self) -> np.ndarray:
+        return self._share("numbered")
+
+    @property
+    def linked(self) -> np.ndarray:
+        """Whether a term has a preposition, a conjunction or the like in it."""
+        return self.rows["written_words"] > self.rows["words"]
 
     @cached_property
     def abbreviated(self) -> np.ndarray:
@@ -100,7 +107,7 @@ def complete(rows: np.ndarray, passage: Passage) -> None:
     repeated = rows["frequency"] > 1
     for shorter in rows["shorter"][repeated].T:
         np.maximum.at(longest, look_up(hashes, shorter), rows["frequency"][repeated])
-    rows["longest"] = longest[:-1]
+    rows["longest"], rows["abridged"] = longest[:-1], np.isin(hashes, rows["full_form"][rows["full_form"] > 0])
     likeliest = np.argsort(-Termhood(rows, passage).promise * np.where(repeated, 1, 0.01), kind="stable")[:PARSED]
     language, usage = passage.language, passage.usage if passage.running else None
     rows["grammar"][likeliest] = [

@@ -22,6 +22,7 @@ from mlcore.phrases.dictionary import Dictionary, write_dictionary
 from mlcore.phrases.extraction import Stretch, write_instances
 from mlcore.phrases.graph import SIDES
 from mlcore.phrases.hints import Knowledge
+from mlcore.phrases.pieces import Pieces, write_pieces
 from mlcore.phrases.tables import write_listings
 from mlcore.records import Segment, Side
 
@@ -100,7 +101,9 @@ def indexing(space: Workspace) -> dict[str, Shard]:
 def dividing(space: Workspace) -> dict[str, Shard]:
     def divide(folder: Path) -> None:
         source, target = _texts(space)
-        alignment.plan_chunks(source, target, load(space.result("segments"), "aligned"), folder)
+        aligned = load(space.result("segments"), "aligned")
+        write_pieces(source, target, aligned, folder)
+        alignment.plan_chunks(Pieces(source, target, folder), aligned, folder)
         tokens = source.starts + target.starts
         # Without the test of shape, a token yields about ten times as many phrase pairs.
         most = TOKENS_PER_EXTRACTION // (1 if space.settings.term_shaped else 5)
@@ -110,7 +113,7 @@ def dividing(space: Workspace) -> dict[str, Shard]:
     return {"division": _brief(divide)} if space.plan["corpora"] else {}
 
 
-def _pieces(space: Workspace, name: str) -> int:
+def _count(space: Workspace, name: str) -> int:
     return len(load(space.result("division"), name)) - 1 if space.plan["corpora"] else 0
 
 
@@ -120,24 +123,25 @@ def aligning(space: Workspace) -> dict[str, Shard]:
         segments = alignment.chunk_segments(division, chunk)
         dictionary = Dictionary(space.result("dictionary"), *space.languages) if space.plan["dictionaries"] else None
         knowledge = Knowledge(space.known_pairs(), dictionary)
-        alignment.align(*_texts(space), segments, load(division, "company"), folder, report, knowledge)
+        texts = Pieces(*_texts(space), division).texts
+        alignment.align(*texts, segments, load(division, "company"), folder, report, knowledge)
 
-    return {f"align-{chunk}": partial(align, chunk) for chunk in range(_pieces(space, "chunk_starts"))}
+    return {f"align-{chunk}": partial(align, chunk) for chunk in range(_count(space, "chunk_starts"))}
 
 
 def extracting(space: Workspace) -> dict[str, Shard]:
     def extract(number: int, folder: Path) -> None:
         first, last = load(space.result("division"), "extraction_starts")[number : number + 2].tolist()
-        forward = space.results("align", _pieces(space, "chunk_starts"))
+        forward = space.results("align", _count(space, "chunk_starts"))
         backward = [chunk / alignment.REVERSE for chunk in forward]
-        texts = _texts(space) if space.settings.term_shaped else None
-        links = alignment.links_of(first, last, Links(space.result("given-links")), forward, backward, texts)
+        given, pieces = Links(space.result("given-links")), Pieces(*_texts(space), space.result("division"))
+        links = alignment.links_of(first, last, given, forward, backward, pieces, for_terms=space.settings.term_shaped)
         counts = np.bincount(links[:, 0] - first, minlength=last - first)
         save(folder, links=links[:, 1:].astype(np.uint16), link_counts=counts)
         source, target = (Stretch(text, first, last, space.settings.term_shaped) for text in _texts(space))
         write_instances(source, target, links, folder)
 
-    return {f"extract-{n}": _brief(extract, n) for n in range(_pieces(space, "extraction_starts"))}
+    return {f"extract-{n}": _brief(extract, n) for n in range(_count(space, "extraction_starts"))}
 
 
 class _Rows:
@@ -145,7 +149,7 @@ class _Rows:
 
     def __init__(self, space: Workspace) -> None:
         self.tables = space.results("table", len(space.plan["tables"]))
-        self.extracts = space.results("extract", _pieces(space, "extraction_starts"))
+        self.extracts = space.results("extract", _count(space, "extraction_starts"))
         count = count_rows(self.tables + self.extracts, "source")
         self.shares = shares_for(count, ROWS_PER_SHARE)
         # Pairs too rare for any walk are kept for the classifier, unless they would swamp the graph.

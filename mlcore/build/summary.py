@@ -10,8 +10,8 @@ import numpy as np
 from mlcore.build.plan import FORMAT_VERSION, Workspace
 from mlcore.build.settings import suited_min_frequency
 from mlcore.corpus.arrays import load
-from mlcore.phrases.alignment import MAX_TOKENS
 from mlcore.phrases.graph import SIDES
+from mlcore.phrases.pieces import MAX_TOKENS
 
 TOOLS = ("numba", "pystemmer", "rjieba", "sudachidict-small", "sudachipy")
 PAIRS_PER_SEGMENT = 5
@@ -55,8 +55,8 @@ def _corpus_notes(space: Workspace, source_shares: list[Path], pairs: int) -> li
     notes = []
     if too_long := len(load(space.result("division"), "too_long")):
         notes.append(
-            f"Segments with more than {MAX_TOKENS} words on a side ({too_long:,} here) can be searched but give no "
-            "term pairs. Split them into sentences."
+            f"Passages of more than {MAX_TOKENS} words that could not be cut into sentences ({too_long:,} here) can be "
+            "searched but give no term pairs."
         )
     spans = [load(space.result(side), "spans")[::7] for side in SIDES]
     if any(np.count_nonzero(side[:, 0] == side[:, 1]) > len(side) / 5 for side in spans):

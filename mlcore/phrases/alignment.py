@@ -8,11 +8,10 @@ import numpy as np
 from mlcore.corpus.arrays import load, ranges, save, starts_of
 from mlcore.corpus.store import Links, Text
 from mlcore.phrases.hints import Hinter, Knowledge
+from mlcore.phrases.pieces import MAX_TOKENS, Pieces
 from mlcore.phrases.symmetry import grow_diag_final_and, join_for_terms
 from mlcore.phrases.vocabulary import Vocabulary
 
-MAX_TOKENS = 200
-"""A longer side is not aligned: the cost grows with the product of the two lengths."""
 TOKENS_PER_CHUNK = 8_000_000
 """Of both sides together. The sampler's memory grows with the text, so a large corpus is aligned in chunks."""
 MIN_TRAINING_SEGMENTS = 20_000
@@ -24,8 +23,10 @@ def _alignable(source: Text, target: Text) -> np.ndarray:
     return (lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= MAX_TOKENS)
 
 
-def plan_chunks(source: Text, target: Text, aligned: np.ndarray, folder: Path) -> None:
-    """Divide the segments that have no links into chunks of like size."""
+def plan_chunks(pieces: Pieces, aligned: np.ndarray, folder: Path) -> None:
+    """Divide the pieces that have no links into chunks of like size. From here on, a piece counts as a segment."""
+    (source, target), aligned = pieces.texts, aligned[pieces.segments]
+    too_long = ~aligned & (np.maximum(np.diff(source.starts), np.diff(target.starts)) > MAX_TOKENS)
     alignable = _alignable(source, target)
     segments = np.flatnonzero(alignable & ~aligned)
     tokens = starts_of((np.diff(source.starts) + np.diff(target.starts))[segments])
@@ -38,7 +39,7 @@ def plan_chunks(source: Text, target: Text, aligned: np.ndarray, folder: Path) -
         segments=segments,
         chunk_starts=tokens.searchsorted(np.arange(chunks + 1) * tokens[-1] // max(chunks, 1)),
         company=company[np.arange(wanted) * len(company) // max(wanted, 1)],
-        too_long=np.flatnonzero(~aligned & (np.maximum(np.diff(source.starts), np.diff(target.starts)) > MAX_TOKENS)),
+        too_long=np.unique(pieces.segments[too_long]),
     )
 
 
@@ -90,15 +91,15 @@ def links_of(
     given: Links,
     forward: list[Path],
     backward: list[Path],
-    texts: tuple[Text, Text] | None = None,
+    pieces: Pieces,
+    *,
+    for_terms: bool,
 ) -> np.ndarray:
-    """Rows of (segment, source place, target place), in segment order: the user's links and the aligner's.
-
-    With the `texts`, the two directions are joined in the way that suits terms.
-    """
+    """Rows of (segment, source place, target place), in segment order: the user's links and the aligner's."""
     starts = given.starts[first : last + 1]
     own = np.column_stack([np.repeat(np.arange(first, last), np.diff(starts)), given.links[starts[0] : starts[-1]]])
+    first, last = pieces.segments.searchsorted([first, last]).tolist()
     there, back = _directed_links(forward, first, last), _directed_links(backward, first, last)[:, [0, 2, 1, 3]]
-    found = join_for_terms(there, back, texts) if texts else grow_diag_final_and(there[:, :3], back[:, :3])
-    links = np.concatenate([own, found])
+    found = join_for_terms(there, back, pieces.texts) if for_terms else grow_diag_final_and(there[:, :3], back[:, :3])
+    links = np.concatenate([own, pieces.in_segments(found)])
     return links[np.argsort(links[:, 0], kind="stable")]

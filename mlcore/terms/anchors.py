@@ -71,7 +71,8 @@ def find_anchors(left: Passage, right: Passage, links: np.ndarray, known: np.nda
     uses = np.bincount(stems)[stems[rows]] + np.bincount(other_stems)[other_stems[columns]]
     codes = np.full(len(stems), len(other_stems), np.int64)
     # A word that is linked nowhere would otherwise have no entry, and could not be searched for.
-    never = ~np.isin(stems[own], stems[rows])
+    # In a segment too long to align, a guess would be any word at all.
+    never = ~np.isin(stems[own], stems[rows]) & np.isin(left.segments[own], left.segments[links[:, 0]])
     codes[own[never]] = pair_codes(np.ones(never.sum()), other[never])
     np.maximum.at(codes, rows, pair_codes(2 + 2**20 * np.bincount(kinds)[kinds] / (uses + 1), columns))
     return Anchors(rows, columns, codes)

@@ -238,6 +238,16 @@ class TermCandidates:
     def example(self, number: int, translation: int = 0) -> Line | None:
         return next(iter(self.lines(number, translation, 1)), None)
 
+    def sightings(self, number: int) -> tuple[np.ndarray, list[str], list[str]]:
+        """An entry's sightings, and how each writes the term and its translation, if it has one."""
+        rows = self._rows(number)
+        sources, targets = (self._spellings[n].to_arrow().take(rows["spellings"][:, n]).to_pylist() for n in (0, 1))
+        return (
+            rows,
+            sources,
+            [text if choice >= 0 else "" for text, choice in zip(targets, rows["choice"], strict=True)],
+        )
+
     def _rows(self, number: int) -> np.ndarray:
         return self._sightings[self._sighting_starts[number] : self._sighting_starts[number + 1]]
 

@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
 
 from mlcore.languages import Language
+from mlcore.languages.grammar.base import LONGEST_WORD, SHORTEST_PART
 from mlcore.languages.keys import caseless_key, compact_key, sound_key
 from mlcore.terms.keys import keys_of
 
@@ -40,8 +41,11 @@ def _root(language: Language, text: str) -> str:
     return root if len(root) >= (4 if root < "\u1100" else 2) else ""
 
 
-def _pieces(text: str) -> Iterator[tuple[str, str, str]]:
-    """Each part that hyphens set off in a word, between what stands before and after it."""
+def _pieces(language: Language, whole: Rendering) -> Iterator[tuple[str, str, str]]:
+    """Each part of a compound, between what stands before and after it."""
+    text = whole.text
+    if whole.whole:
+        yield from _members(language, text)
     cuts = [match.start() for match in HYPHEN.finditer(text)] if " " not in text else []
     for start in [0, *(cut + 1 for cut in cuts)] if len(cuts) < MOST_PIECES else ():
         for end in [*cuts, len(text)]:
@@ -49,10 +53,29 @@ def _pieces(text: str) -> Iterator[tuple[str, str, str]]:
                 yield text[:start], text[start:end], text[end:]
 
 
+def _members(language: Language, text: str) -> Iterator[tuple[str, str, str]]:
+    """The two members of a compound that is written as one word, if the dictionary has both."""
+    before, hyphen, word = text.rpartition("-")
+    if not language.compounds or not word.isalpha() or " " in text or len(word) > LONGEST_WORD:
+        return
+
+    def is_word(piece: str) -> bool:
+        return bool(language.grammar.listed(piece.capitalize()) or language.grammar.listed(piece.lower()))
+
+    for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1):
+        if language.frequency(language.lower(last := word[cut:])) and is_word(last):
+            # The first may end in a linking letter, which makes it a form that no glossary lists.
+            firsts = (word[:end] for end in (cut, cut - 1) if end >= SHORTEST_PART and word[end:cut] in ("", "s"))
+            if first := next(filter(is_word, firsts), None):
+                yield before + hyphen, first, last
+                yield before + hyphen + first, last.capitalize() if first.istitle() else last, ""
+                return
+
+
 def _own_piece(language: Language, term: str, whole: Rendering, recurring: Counter[str]) -> str | None:
     """The piece that is the term itself, that sounds like it, that is left when the copied words are taken away, or
     that the term's other compounds have too."""
-    pieces = list(_pieces(whole.text))
+    pieces = list(_pieces(language, whole))
     for _, piece, _ in pieces:
         if compact_key(piece) == compact_key(term):
             return piece
@@ -74,11 +97,13 @@ def _own_piece(language: Language, term: str, whole: Rendering, recurring: Count
 
 def own_shares(language: Language, term: str, renderings: Sequence[Rendering]) -> list[str | None]:
     """For each rendering, the words that translate the term alone, or None if they cannot be told."""
-    recurring = Counter(key for each in renderings for key in {compact_key(piece[1]) for piece in _pieces(each.text)})
+    recurring = Counter(
+        key for each in renderings for key in {compact_key(piece[1]) for piece in _pieces(language, each)}
+    )
     shares: list[str | None] = []
     for each in renderings:
         # What holds the term itself beside other words translates more than the term, whatever the links say.
-        pieces = (piece for _, piece, _ in _pieces(each.text) if compact_key(piece) == compact_key(term))
+        pieces = (piece for _, piece, _ in _pieces(language, each) if compact_key(piece) == compact_key(term))
         if piece := next(pieces, None):
             shares.append(piece)
         else:

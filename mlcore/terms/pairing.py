@@ -38,10 +38,10 @@ def _values(reading: Reading, rivals: np.ndarray, sighted: np.ndarray) -> np.nda
         np.log(together / sampled)
         # A fragment also stands opposite other terms, but a few uses are too few to show it.
         + together / (together + 1.5) * np.log(in_all / frequencies)
-        + 0.4 * np.log(target.wholeness * target.look)[other]
-        - 1.5 * misfit**2
+        + 0.3 * np.log(target.wholeness * target.look)[other]
+        - misfit**2
         + 2 * (hashes == other_hashes)
         + 3 * (look_up(reading.known, hash_pairs(hashes, other_hashes)) >= 0)
     )
     fits = np.maximum(rivals["fit"], 1e-9) * np.where(rivals["shared"] > 0, SHARED_FIT, 1)
-    return value[pairs] + 0.35 * np.log(fits * (np.bincount(pairs, fits, len(examples)) / together)[pairs])
+    return value[pairs] + 0.55 * np.log(fits * (np.bincount(pairs, fits, len(examples)) / together)[pairs])

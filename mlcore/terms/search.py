@@ -93,7 +93,7 @@ def _inside_words(text: Text, term: str) -> list[Span]:
 
 
 def search(candidates: TermCandidates, term: str) -> Searched:
-    corpus, language = candidates.build.concordance, candidates.build.target
+    corpus = candidates.build.concordance
     term = term.encode("utf-8", "replace").decode().strip()
     if not corpus or len(term) > LONGEST_TERM:
         return NOT_FOUND
@@ -101,8 +101,8 @@ def search(candidates: TermCandidates, term: str) -> Searched:
     if not (uses := alone or _inside_words(corpus.source, term)):
         return NOT_FOUND
     rows = np.zeros(min(len(uses), USES_READ), SIGHTING)
+    written = [""] * len(rows)
     copy = re.compile(rf"(?<!{LETTER}){re.escape(term)}(?!{LETTER})", re.IGNORECASE)
-    spellings, sighted = defaultdict[str, Weights](Counter), defaultdict[str, list[int]](list)
     for n, row in enumerate(rows):
         begin, end = uses[n * len(uses) // len(rows)]
         row["segment"] = segment = int(corpus.source.starts.searchsorted(begin, "right")) - 1
@@ -112,8 +112,18 @@ def search(candidates: TermCandidates, term: str) -> Searched:
         if alone and not span and (span := _linked(corpus, segment, begin - first, end - first)):
             span = _in_like_shape(term, sentence, span)
         if span:
-            row["spans"][1], written = span, language.tidy(sentence[slice(*span)])
-            spellings[key := keys_of(language, written).entry][written] += 1
+            row["spans"][1], written[n] = span, sentence[slice(*span)]
+    order = np.argsort(corpus.awkwardness[rows["segment"]], kind="stable")
+    return counted(candidates, term, rows[order], [written[n] for n in order], len(uses))
+
+
+def counted(candidates: TermCandidates, term: str, rows: np.ndarray, written: list[str], uses: int) -> Searched:
+    """`rows` are the sightings of some of a term's `uses`, and `written` has the translation in each, or nothing."""
+    language, rows = candidates.build.target, rows.copy()
+    spellings, sighted = defaultdict[str, Weights](Counter), defaultdict[str, list[int]](list)
+    for n, text in enumerate(map(language.tidy, written)):
+        if text:
+            spellings[key := keys_of(language, text).entry][text] += 1
             sighted[key].append(n)
     keys = sorted(sighted, key=lambda key: -len(sighted[key]))
     # Beside a translation that recurs, one that is seen once is most often a slip of the links.
@@ -122,8 +132,8 @@ def search(candidates: TermCandidates, term: str) -> Searched:
     for choice, key in enumerate(keys):
         rows["choice"][sighted[key]] = choice
     named = [(citation(language, spellings[key], candidates.usage[1]), spellings[key]) for key in keys]
-    is_copy = bool(named) and compact_key(named[0][0].text) == compact_key(term)
+    is_copy = bool(named) and " " not in term and compact_key(named[0][0].text) == compact_key(term)
     counts = [*(len(sighted[key]) for key in keys), 0, 0]
     sure = bool(is_sure(*map(np.array, (*counts[:2], len(rows), is_copy))))
-    order = np.lexsort((corpus.awkwardness[rows["segment"]], rows["choice"] < 0))
-    return Searched(Suggestion(len(uses), translations_of(named, len(rows), len(uses)), sure), rows[order])
+    order = np.argsort(rows["choice"] < 0, kind="stable")
+    return Searched(Suggestion(uses, translations_of(named, len(rows), uses), sure), rows[order])

@@ -71,5 +71,5 @@ def _apart(spans: np.ndarray) -> list[Span]:
 
 def is_sure(first: np.ndarray, second: np.ndarray, sighted: np.ndarray, copied: np.ndarray) -> np.ndarray:
     """Whether each term's first translation can be accepted unread, from the sightings of its first two. `copied`
-    says that the first is the term itself, which no slip of the links would give."""
-    return (first >= np.where(copied, 1, 2)) & (first >= 0.7 * sighted) & (second <= first / 5)
+    says that the first is the very word of the source, which no slip of the links would give."""
+    return (first >= np.where(copied, 1, 3)) & (first >= 0.7 * sighted) & (second <= first / 5)

@@ -106,13 +106,15 @@ class Tally:
         # Where each pair's sightings go: to a spelling, or to none.
         moved, hashes, numbers = spellings.astype(np.int64), pairs.hashes.copy(), dict[str, int]()
         sentences, segments = self.reading.source.passage.texts, rows["segment"][pairs.examples]
-        columns = [each.tolist() for each in (spellings, pairs.counts, whole, doubtful, hyphenated & whole, segments)]
+        columns = [each.tolist() for each in (spellings, pairs.counts, whole, doubtful, segments)]
         changed, keys = [], []
-        for entry in np.unique(pairs.entries[hyphenated | (doubtful & several)]).tolist():
+        for entry in np.unique(
+            pairs.entries[hyphenated | (doubtful & several) | (whole & language.compounds)]
+        ).tolist():
             first, last = bounds[entry : entry + 2].tolist()
             renderings = [
-                Rendering(texts[spelling], count, is_whole, is_doubtful, sentences[segment] if is_cut else "")
-                for spelling, count, is_whole, is_doubtful, is_cut, segment in zip(
+                Rendering(texts[spelling], count, is_whole, is_doubtful, sentences[segment] if is_whole else "")
+                for spelling, count, is_whole, is_doubtful, segment in zip(
                     *(column[first:last] for column in columns), strict=True
                 )
             ]
@@ -175,7 +177,7 @@ class Tally:
         tallied["spellings"] = np.stack([self.usual[kept], self.targets.commonest(self.entries[proposed], proposed)], 1)
         tallied["rival_count"] = np.bincount(entries, counts * rivals, len(self.sighted))[kept]
         tallied["fit"], tallied["vouched"] = fits[best], vouched[best]
-        copied = pairs.hashes[best] == terms.rows["hash"][kept]
+        copied = (pairs.hashes[best] == terms.rows["hash"][kept]) & (terms.rows["words"][kept] == 1)
         tallied["sure"] = is_sure(counts[best], second, sighted[best], copied) & (fits[best] > 0.3)
         owners = np.full(len(self.sighted), -1)
         owners[kept] = np.arange(len(kept))

@@ -19,6 +19,9 @@ MOST_PIECES = 6
 ROOTS_TRIED = 8
 LEAST_LIKENESS = 70
 
+Piece = tuple[str, str, str]
+"""A part of a compound, between what stands before and after it."""
+
 
 class Rendering(NamedTuple):
     """One of the target phrases that stand opposite a term."""
@@ -33,27 +36,28 @@ class Rendering(NamedTuple):
     """A source sentence in which it was seen."""
 
 
-def _root(language: Language, text: str) -> str:
-    """What a compound keeps of a word, or nothing if so little would be found by chance."""
-    key = compact_key(text)
+def _holds(language: Language, whole: str, key: str, text: str) -> bool:
+    """Whether a compound has a word, or what compounds keep of it, and that is too much to be there by chance."""
+    if len(key) < (4 if key < "\u1100" else 2) or key[: max(4, len(key) - 3)] not in whole:
+        return False
     root = key[: Prefix.similarity(key, keys_of(language, text).entry)]
-    root = root if len(root) >= max(4, len(key) - 3) else key
-    return root if len(root) >= (4 if root < "\u1100" else 2) else ""
+    return (root if len(root) >= max(4, len(key) - 3) else key) in whole
 
 
-def _pieces(language: Language, whole: Rendering) -> Iterator[tuple[str, str, str]]:
-    """Each part of a compound, between what stands before and after it."""
+def _pieces(language: Language, whole: Rendering) -> Iterator[Piece]:
     text = whole.text
     if whole.whole:
         yield from _members(language, text)
-    cuts = [match.start() for match in HYPHEN.finditer(text)] if " " not in text else []
+    if "-" not in text or " " in text:
+        return
+    cuts = [match.start() for match in HYPHEN.finditer(text)]
     for start in [0, *(cut + 1 for cut in cuts)] if len(cuts) < MOST_PIECES else ():
         for end in [*cuts, len(text)]:
             if start < end and end - start < len(text):
                 yield text[:start], text[start:end], text[end:]
 
 
-def _members(language: Language, text: str) -> Iterator[tuple[str, str, str]]:
+def _members(language: Language, text: str) -> Iterator[Piece]:
     """The two members of a compound that is written as one word, if the dictionary has both."""
     before, hyphen, word = text.rpartition("-")
     if not language.compounds or not word.isalpha() or " " in text or len(word) > LONGEST_WORD:
@@ -72,14 +76,12 @@ def _members(language: Language, text: str) -> Iterator[tuple[str, str, str]]:
                 return
 
 
-def _own_piece(language: Language, term: str, whole: Rendering, recurring: Counter[str]) -> str | None:
-    """The piece that is the term itself, that sounds like it, that is left when the copied words are taken away, or
-    that the term's other compounds have too."""
-    pieces = list(_pieces(language, whole))
-    for _, piece, _ in pieces:
-        if compact_key(piece) == compact_key(term):
-            return piece
-    copied = set(WORD.findall(caseless_key(whole.sentence))) - set(WORD.findall(caseless_key(term))) if pieces else ()
+def _own_piece(
+    language: Language, term: str, sentence: str, pieces: list[Piece], recurring: Counter[str]
+) -> str | None:
+    """The piece that sounds like the term, that is left when the copied words are taken away, or that the term's
+    other compounds have too."""
+    copied = set(WORD.findall(caseless_key(sentence))) - set(WORD.findall(caseless_key(term))) if pieces else ()
     for before, piece, after in pieces:
         # A first part may end in a linking letter, and so be no word.
         if after and not language.grammar.is_attested(language.lower(piece)):
@@ -97,27 +99,24 @@ def _own_piece(language: Language, term: str, whole: Rendering, recurring: Count
 
 def own_shares(language: Language, term: str, renderings: Sequence[Rendering]) -> list[str | None]:
     """For each rendering, the words that translate the term alone, or None if they cannot be told."""
-    recurring = Counter(
-        key for each in renderings for key in {compact_key(piece[1]) for piece in _pieces(language, each)}
-    )
-    shares: list[str | None] = []
-    for each in renderings:
-        # What holds the term itself beside other words translates more than the term, whatever the links say.
-        pieces = (piece for _, piece, _ in _pieces(language, each) if compact_key(piece) == compact_key(term))
-        if piece := next(pieces, None):
-            shares.append(piece)
-        else:
-            shares.append(_own_piece(language, term, each, recurring) if each.whole else each.text)
+    own, pieces = compact_key(term), [list(_pieces(language, each)) for each in renderings]
+    keyed = [{compact_key(piece): piece for _, piece, _ in some} for some in pieces]
+    recurring = Counter(key for some in keyed for key in some)
+    # What holds the term itself beside other words translates more than the term, whatever the links say.
+    shares = [
+        by_key.get(own) or (_own_piece(language, term, each.sentence, some, recurring) if each.whole else each.text)
+        for each, some, by_key in zip(renderings, pieces, keyed, strict=True)
+    ]
     counts = Counter[str]()
     for each, share in zip(renderings, shares, strict=True):
         if share:
             counts[share] += each.count  # type: ignore[assignment]
-    roots = [(root, text, count) for text, count in counts.most_common(ROOTS_TRIED) if (root := _root(language, text))]
+    usual = [(compact_key(text), text, count) for text, count in counts.most_common(ROOTS_TRIED)]
     for place, each in enumerate(renderings):
         if shares[place] is None or (each.doubtful and shares[place] == each.text):
-            key = compact_key(each.text)
-            for root, text, count in roots:
-                if root in key and len(key) > len(compact_key(text)) and (each.whole or count >= each.count):
+            whole = compact_key(each.text)
+            for key, text, count in usual:
+                if len(whole) > len(key) and (each.whole or count >= each.count) and _holds(language, whole, key, text):
                     shares[place] = text
                     break
     return shares

@@ -25,7 +25,10 @@ COLUMN_BITS = 18
 PAGE = 20
 RECENT, FEWEST_RECENT = 80, 40
 RUNNING_OUT = 0.2
-SCORE_WEIGHT, FIGURE_WEIGHT, LETTER_WEIGHT = 1.5, 0.3, 1.3
+LEAST_FREEDOM, HALF_FREE_AT = 0.1, 7
+SLIPS = 0.1
+"""The share of decisions that are taken to be mistakes."""
+SCORE_WEIGHT, FIGURE_WEIGHT, LETTER_WEIGHT = 2, 0.4, 1.3
 """How firm the fixed order is, and how readily figures and letters move it."""
 
 Terms = SourceTerms | TermCandidates
@@ -34,7 +37,6 @@ Terms = SourceTerms | TermCandidates
 class Decision(NamedTuple):
     term: str
     keep: bool
-    target: str = ""
 
 
 class Outlook(NamedTuple):
@@ -96,16 +98,29 @@ def _chance(odds: np.ndarray) -> np.ndarray:
     return 0.5 + 0.5 * np.tanh(odds / 2)
 
 
-def _fit(rows: scipy.sparse.csr_array, priors: np.ndarray, kept: np.ndarray) -> np.ndarray:
-    """The likeliest weights under a standard normal prior, by Newton's method with conjugate gradients."""
+def _freedom(kept: np.ndarray) -> float:
+    """From 0 to 1. Only the rarer answer shows where a person draws the line, and a few of those may be slips."""
+    rarer = min(kept.sum(), len(kept) - kept.sum())
+    return float(max(LEAST_FREEDOM, rarer**2 / (rarer**2 + HALF_FREE_AT**2)))
+
+
+def _fit(rows: scipy.sparse.csr_array, priors: np.ndarray, kept: np.ndarray, freedom: float) -> np.ndarray:
+    """The likeliest weights under a normal prior, by Newton's method with conjugate gradients.
+
+    `freedom` is its standard deviation, except for the first column, which only says how much the person keeps.
+    """
     used, columns = np.unique(rows.indices, return_inverse=True)
-    compact = scipy.sparse.csr_array((rows.data.astype(float), columns, rows.indptr), (rows.shape[0], len(used)))
+    scales = np.where(used == 0, 1, freedom)
+    compact = scipy.sparse.csr_array((rows.data * scales[columns], columns, rows.indptr), (rows.shape[0], len(used)))
     turned, weights = compact.T, np.zeros(len(used))
     for _ in range(5):
         chances = _chance(priors + compact @ weights)
         # The floor keeps a step short where the model is sure and wrong.
         curvature = np.maximum(chances * (1 - chances), 0.1)
-        rest = turned @ (kept - chances) - weights
+        # An answer that goes against all the others is likelier to be a slip, and counts for less.
+        agreement = np.maximum(np.where(kept, chances, 1 - chances), SLIPS)
+        meant = (1 - SLIPS) * agreement / ((1 - SLIPS) * agreement + SLIPS * (1 - agreement))
+        rest = turned @ (np.where(kept, meant, 1 - meant) - chances) - weights
         direction = rest
         for _ in range(6):
             if (size := rest @ rest) < 1e-9:
@@ -115,7 +130,7 @@ def _fit(rows: scipy.sparse.csr_array, priors: np.ndarray, kept: np.ndarray) -> 
             weights, rest = weights + step * direction, rest - step * bent
             direction = rest + (rest @ rest) / size * direction
     spread = np.zeros(rows.shape[1], np.float32)
-    spread[used] = weights
+    spread[used] = weights * scales
     return spread
 
 
@@ -146,7 +161,7 @@ def rerank(candidates: Terms, decisions: Sequence[Decision], *, learn: bool = Tr
             [features.pool[taught[pooled]], features.rows(candidates, taught[~pooled])], format="csr"
         )
         moved = np.argsort(~pooled, kind="stable")
-        weights = _fit(rows, odds[taught[moved]], answers[moved])
+        weights = _fit(rows, odds[taught[moved]], answers[moved], _freedom(answers))
         odds[:POOL] += features.pool @ weights
         odds[POOL:] = np.minimum(odds[POOL:], odds[:POOL].min())
         order[:POOL] = np.argsort(-odds[:POOL], kind="stable")

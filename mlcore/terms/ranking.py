@@ -40,7 +40,12 @@ def figures_of(
             f"{side} words": np.minimum(terms.rows["words"], 5),
             f"{side} size": np.log(terms.rows["size"], dtype=np.float32),
         }
-    return figures
+    return figures | {
+        "weakest word": (source.rows["weakest"].astype(np.float32) + target.rows["weakest"]) / 2,
+        "abridged": source.rows["abridged"] | target.rows["abridged"],
+        "numbered": (source.numbered + target.numbered) / 2,
+        "linked": source.linked & target.linked,
+    }
 
 
 def text_scores(terms: Termhood, proper: np.ndarray) -> np.ndarray:

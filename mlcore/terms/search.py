@@ -11,7 +11,6 @@ from mlcore.corpus.concordance import Concordance
 from mlcore.corpus.store import Text
 from mlcore.languages import shape
 from mlcore.languages.forms import citation
-from mlcore.languages.keys import compact_key
 from mlcore.records import Span
 from mlcore.terms.candidates import TermCandidates
 from mlcore.terms.entries import Suggestion
@@ -78,9 +77,11 @@ def _linked(corpus: Concordance, segment: int, begin: int, end: int) -> Span | N
     return (start, stop) if any(map(str.isalpha, target.texts[segment][start:stop])) else None
 
 
-def _in_like_shape(term: str, sentence: str, span: Span) -> Span:
-    """A term with a slash is translated by a like word, of which the links often reach only one end: "E/A"."""
-    words = (match.span() for match in SLASHED.finditer(sentence, 0, LAST_OFFSET) if "/" in term)
+def _in_like_shape(term: str, sentence: str, span: Span | None) -> Span | None:
+    """A term with a slash is translated by a like word, of which the links reach one end or none: "E/A"."""
+    words = [match.span() for match in SLASHED.finditer(sentence, 0, LAST_OFFSET) if "/" in term]
+    if not span:
+        return words[0] if len({sentence[slice(*word)] for word in words}) == 1 else None
     return next(((min(a, span[0]), max(b, span[1])) for a, b in words if a < span[1] and span[0] < b), span)
 
 
@@ -109,8 +110,8 @@ def search(candidates: TermCandidates, term: str) -> Searched:
         row["spans"][0] = corpus.source.spans[begin, 0], corpus.source.spans[end - 1, 1]
         first, sentence = int(corpus.source.starts[segment]), corpus.target.texts[segment]
         span = copied.span() if (copied := copy.search(sentence, 0, LAST_OFFSET)) else None
-        if alone and not span and (span := _linked(corpus, segment, begin - first, end - first)):
-            span = _in_like_shape(term, sentence, span)
+        if alone and not span:
+            span = _in_like_shape(term, sentence, _linked(corpus, segment, begin - first, end - first))
         if span:
             row["spans"][1], written[n] = span, sentence[slice(*span)]
     order = np.argsort(corpus.awkwardness[rows["segment"]], kind="stable")
@@ -132,7 +133,8 @@ def counted(candidates: TermCandidates, term: str, rows: np.ndarray, written: li
     for choice, key in enumerate(keys):
         rows["choice"][sighted[key]] = choice
     named = [(citation(language, spellings[key], candidates.usage[1]), spellings[key]) for key in keys]
-    is_copy = bool(named) and " " not in term and compact_key(named[0][0].text) == compact_key(term)
+    # In other capitals, a copy may be a part of a file's name or of a command.
+    is_copy = bool(named) and " " not in term and any(text[1:] == term[1:] for text in named[0][1])
     counts = [*(len(sighted[key]) for key in keys), 0, 0]
     sure = bool(is_sure(*map(np.array, (*counts[:2], len(rows), is_copy))))
     order = np.argsort(rows["choice"] < 0, kind="stable")

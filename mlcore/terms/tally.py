@@ -148,6 +148,9 @@ class Tally:
         vouched = look_up(self.reading.known, hash_pairs(terms.rows["hash"][entries], pairs.hashes)) >= 0
         exclusive = np.minimum(1, counts / target.frequencies)
         merits = counts * (0.5 + fits) * (1 + exclusive) * (1 + vouched) * target.rows["grammar"] ** 0.3
+        # A word may stay as it is, but a phrase that is left in the source language is often only quoted.
+        copied, single = pairs.hashes == terms.rows["hash"][entries], terms.rows["words"][entries] == 1
+        merits *= target.noun_use**0.5 * np.where(copied & ~single, 0.8, 1)
         # A term in full is translated in full: an abbreviation speaks for the form that it stands for.
         codes = hash_pairs(entries.astype(np.uint64), pairs.hashes)
         by_code = np.argsort(codes)
@@ -177,8 +180,9 @@ class Tally:
         tallied["spellings"] = np.stack([self.usual[kept], self.targets.commonest(self.entries[proposed], proposed)], 1)
         tallied["rival_count"] = np.bincount(entries, counts * rivals, len(self.sighted))[kept]
         tallied["fit"], tallied["vouched"] = fits[best], vouched[best]
-        copied = (pairs.hashes[best] == terms.rows["hash"][kept]) & (terms.rows["words"][kept] == 1)
-        tallied["sure"] = is_sure(counts[best], second, sighted[best], copied) & (fits[best] > 0.3)
+        # Links that agree are still not trusted with a fragment, or with a word that mostly translates something else.
+        plausible = (fits > 0.3) & (target.wholeness > 0.5) & (exclusive * terms.frequencies[entries] > 0.1 * sighted)
+        tallied["sure"] = is_sure(counts[best], second, sighted[best], (copied & single)[best]) & plausible[best]
         owners = np.full(len(self.sighted), -1)
         owners[kept] = np.arange(len(kept))
         return tallied, choices, owners[self.entries]

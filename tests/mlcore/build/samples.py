@@ -42,8 +42,9 @@ def random_counts(seed):
 
 
 def plan_for(
-    folder, *corpora, tables=(), reversed_tables=(), dictionary=(), known=(), source="fr", later=(), **settings
-):
+    folder, *corpora, tables=(), reversed_tables=(), dictionary=(), known=(), source="fr", target="en", later=(),
+    **settings,
+):  # fmt: skip
     """A table is a list of (source, target, p(target|source), p(source|target), count). `later` corpora follow it."""
     folder.mkdir(exist_ok=True)
     inputs, table_inputs = [], []
@@ -57,7 +58,7 @@ def plan_for(
     if dictionary:
         write_segments((Segment(*entry) for entry in dictionary), folder / "dictionary.parquet")
     dictionaries = [folder / "dictionary.parquet"] if dictionary else []
-    return BuildPlan(source, "en", BuildSettings(**settings), inputs, table_inputs, dictionaries, list(known))
+    return BuildPlan(source, target, BuildSettings(**settings), inputs, table_inputs, dictionaries, list(known))
 
 
 def build_from(folder, *corpora, **options):

@@ -31,6 +31,20 @@ def test_the_links_of_a_made_up_language_are_recovered(tmp_path):
     assert len(found & truth) > 0.98 * len(found | truth)
 
 
+@pytest.mark.parametrize("end", [" .", ""])
+def test_a_long_segment_is_aligned_sentence_by_sentence(tmp_path, end):
+    generator = random.Random(1)
+    words = ["".join(generator.choices("bdgmnr", k=8)) for _ in range(40)]
+    translation = {word: "".join(generator.choices("aeilpt", k=8)) for word in words} | {".": "."}
+    lines = [" ".join(generator.sample(words, generator.randint(4, 9))) + end for _ in range(200)]
+    texts = [*lines[:60], " ".join(lines[60:150]), *lines[150:]]
+    build = build_from(tmp_path, [Segment(text, " ".join(map(translation.get, text.split()))) for text in texts])
+    links, size = build.concordance.links, len(texts[60].split())
+    assert sum(row == column for row, column in links[60].tolist()) >= (0.95 * size if end else 0)
+    assert any("could not be cut" in note for note in build.summary["notes"]) == (not len(links[60])) == (not end)
+    assert len(links[61]) == len(texts[61].split())
+
+
 def test_the_same_text_gives_the_same_graph(tmp_path):
     first, second = (all_pairs(build_from(tmp_path / name, sentences(), source="ja")) for name in "ab")
     assert first == second != []

@@ -61,7 +61,7 @@ def _visitor() -> User:
 def _keep_terms(project: Project, visitor: User) -> None:
     graph = require_build(project.pair("ja")).graph
     # Another release of the catalogues may lack some of them.
-    choices = [Choice(term, "keep", term, {"ja": text}) for term, text in KEPT.items() if graph.pair(term, text)]
+    choices = [Choice(term, "keep", translations={"ja": text}) for term, text in KEPT.items() if graph.pair(term, text)]
     decide_terms(project, visitor, completed(project, ["ja"], choices))
 
 

@@ -110,9 +110,9 @@ def _correct(project: Project, corrections: Corrections, user: User | None) -> l
 
 
 def _correct_members(project: Project, corrections: Corrections) -> None:
-    for membership in project.memberships.exclude(languages=[]):
-        membership.languages = [corrections.get(code, code) for code in membership.languages]
-        membership.save(update_fields=["languages"])
+    for person in (*project.memberships.all(), *project.approvers.all()):
+        person.languages = [corrections.get(code, code) for code in person.languages]
+        person.save(update_fields=["languages"])
 
 
 def _are_varieties(corrections: Corrections) -> bool:

@@ -19,6 +19,7 @@ from curation.terms.listing import Selection
 from curation.terms.requests import MOST_AT_ONCE
 from lexicon.formats.language_codes import language_name
 from lexicon.models import LanguagePair, Role
+from lexicon.projects.guard import ProjectChangedError
 from lexicon.views.access import ProjectRequest
 from mlcore.errors import InputError
 
@@ -99,10 +100,12 @@ def screen_context(request: ProjectRequest, screen: str, addresses: Mapping[str,
     routes = {"lines": "term-lines", "form": "term-form"}
     routes |= {"concepts": "lexicon"} if request.role.includes(Role.REVIEWER) else {}
     shown = [each["code"] for each in start["page"]["languages"]]
+    # A page that was opened before the source language changed must not store its terms in the new one.
+    addresses = {**addresses, "decide": f"{addresses['decide']}?from={project.source}"}
     start |= {
         "addresses": {name: reverse(route, args=[project.slug]) for name, route in routes.items()} | dict(addresses),
         "targets": request.languages,
-        "outbox": f"{screen}-{project.uid}-{request.user.pk}",
+        "outbox": f"{screen}-{project.uid}-{project.source}-{request.user.pk}",
         "remembered": {"prefix": screen, "path": reverse("home", args=[project.slug])},
         "most_at_once": MOST_AT_ONCE,
     }
@@ -127,6 +130,8 @@ def receive_decisions(
 
     Each result tells how the terms now stand, whether or not the decision was stored.
     """
+    if request.GET.get("from", request.project.source) != request.project.source:
+        raise ProjectChangedError
     body, results = json_body(request), []
     sent = body.get("decisions") if isinstance(body, dict) else None
     if not isinstance(sent, list) or len(sent) > DECISIONS_AT_ONCE:

@@ -8,6 +8,7 @@ from lexicon.formats.language_codes import language_name
 from lexicon.formats.records import ReadOptions
 from lexicon.models import Resource
 from lexicon.projects.configuration import find_project
+from lexicon.projects.guard import guarding
 from lexicon.projects.languages import find_pair, other_languages
 from lexicon.termbase.differences import CHANGE_COLUMNS
 from lexicon.termbase.imports import preview_glossary
@@ -184,7 +185,7 @@ def judgments(slug: Slug, file: read.File, target: Target = "") -> None:
 
     pair = find_project(slug).pair(target)
     table = read_judgments(file, options=ReadOptions(pair.source, pair.target))
-    with progress_bar() as progress:
+    with progress_bar() as progress, guarding(pair.project):
         imported = import_judgments(pair, table.rows, progress)
     say(f"Imported {imported.judgments:,} judgments in {imported.sets:,} sets.")
     if imported.unchanged:

@@ -59,3 +59,12 @@ def test_the_change_waits_for_a_write_in_flight(empty_project, change):
         with pytest.raises(ProjectChangedError):
             term_ids(empty_project, "fr", ["fichier"])
     assert not Term.objects.exists()
+
+
+def test_a_page_that_was_opened_before_a_swap_stores_no_term(project, admin):
+    client = client_of(admin)
+    address = client.get(reverse("terms", args=["sample"])).context["start"]["addresses"]["decide"]
+    change_languages(project, "en", "fr")
+    keep = {"answer": "keep", "terms": [{"term": "clavier", "translations": {}}]}
+    refusal = client.post(address, {"decisions": [keep]}, "application/json", headers={"HX-Request": "true"})
+    assert "languages have changed" in refusal.text and not Term.objects.exists()

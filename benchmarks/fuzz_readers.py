@@ -1,7 +1,7 @@
 """Fuzz every reader with atheris. A finding is any exception but InputError, a hang, or runaway memory.
 
     pip install atheris
-    python -m benchmarks.fuzz_readers WORK --seconds 360 [--samples ../shared/formats]
+    python -m benchmarks fuzz_readers WORK --seconds 360 [--samples ../shared/formats]
 
 WORK keeps the inputs that reached new code, and each finding, whose first byte says how the rest is read.
 """

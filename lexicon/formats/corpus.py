@@ -32,6 +32,13 @@ class CorpusFiles:
     original: Path | None = None
     """One bilingual file with the tokenised corpus's lines as first written."""
 
+    @property
+    def names(self) -> list[str]:
+        """Of the two sides, with their folders if only those tell them apart, as in `values-de/strings.xml`."""
+        paths = [path for path in (self.main, self.target) if path]
+        are_alike = self.target and self.main.name == self.target.name
+        return [f"{path.parent.name}/{path.name}" if are_alike else path.name for path in paths]
+
 
 def read_corpus(
     files: CorpusFiles, options: ReadOptions, report: Report, progress: Progress = silent
@@ -47,7 +54,7 @@ def read_by_language(
     """All the wanted target languages in one reading. `options.target` is that of text which names none, or empty."""
     main = InputFile.at(files.main)
     if files.target or files.alignments or files.original:
-        language = unnamed_target([path.name for path in (files.main, files.target) if path], options, reports)
+        language = unnamed_target(files.names, options, reports)
         lines = _read_lines(main, files, replace(options, target=language), reports[language])
         read: Translations = ((language, segment) for segment in lines)
     else:

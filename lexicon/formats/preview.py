@@ -95,7 +95,7 @@ def targets_in(kind: str, files: CorpusFiles, options: ReadOptions, targets: Col
         first = next(iter(targets))
         if not any(target for _, target in preview(kind, files, replace(options, target=first), limit=50).sample):
             return [first]
-    return [unnamed_target([path.name for path in (files.main, files.target) if path], options, targets)]
+    return [unnamed_target(files.names, options, targets)]
 
 
 def languages_in(kind: str, files: CorpusFiles) -> list[str]:
@@ -104,7 +104,7 @@ def languages_in(kind: str, files: CorpusFiles) -> list[str]:
     if kind in CORPORA and (source := _declared_source(InputFile.at(files.main))):
         codes = sorted(codes, key=lambda code: -closeness(code, source))
         codes = codes if codes and closeness(codes[0], source) else [source, *codes]
-    codes = codes or [code for path in (files.main, files.target) if path for code in languages_in_name(path.name)]
+    codes = codes or [code for name in files.names for code in languages_in_name(name)]
     return standard_tags(codes)
 
 

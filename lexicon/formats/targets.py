@@ -24,7 +24,9 @@ Reports = Mapping[str, Report]
 Translations = Iterator[tuple[str, Segment]]
 """Segments, each with its target language."""
 
-EXTENSIONS = re.compile(r"(?:\.(?:txt|tsv|csv|tab|xlsx|docx|md|html?|pdf|zip|po|mo|xlf|xliff|gz))+$")
+EXTENSIONS = re.compile(
+    r"(?:\.(?:txt|tsv|csv|tab|xlsx|docx|md|html?|pdf|zip|po|mo|xlf|xliff|gz|json|arb|xml|properties|ftl|res[xw]))+$"
+)
 WORD_GAP = re.compile(r"[\s._()\[\]-]+")
 
 

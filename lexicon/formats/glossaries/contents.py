@@ -79,8 +79,9 @@ def _find_languages_by_place(layout: GlossaryLayout, options: ReadOptions) -> No
     for column, key in zip(layout.columns, keys, strict=False):
         if column.is_given or not key or (column.holds and key != "id") or column.language:
             continue
-        starts_block = column.at > 0 and keys[column.at + 1] in followers
-        has_words = _mostly(column, lambda cell: not any(map(str.isdigit, cell)))
+        follower, has_words = keys[column.at + 1], _mostly(column, lambda cell: not any(map(str.isdigit, cell)))
+        # The first column is usually the concept's, unless there is one block more than there are languages.
+        starts_block = follower in followers and (column.at > 0 or (has_words and uses[follower] > len(terms)))
         if key in ("id", "no") and (starts_block or (has_words and (key in wanted or (column.at and terms)))):
             column.holds, column.language = "term", key
         elif starts_block and (tag := file_tag(column.heading) or tag_named(heading_words(column.heading))):

@@ -88,7 +88,8 @@ def keyed_segments(
         raise NoRowsError(
             (len(whole.languages) > 1 and missing_languages(name, whole.languages, replace(options, target=target)))
             or f"{name} has no translation beside it. Give the files of both languages together, named as in "
-            f"{options.source}.json and {target}.json, or values and values-{target}."
+            f"{options.source}.json and {target}.json. If only their folders name the languages, as values and "
+            f"values-{target} do, zip the folder that holds them."
         )
 
 

@@ -111,6 +111,10 @@ def test_keyed_files_are_paired_by_key(files):
     assert corpus(archive, "de en")[0] == [pair[::-1] for pair in PAIRS]
     paths = [write(f"repo/{name}", text) for name, text in files.items()]
     assert corpus(CorpusFiles(*paths), "en de")[0] == PAIRS
+    # Among several targets, the names of two files tell which is meant.
+    if paths[1:] and "rAT" not in str(paths[1]):
+        read = read_by_language(CorpusFiles(*paths), ReadOptions("en", ""), {"fr": Report(), "de": Report()})
+        assert {code for code, _ in read} == {"de"}
     # A commit hook names only the file that changed.
     found = translations("repo")
     assert found == translations(paths[-1]) == translations(paths[-1], source="en")

@@ -51,7 +51,7 @@ def run(slug: str, checked: int, listed: int, scratch: Path) -> None:
     from django.test import Client
 
     from curation.termbase.exporting import export_lexicon
-    from lexicon.check.jobs import open_report, start_corpus_report
+    from lexicon.check.jobs import reports_of, start_corpus_report
     from lexicon.data.builds import require_build
     from lexicon.data.resources import create_import, stage_resource
     from lexicon.jobs.running import follow_job
@@ -87,10 +87,10 @@ def run(slug: str, checked: int, listed: int, scratch: Path) -> None:
     if checked:
         import_glossary(checked)
         job = timed("Consistency report", partial(follow_job, start_corpus_report(project, user)))
-        report = open_report(project, job)
+        report = reports_of(project, job)[0]
         print(f"  {job.result['segments']:,} segments, {report.counts()}")
         start, concept = f"consistency/{job.pk}/", report.ranking("count")[0]["concept"]
-        visit(start, f"{start}findings/?kind=missing", f"{start}concepts/{concept}/")
+        visit(start, f"{start}variants/", f"{start}concepts/{concept}/")
         visit("concordance/?q=file", "concordance/?q=ile&in_words")
     if listed:
         import_glossary(listed)

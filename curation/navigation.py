@@ -84,6 +84,7 @@ SECTIONS = {
         Page("approvers", "Approval", Role.REVIEWER, lambda visitor: visitor.shares),
         Page("snapshots", "Releases", Role.REVIEWER),
         Page("export", "Export", Role.REVIEWER),
+        Page("prompt", "Prompt", Role.READER),
     ],
     "Inbox": [Page("inbox", "Inbox", Role.REVIEWER, lambda visitor: visitor.has_inbox, lambda visitor: visitor.asked)],
     "Check": [Page("consistency", "Check", Role.REVIEWER)],

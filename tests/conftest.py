@@ -5,12 +5,14 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
+from lexicon.check.project_terms import _remembered
 from termloom.database import record_as_applied
 
 pytest_plugins = [
     "tests.fixtures.projects",
     "tests.fixtures.browsers",
     "tests.fixtures.documents",
+    "tests.fixtures.deliveries",
     "tests.fixtures.approvals",
 ]
 
@@ -29,6 +31,12 @@ def django_db_setup(django_db_setup, django_db_blocker):
                 "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s AND pid <> pg_backend_pid()",
                 [connection.settings_dict["NAME"]],
             )
+
+
+@pytest.fixture(autouse=True)
+def no_terms_remembered():
+    """Tests share projects, and take the same revision of a term base to different ends."""
+    _remembered.cache_clear()
 
 
 @pytest.hookimpl(trylast=True)

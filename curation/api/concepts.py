@@ -17,7 +17,7 @@ from rest_framework.response import Response
 from curation.api import concept_shapes as shapes
 from curation.api.endpoints import ProjectEndpoint
 from curation.termbase.exports import written_now
-from lexicon.check.finding import find_terms
+from lexicon.check.project_terms import find_terms
 from lexicon.formats.glossaries.concepts import pair_view
 from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.models import Concept, Role
@@ -147,7 +147,7 @@ class Occurrences(TermBaseEndpoint):
     def post(self, request: Request, slug: str) -> Response:
         """The entries that occur in a text, in any inflection, and where."""
         asked = self.body(shapes.TextSerializer)
-        text, hits = asked["text"], find_terms(self.project, asked["text"], asked["side"])
+        text, hits = asked["text"], find_terms(self.project, asked["text"], self.code(asked["side"]))
         found = self.project.concepts.listed().in_bulk({hit.concept for hit in hits})
         hits = [hit for hit in hits if hit.concept in found]
         occurrences = [

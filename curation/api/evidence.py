@@ -14,7 +14,7 @@ from mlcore.errors import InputError
 LANGUAGE = OpenApiParameter("language", description=TARGET.description)
 
 
-def _spans() -> serializers.ListField:
+def spans_field() -> serializers.ListField:
     span = serializers.ListField(child=serializers.IntegerField(), min_length=2, max_length=2)
     return serializers.ListField(child=span, help_text="Start and end of each highlight, in code points.")
 
@@ -29,8 +29,8 @@ class ConcordanceFilter(serializers.Serializer):
 class LineSerializer(serializers.Serializer):
     source = serializers.CharField()  # type: ignore[assignment]
     target = serializers.CharField()
-    source_spans = _spans()
-    target_spans = _spans()
+    source_spans = spans_field()
+    target_spans = spans_field()
     resource = serializers.IntegerField()
     file = serializers.CharField()
     unit = serializers.CharField()

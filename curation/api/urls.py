@@ -1,7 +1,20 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from curation.api import concepts, evidence, jobs, judging, projects, resources, sets, suggestions, terms, texts
+from curation.api import (
+    checks,
+    concepts,
+    evidence,
+    jobs,
+    judging,
+    projects,
+    proposals,
+    resources,
+    sets,
+    suggestions,
+    terms,
+    texts,
+)
 
 app_name = "api"
 
@@ -37,6 +50,9 @@ project_patterns = [
     path("concepts/", concepts.Concepts.as_view(), name="concepts"),
     path("concepts/<path:id>/", concepts.OneConcept.as_view(), name="concept"),
     path("occurrences/", concepts.Occurrences.as_view(), name="occurrences"),
+    path("prompt/", checks.Prompt.as_view(), name="prompt"),
+    path("check/", checks.Check.as_view(), name="check"),
+    path("proposals/", proposals.Proposals.as_view(), name="proposals"),
     path("export/", concepts.Export.as_view(), name="export"),
 ]
 

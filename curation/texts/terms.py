@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from curation.texts.text import Text
-from lexicon.check.finding import Occurrence, find_terms
+from lexicon.check.project_terms import Occurrence, find_terms
 from lexicon.formats.messages import Passage
 from lexicon.models import Project
 from mlcore.corpus.sentences import sentence_spans
@@ -31,7 +31,7 @@ def occurrences(project: Project, passages: Sequence[Passage]) -> Iterator[tuple
     while first < len(passages):
         last = min(len(passages), bisect_right(starts, starts[first] + CHARACTERS_AT_ONCE))
         joined = BETWEEN_PASSAGES.join(each.text for each in passages[first:last])
-        for found in find_terms(project, joined):
+        for found in find_terms(project, joined, proposed=True):
             number = bisect_right(starts, starts[first] + found.start) - 1
             shift = starts[number] - starts[first]
             if found.end - shift <= len(passages[number].text):

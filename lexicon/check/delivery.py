@@ -61,7 +61,7 @@ def read_delivery(
 
 def _names_its_languages(files: CorpusFiles, options: ReadOptions) -> bool:
     main = InputFile.at(files.main)
-    if options.reverse or options.source_code or options.target_code or not options.check_languages:
+    if options.reverse or options.source_code or options.target_code:
         return False
     if files.target:
         return main.suffix in KEYED_SUFFIXES

@@ -1,7 +1,8 @@
 """A finding as people and programs are told it. Reports, `check`, `lint` and the API all come through here."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from lexicon.check.term_list import ConceptNames, TermList
@@ -9,7 +10,7 @@ from lexicon.formats.records import Message
 from mlcore.consistency.batches import tokenized_batches
 from mlcore.consistency.checking import ADMITTED, DEPRECATED, MISALIGNED, MISSING, USE, Observation
 from mlcore.consistency.prose import without_access_key
-from mlcore.consistency.replacements import suggested
+from mlcore.consistency.replacements import Edit, edited, suggested
 from mlcore.languages import get_language
 from mlcore.records import Segment, Span
 
@@ -20,6 +21,9 @@ TITLES = {
     MISALIGNED: "Translation may be incomplete",
 }
 COUNTED = (DEPRECATED, MISSING, ADMITTED)
+OPEN, REPLACED, ACCEPTED, DISMISSED = "open", "replaced", "accepted", "dismissed"
+"""A finding's states. An accepted one has words that were admitted to the term base since the check."""
+ANSWERED = {REPLACED: "Replaced", ACCEPTED: "Admitted", DISMISSED: "Dismissed"}
 COLUMNS = ("kind", "file", "unit", "term", "expected", "source", "target", "concept", "id", "rule", "used", "language")
 
 
@@ -58,6 +62,9 @@ class Finding(NamedTuple):
     target_spans: list[Span]
     in_source: bool
     untranslatable: bool
+    state: str = OPEN
+    replacements: Mapping[str, list[Edit]] = MappingProxyType({})
+    """What people have replaced in its sentence, by the id of each finding."""
 
     @property
     def title(self) -> str:
@@ -68,7 +75,7 @@ class Finding(NamedTuple):
         if self.kind == DEPRECATED:
             return f"“{self.used}” is deprecated." + (f" Use “{self.expected}”." if self.expected else "")
         if self.kind == MISALIGNED:
-            return f"The translation seems to lack the part with “{self.term}”."
+            return f"The translation seems to lack the part with “{self.term}” (“{self.expected}”)."
         if self.untranslatable:
             return f"“{self.term}” is not to be translated" + (f", but became “{self.used}”." if self.used else ".")
         if self.used:
@@ -84,6 +91,21 @@ class Finding(NamedTuple):
         return suggested(get_language(self.language), words, self.expected)
 
     @property
+    def edits(self) -> list[Edit]:
+        return sorted({edit for edits in self.replacements.values() for edit in edits})
+
+    @property
+    def mended(self) -> str:
+        return edited(self.target, self.edits)
+
+    @property
+    def suggestion(self) -> str:
+        """The mended translation, with a guess for these words unless they are replaced already."""
+        spans, edits = self.target_spans if self.expected and not self.in_source else [], self.edits
+        guesses = [Edit(start, end, self.replacing(self.target[start:end])) for start, end in spans]
+        return edited(self.target, [*edits, *(each for each in guesses if not each.touches(e[:2] for e in edits))])
+
+    @property
     def row(self) -> tuple[Any, ...]:
         return self[: len(COLUMNS)]
 
@@ -94,10 +116,6 @@ class Finding(NamedTuple):
 
 def _digest(*parts: str) -> str:
     return hashlib.blake2b("\0".join(parts).encode(errors="replace"), digest_size=8).hexdigest()
-
-
-def segment_fingerprint(source: str, target: str) -> str:
-    return _digest(source, target)
 
 
 def _is_in_source(observed: Observation) -> bool:
@@ -121,7 +139,7 @@ def fingerprints(observed: Observation, text: Message) -> Fingerprints:
     rule = _digest(kind, source.key(observed.source_term), target.key(observed.target_term))
     words = "" if kind == DEPRECATED else "".join(words_used(observed, text)[:1])
     one = _digest(rule, " ".join(text.source.split()), " ".join(text.target.split()))
-    return Fingerprints(one, rule, group_of(rule, target.code, words))
+    return Fingerprints(one, rule, group_of(rule, target.code, words) if kind == observed.kind else _digest(rule))
 
 
 def finding_of(observed: Observation, text: Message, names: ConceptNames, prints: Fingerprints) -> Finding:

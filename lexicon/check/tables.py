@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, BinaryIO
 
-from lexicon.check.reading import Row, StoredReport
+from lexicon.check.findings import COLUMNS, TITLES
+from lexicon.check.report import StoredReport
 from lexicon.formats.writers.spreadsheet import write_xlsx
-from mlcore.consistency.checking import DEPRECATED, MISALIGNED, MISSING
+from mlcore.consistency.checking import DEPRECATED, MISSING
 
-FINDING_COLUMNS = ("kind", "file", "unit", "term", "expected", "source", "target", "concept", "id", "rule")
 VARIANT_COLUMNS = (
     "rank",
     "concept",
@@ -20,21 +20,10 @@ VARIANT_COLUMNS = (
     "status",
     "segments",
     "share",
+    "language",
 )
-EXAMPLE_COLUMNS = ("concept", "variant", "file", "unit", "source", "target")
+EXAMPLE_COLUMNS = ("concept", "variant", "file", "unit", "source", "target", "language")
 EXAMPLES_PER_VARIANT = 10
-
-
-def finding_rows(findings: Iterable[Row]) -> Iterator[Sequence[Any]]:
-    for row in findings:
-        leading, term = row["leading"], row["source_term"] or row["target_term"]
-        expected = leading["source" if row["kind"] == DEPRECATED and row["source_term"] else "target"]
-        if row["kind"] == DEPRECATED and expected == term:
-            expected = ""
-        elif row["kind"] != DEPRECATED and row["untranslatable"]:
-            expected = term
-        place = row["kind"], row["file"], row["unit"]
-        yield *place, term, expected, row["source"], row["target"], leading["identifier"], row["id"], row["rule"]
 
 
 def variant_rows(report: StoredReport) -> Iterator[Sequence[Any]]:
@@ -42,23 +31,32 @@ def variant_rows(report: StoredReport) -> Iterator[Sequence[Any]]:
         about = (rank, row["identifier"], row["source"], row["target"], round(row["inconsistency"], 4))
         for side in ("target", "source"):
             for each in row[f"{side}_variants"]:
-                yield *about, side, each["term"], each["status"], each["segments"], round(each["share"], 4)
+                yield (
+                    *about,
+                    side,
+                    each["term"],
+                    each["status"],
+                    each["segments"],
+                    round(each["share"], 4),
+                    report.pair.target,
+                )
 
 
 def _example_rows(report: StoredReport) -> list[Sequence[Any]]:
     ranks = {concept: rank for rank, concept in enumerate(report.ranking().table["concept"].to_pylist())}
     rows = sorted(report.examples(EXAMPLES_PER_VARIANT), key=lambda row: (ranks[row["concept"]], row["target_term"]))
-    return [(row["leading"]["identifier"], row["target_term"], *map(row.get, EXAMPLE_COLUMNS[2:])) for row in rows]
+    place = EXAMPLE_COLUMNS[2:-1]
+    return [(row["names"].identifier, row["target_term"], *map(row.get, place), report.pair.target) for row in rows]
 
 
-def write_workbook(report: StoredReport, stream: BinaryIO) -> None:
+def write_workbook(reports: Sequence[StoredReport], stream: BinaryIO) -> None:
     """Dismissed findings are left out."""
     sheets: dict[str, Iterable[Sequence[Any]]] = {
-        "Variants": chain([VARIANT_COLUMNS], variant_rows(report)),
-        "Examples": chain([EXAMPLE_COLUMNS], _example_rows(report)),
-        "Deprecated terms": chain([FINDING_COLUMNS], finding_rows(report.findings(DEPRECATED))),
-        "Missing translations": chain([FINDING_COLUMNS], finding_rows(report.findings(MISSING))),
+        "Variants": chain([VARIANT_COLUMNS], *map(variant_rows, reports)),
+        "Examples": chain([EXAMPLE_COLUMNS], *map(_example_rows, reports)),
     }
-    if misaligned := report.findings(MISALIGNED):
-        sheets["Misaligned"] = chain([FINDING_COLUMNS], finding_rows(misaligned))
+    for kind, name in TITLES.items():
+        findings = [report.findings([kind]) for report in reports]
+        if kind in (DEPRECATED, MISSING) or any(findings):
+            sheets[name] = chain([COLUMNS], (finding.row for finding in chain(*findings)))
     write_xlsx(sheets, stream)

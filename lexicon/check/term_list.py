@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from lexicon.formats.records import STATUSES, ConceptRecord
-from mlcore.consistency.checking import Checker, with_untranslated
+from mlcore.consistency.checking import DEPRECATED, Checker, with_untranslated
 from mlcore.consistency.glossary import Glossary, Sense
 from mlcore.languages import get_language
 
@@ -28,6 +28,7 @@ class ConceptNames(NamedTuple):
 
     identifier: str
     source: str
+    """The term to use, if there is one."""
     target: str
     untranslatable: Sequence[str] = ()
     """The source terms that are to be left as they are."""
@@ -90,8 +91,9 @@ class TermList:
 
     def names(self, concept: int, source: str, target: str) -> ConceptNames:
         kept = (sense.term for sense in self.senses(source).get(concept, ()) if sense.untranslatable)
-        leading = [next(iter(self.statuses(concept, code)), "") for code in (source, target)]
-        return ConceptNames(self._identifiers[concept], leading[0], leading[1], list(dict.fromkeys(kept)))
+        best = (next(iter(self.statuses(concept, code).items()), ("", "")) for code in (source, target))
+        first, second = (term if status != DEPRECATED else "" for term, status in best)
+        return ConceptNames(self._identifiers[concept], first, second, list(dict.fromkeys(kept)))
 
     def _matched(self, code: str, source: str, concepts: Collection[int] | None) -> list[Sense]:
         def of(language: str) -> list[Sense]:
@@ -117,7 +119,7 @@ class TermList:
                     term.concept,
                     head.text,
                     term.text,
-                    deprecated=term.status == "deprecated",
+                    deprecated=term.status == DEPRECATED,
                     mistranslation=head.mistranslation,
                     case_sensitive=term.case_sensitive or head.case_sensitive,
                     untranslatable=term.concept in with_kept and (term.concept, key(head.text)) in kept,

@@ -9,7 +9,7 @@ from lexicon.models.concepts import (
     Snapshot,
     TermBase,
 )
-from lexicon.models.dismissals import Dismissal
+from lexicon.models.findings import Dismissal, FindingComment, Replacement
 from lexicon.models.jobs import Job, WorkerHeartbeat
 from lexicon.models.projects import LanguagePair, Membership, Project, Role, SignInLink, User
 from lexicon.models.resources import Build, Reading, Resource
@@ -25,6 +25,7 @@ __all__ = [
     "ConceptPair",
     "ConceptTerm",
     "Dismissal",
+    "FindingComment",
     "Job",
     "LanguagePair",
     "Maker",
@@ -32,6 +33,7 @@ __all__ = [
     "Origin",
     "Project",
     "Reading",
+    "Replacement",
     "Resource",
     "Role",
     "SignInLink",

@@ -1,6 +1,8 @@
 """What to offer in place of the words that a translator used."""
 
+from collections.abc import Iterable
 from itertools import accumulate
+from typing import NamedTuple
 
 import regex
 from rapidfuzz.distance import Indel, Prefix
@@ -8,8 +10,26 @@ from rapidfuzz.distance import Indel, Prefix
 from mlcore.consistency.inflection import readings_of
 from mlcore.consistency.prose import GAP, without_access_key
 from mlcore.languages import Language
+from mlcore.records import Span
 
 WORD_OR_SIGN = regex.compile(r"[^\W\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+|.", regex.DOTALL)
+
+
+class Edit(NamedTuple):
+    """Of a translation's plain text. It replaces at least one character."""
+
+    start: int
+    end: int
+    text: str
+
+    def touches(self, spans: Iterable[Span]) -> bool:
+        return any(self.start < end and self.end > start for start, end in spans)
+
+
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    for start, end, words in sorted(edits, reverse=True):
+        text = text[:start] + words + text[end:]
+    return text
 
 
 def suggested(language: Language, used: str, expected: str) -> str:
@@ -39,7 +59,7 @@ def _with_ending(language: Language, used: str, expected: str) -> str:
     return form if is_form and language.grammar.listed(form) else expected
 
 
-def differences(old: str, new: str) -> list[tuple[int, int, str]]:
+def differences(old: str, new: str) -> list[Edit]:
     """What to replace in `old`, by whole words. Words that are only put in are joined to a neighbour."""
     before, after = WORD_OR_SIGN.findall(old), WORD_OR_SIGN.findall(new)
     starts = [0, *accumulate(map(len, before))]
@@ -58,5 +78,5 @@ def differences(old: str, new: str) -> list[tuple[int, int, str]]:
     changes = []
     for first, last, new_first, new_last in stretches:
         back, on = (0, 0) if first < last else (0, 1) if last < len(before) and before[last] != GAP else (1, 0)
-        changes.append((starts[first - back], starts[last + on], "".join(after[new_first - back : new_last + on])))
+        changes.append(Edit(starts[first - back], starts[last + on], "".join(after[new_first - back : new_last + on])))
     return changes

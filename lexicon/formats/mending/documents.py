@@ -10,7 +10,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from lexicon.formats.mending.runs import Character, Run
 from lexicon.formats.text import known_encoding
-from mlcore.consistency.replacements import with_access_key
+from mlcore.consistency.replacements import Edit, with_access_key
 from mlcore.records import Span
 
 TAG = "\0"
@@ -33,23 +33,9 @@ class CannotMend(Exception):
     """With the reason, in words for the person who will make the change by hand."""
 
 
-class Edit(NamedTuple):
-    """Of a translation's plain text. It replaces at least one character."""
-
-    start: int
-    end: int
-    text: str
-
-
 class Splice(NamedTuple):
     span: Span
     text: str
-
-
-def edited(text: str, edits: Iterable[Edit]) -> str:
-    for start, end, words in sorted(edits, reverse=True):
-        text = text[:start] + words + text[end:]
-    return text
 
 
 class Document:

@@ -23,9 +23,10 @@ from lexicon.formats.localisation.gettext import catalogue_messages
 from lexicon.formats.markup import plain_text
 from lexicon.formats.memories.tmx import tmx_messages
 from lexicon.formats.memories.xliff import xliff_messages
-from lexicon.formats.mending.documents import CannotMend, Document, Edit, Splice, edited
+from lexicon.formats.mending.documents import CannotMend, Document, Splice
 from lexicon.formats.mending.runs import Run, po_runs, xml_runs
 from lexicon.formats.records import Message, ReadOptions, Report
+from mlcore.consistency.replacements import Edit, edited
 from mlcore.errors import InputError
 from mlcore.languages.keys import letters_key
 
@@ -36,7 +37,7 @@ TO_MARK = str.maketrans("0123456789", "".join(map(chr, range(0xFDD0, 0xFDDA))))
 FROM_MARK = {mark: digit for digit, mark in TO_MARK.items()}
 MARK, MARK_END = re.compile("([\ufdd0-\ufdd9]+)\ufdda"), "\ufdda"
 
-OTHER_FORMAT = "Only XLIFF, PO and TMX files are mended."
+OTHER_FORMAT = "Only translations in XLIFF, PO and TMX files are mended."
 OVERLAPS = "Another replacement changes the same words."
 READS_OTHERWISE = "The translation would not read as it should after this change."
 

@@ -62,12 +62,12 @@ def write_xlsx(sheets: dict[str, Iterable[Sequence[Any]]], stream: BinaryIO) -> 
             for name, rows in sheets.items():
                 remaining = iter(rows)
                 header = next(remaining, ())
-                sheet, at = _add_sheet(workbook, name, header), 0
+                sheet, at = add_sheet(workbook, name, header), 0
                 for row in remaining:
                     if at == SHEET_ROWS - 1:
-                        sheet, at = _add_sheet(workbook, name, header), 0
+                        sheet, at = add_sheet(workbook, name, header), 0
                     at += 1
-                    _write_row(sheet, at, row)
+                    write_row(sheet, at, row)
         file.seek(0)
         shutil.copyfileobj(file, stream)
 
@@ -86,14 +86,14 @@ def write_form(name: str, columns: Sequence[FormColumn], rows: Iterable[Sequence
     from xlsxwriter import Workbook
 
     with Workbook(stream, {"in_memory": True}) as workbook:
-        sheet, last = _add_sheet(workbook, name, [column.heading for column in columns]), 0
+        sheet, last = add_sheet(workbook, name, [column.heading for column in columns]), 0
         look = {"text_wrap": True, "valign": "top", "num_format": "@"}
         fixed = workbook.add_format(look)
         open_ = workbook.add_format(
             look | {"locked": False, "bg_color": "#FFF8DC", "border": 1, "border_color": "#D0D0D0"}
         )
         for last, row in enumerate(rows, 1):
-            _write_row(sheet, last, row)
+            write_row(sheet, last, row)
         for at, column in enumerate(columns):
             sheet.set_column(at, at, column.width, open_ if column.prompt else fixed, {"hidden": not column.width})
             if column.prompt and last:
@@ -103,7 +103,7 @@ def write_form(name: str, columns: Sequence[FormColumn], rows: Iterable[Sequence
         sheet.protect(options={"autofilter": True, "format_rows": True, "format_columns": True})
 
 
-def _add_sheet(workbook: "Workbook", name: str, header: Sequence[Any]) -> "Worksheet":
+def add_sheet(workbook: "Workbook", name: str, header: Sequence[Any]) -> "Worksheet":
     name = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", name)[:SHEET_NAME_CHARACTERS].strip("' ") or "Sheet"
     taken = {sheet.name.lower() for sheet in workbook.worksheets()}
     sheet = workbook.add_worksheet(f"{name[:25]} ({len(taken) + 1})" if name.lower() in taken else name)
@@ -111,11 +111,11 @@ def _add_sheet(workbook: "Workbook", name: str, header: Sequence[Any]) -> "Works
         sheet.set_column(0, len(header) - 1, 22)
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, 0, len(header) - 1)
-        _write_row(sheet, 0, header, workbook.add_format({"bold": True}))
+        write_row(sheet, 0, header, workbook.add_format({"bold": True}))
     return sheet
 
 
-def _write_row(sheet: "Worksheet", at: int, row: Sequence[Any], style: Any = None) -> None:
+def write_row(sheet: "Worksheet", at: int, row: Sequence[Any], style: Any = None) -> None:
     for column, cell in enumerate(row):
         if isinstance(cell, bool):
             sheet.write_boolean(at, column, cell, style)

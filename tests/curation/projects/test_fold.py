@@ -12,7 +12,7 @@ from curation.projects.fold import RENAMED, fold_project, plan_fold
 from curation.word_pairs.answers import answer_word_pair
 from curation.word_pairs.variants import item_for
 from lexicon.data.builds import build_is_due
-from lexicon.models import ConceptPair, Dismissal, LanguagePair, Membership, Project, Term, TermBase
+from lexicon.models import ConceptPair, LanguagePair, Membership, Project, Term, TermBase
 from lexicon.projects.configuration import create_project
 from lexicon.projects.transfer import unique_within_a_project
 from lexicon.termbase.records import records_by_id
@@ -52,7 +52,7 @@ def doubts(into, other):
 def test_every_table_in_which_rows_can_collide_has_been_thought_about():
     """A row that collides is left behind, which is right only if the project's own says the same."""
     joined = {LanguagePair, Term, Membership, ReviewPolicy, TermBase}
-    assert set(unique_within_a_project()) == {*RENAMED, *joined, StopTerm, Dismissal, SetAside}
+    assert set(unique_within_a_project()) == {*RENAMED, *joined, StopTerm, SetAside}
 
 
 def test_sure_concepts_join_and_doubtful_ones_are_asked_about(german, french):

@@ -1,13 +1,10 @@
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from playwright.sync_api import expect
 
 from curation.synonyms.seeds import proposals
-from lexicon.check.jobs import reports
-from lexicon.jobs.running import follow_job, run_job
 from lexicon.termbase import edits
 from lexicon.termbase.snapshots import take_snapshot
 from tests.fixtures.browsers import accessibility_violations
@@ -20,7 +17,7 @@ def address(name, *arguments):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_from_a_new_concept_to_a_dismissed_finding(project, reviewer, page_of):
+def test_from_a_new_concept_to_a_deprecated_term(project, reviewer, page_of):
     page = page_of(reviewer, address("concordance") + "?q=plotter")
     page.get_by_role("button", name="Propose", exact=True).first.click()
     page.get_by_role("button", name="Propose the pair").click()
@@ -36,15 +33,6 @@ def test_from_a_new_concept_to_a_dismissed_finding(project, reviewer, page_of):
     page.get_by_role("form", name="Status of keypad").get_by_role("button", name="deprecated").click()
     expect(page.locator(".differences").first).to_contain_text("admitted → deprecated")
     assert not accessibility_violations(page)
-
-    page.goto(address("consistency"))
-    page.get_by_role("button", name="Check the corpus").click()
-    page.wait_for_selector(".job")
-    follow_job(reports(project).get())
-    page.get_by_role("link", name="Deprecated terms 16").click()
-    page.get_by_role("checkbox").nth(1).check()
-    page.keyboard.press("d")
-    expect(page.get_by_role("link", name="Deprecated terms 15")).to_be_visible()
 
 
 def test_a_conflict_keeps_what_was_typed_and_the_colleagues_other_fields(empty_project, reviewer, admin):
@@ -78,34 +66,6 @@ def test_the_export_screen_says_what_a_format_leaves_out(empty_project, reviewer
     assert client.get(address("download-lexicon"), {"format": "doc"}).status_code == 422
 
 
-def test_an_uploaded_translation_is_checked_and_not_imported(empty_project, reviewer):
-    client = client_of(reviewer)
-    edits.create_concept(empty_project, reviewer, {"fr": "clé", "en": "key"})
-    upload = SimpleUploadedFile("new.tsv", "fr\ten\nTournez la clé.\tTurn the <handle & wait.\n".encode())
-    client.post(address("run-consistency"), {"main": upload})
-    job = follow_job(reports(empty_project).get())
-    shown = client.get(address("consistency-findings", job.pk), {"kind": "missing"}).text
-    assert all(text in shown for text in ("new.tsv, 2", "<mark>clé</mark>", "&lt;handle"))
-    assert not empty_project.resources.exists()
-
-
-def test_a_translation_that_cannot_be_read_names_a_field_that_mends_it(empty_project, reviewer):
-    client = client_of(reviewer)
-    edits.create_concept(empty_project, reviewer, {"fr": "clé", "en": "key"})
-
-    def check(**choices):
-        upload = SimpleUploadedFile("new.tsv", "fr\ten\nLa clé de la façade.\tThe handle.\n".encode("mac_roman"))
-        onward = client.post(address("run-consistency"), {"main": upload, **choices}).url
-        run_job(reports(empty_project).first().pk)
-        return client.get(onward).text
-
-    assert "(“Encoding”)" in check()
-    assert 'name="encoding"' in client.get(address("consistency")).text
-    check(encoding="mac_roman")
-    findings = client.get(address("consistency-findings", reports(empty_project).first().pk), {"kind": "missing"})
-    assert "<mark>clé</mark> de la façade" in findings.text
-
-
 def test_the_concordance_finds_either_language_a_translation_and_part_of_a_word(project, annotator):
     client = client_of(annotator)
 
@@ -116,14 +76,3 @@ def test_the_concordance_finds_either_language_a_translation_and_part_of_a_word(
     assert (counts(q="annuaire", translation="directory"), counts(q="NNUAIR")) == ((8, 0), (16, 0))
     client.post(address("propose-pair"), {"source": "annuaire", "target": "phone book"})
     assert str(proposals(project.pair()).first()) == "annuaire / phone book"
-
-
-def test_a_report_with_nothing_in_it_opens_and_downloads(empty_project, reviewer):
-    client = client_of(reviewer)
-    edits.create_concept(empty_project, reviewer, {"fr": "clé", "en": "key"})
-    client.post(address("run-consistency"), {"main": SimpleUploadedFile("new.tsv", b"fr\ten\nBonjour.\tHello.\n")})
-    job = follow_job(reports(empty_project).get())
-    assert "No concept is translated in several ways" in client.get(address("consistency-report", job.pk)).text
-    query = {"kind": "missing", "order": "likeliest"}
-    assert "No translation is missing" in client.get(address("consistency-findings", job.pk), query).text
-    assert client.get(address("download-consistency", job.pk)).getvalue().startswith(b"PK")

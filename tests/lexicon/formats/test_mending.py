@@ -11,10 +11,11 @@ from shutil import which
 import pytest
 from lxml import etree
 
-from lexicon.formats.mending.documents import CROSSES_A_TAG, NOT_IN_ENCODING, Edit, edited
+from lexicon.formats.mending.documents import CROSSES_A_TAG, NOT_IN_ENCODING
 from lexicon.formats.mending.package import OTHER_FORMAT, OVERLAPS, mend
 from lexicon.formats.messages import read_messages
 from lexicon.formats.records import ReadOptions, Report
+from mlcore.consistency.replacements import Edit, edited
 from mlcore.errors import InputError
 from tests.lexicon.formats.support import SAMPLES, needs_samples, tmx, unit, write, zipped
 
@@ -152,7 +153,7 @@ def test_a_real_file_is_still_valid_and_no_other_byte_changes(sample):
     if output.suffix == ".po":  # a word may be wrapped
         assert len(old.splitlines()) == len(now.splitlines())
         old, now = (re.sub(r'"\r?\n"', "", text) for text in (old, now))
-    first, *kept = re.split("Q(?:<7&|&lt;7&amp;)Q", now)
+    first, *kept = re.split("(?:&|&amp;)?Q(?:<7&|&lt;7&amp;)Q", now)
     words, at = {each.message.target[each.edit.start : each.edit.end] for each in made}, len(first)
     is_kept = old.startswith(first)
     for piece in kept:

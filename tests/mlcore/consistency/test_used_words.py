@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexicon.formats.mending.documents import Edit, edited
 from mlcore.consistency.glossary import Glossary
-from mlcore.consistency.replacements import differences, suggested
+from mlcore.consistency.replacements import differences, edited, suggested
 from mlcore.languages import get_language
 from tests.mlcore.consistency.test_checking import findings, kinds, sense
 
@@ -84,7 +83,7 @@ SENTENCES = st.lists(st.sampled_from(["das", "den", "Ordner", " ", " ", ".", "â€
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(SENTENCES, SENTENCES)
 def test_the_differences_of_two_sentences_turn_one_into_the_other(old, new):
-    edits = [Edit(*each) for each in differences(old, new)]
+    edits = differences(old, new)
     assert edited(old, edits) == new
     assert all(0 <= each.start < each.end <= len(old) for each in edits)
     assert all(one.end <= other.start for one, other in pairwise(edits))

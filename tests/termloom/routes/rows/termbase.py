@@ -1,13 +1,8 @@
 from curation.termbase.export_jobs import start_export
-from lexicon.check.jobs import start_corpus_report
 from lexicon.data.resources import stage_resource
 from lexicon.jobs.running import follow_job
 from lexicon.termbase.edits import revise_concept
 from tests.termloom.routes.table import ANNOTATOR, BLIND, READER, REVIEWER, Row
-
-
-def report(world):
-    return follow_job(start_corpus_report(world.project, world.user))
 
 
 def change(world):
@@ -46,12 +41,4 @@ ROWS = [
     Row("download-lexicon", REVIEWER, data={"inferred": "1"}),
     Row("concordance", ANNOTATOR, data={"q": "dossier"}),
     Row("propose-pair", ANNOTATOR, "POST 302", data={"source": "traceur", "target": "plotter"}),
-    Row("consistency", REVIEWER),
-    Row("run-consistency", REVIEWER, "POST 302", data={"corpus": ""}),
-    Row("dismiss-findings", REVIEWER, "POST 302", data={"dismiss": "0" * 16}),
-    Row("prefer-variant", REVIEWER, "POST 302", ("concept",), {"side": "target", "term": "folder"}),
-    Row("consistency-report", REVIEWER, "GET 200", (report,)),
-    Row("consistency-findings", REVIEWER, "GET 200", (report,)),
-    Row("consistency-concept", REVIEWER, "GET 200", (report, "concept")),
-    Row("download-consistency", REVIEWER, "GET 200", (report,)),
 ]

@@ -41,6 +41,8 @@ SECTIONS = {
         "snapshot": Command("termbase", "Make, list and compare releases of the term base."),
         "check": Command("consistency", "Check translations against the term base."),
         "lint": Command("lint", "Check files against a glossary, with no project.", needs_data_folder=False),
+        # It opens the data folder itself, and only if it is given no server.
+        "mcp": Command("mcp", "Let an assistant use the term base.", needs_data_folder=False),
     },
     "Synonyms, word pairs and research": {
         "candidates": Command("synonyms", "Print the pairs that may be synonyms of a term."),

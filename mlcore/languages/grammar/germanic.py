@@ -85,9 +85,8 @@ class GermanicGrammar(Grammar):
         return "singular" if words[self.head(words)].isupper() or self.singular(head, None) == head else "plural"
 
     def is_plural_only(self, words: Phrase, usage: Usage | None) -> bool:
-        return self.language.lower(words[self.head(words)]).endswith(tuple(self.row.plural_terms)) or self.is_name(
-            words
-        )
+        head = self.language.lower(words[self.head(words)])
+        return head.endswith(tuple(self.row.plural_terms)) or self.is_name(words)
 
     def cite(self, words: Phrase, usage: Usage | None, *, plural: bool) -> Phrase | None:
         head = self.head(words)
@@ -137,10 +136,7 @@ class GermanGrammar(GermanicGrammar):
         return stem if stem and self.listed(word) == stem else None
 
     def nominal_lemma(self, word: str) -> str | None:
-        noun = self.irregular.get(word) or self._noun(word)
-        if not noun or noun == word or (by_ending := self.lemma_by_ending(word)) in (None, noun):
-            return noun
-        return by_ending if self.language.frequency(by_ending or "") > 9 * self.language.frequency(noun) else noun
+        return self.irregular.get(word) or self._noun(word)
 
     def find_headword(self, word: str) -> str:
         """A stem rather than a word, so that the forms that the dictionary lists meet those that it lacks."""

@@ -134,7 +134,7 @@ class TermList:
     def _lists(self, lacking: TermState) -> bool:
         return False
 
-    def _suggestions(self, number: int) -> dict[str, Suggestion]:
+    def _suggestions(self, numbers: list[int], code: str) -> list[Suggestion]:
         raise NotImplementedError
 
     def numbers_of(self, texts: Collection[str]) -> np.ndarray:
@@ -159,12 +159,14 @@ class TermList:
         texts = [self._standing[number].text for number in numbers if number in self._standing]
         in_full = term_states(self.project, self.viewer, languages=self.languages, texts=texts) if texts else []
         translated, states, rows = {each.text: each for each in in_full}, list(STATES), []
+        ranked = [number for number in numbers if number < len(self.terms)]
+        found = {code: dict(zip(ranked, self._suggestions(ranked, code), strict=True)) for code in self.languages}
         for number in numbers:
             entry = self.terms.entry(number) if number < len(self.terms) else None
             standing = self._standing.get(number)
             standing = standing and translated.get(standing.text, standing)
             term = standing.text if standing and standing.state in DECIDED else entry.term if entry else ""
-            suggestions = self._suggestions(number) if entry else dict.fromkeys(self.languages, NOTHING)
+            suggestions = {code: each.get(number, NOTHING) for code, each in found.items()}
             rows.append(Listed(term, states[self.states[number]], entry, standing, suggestions))
         return rows
 
@@ -192,9 +194,8 @@ class Listing(TermList):
     def _lists(self, lacking: TermState) -> bool:
         return lacking.state in DECIDED
 
-    def _suggestions(self, number: int) -> dict[str, Suggestion]:
-        builds = self._builds
-        return {c: self.terms.suggestion(number, builds[c]) if c in builds else NOTHING for c in self.languages}
+    def _suggestions(self, numbers: list[int], code: str) -> list[Suggestion]:
+        return [self.terms.suggestion(n, self._builds[code]) if code in self._builds else NOTHING for n in numbers]
 
     @cached_property
     def _taught(self) -> list[Decision]:

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from curation.judgments.term_states import term_states
-from curation.terms.evidence import LONGEST_EXAMPLE, NOTHING, suggestion_for
+from curation.terms.evidence import LONGEST_EXAMPLE, NOTHING
 from curation.terms.listing import CODES, ORDERS, STATES, Filters, Listed, Selection, TermList, rearranged
 from curation.terms.presenting import describe
 from curation.texts.terms import TextTerms, terms_of
 from curation.texts.text import Text
 from lexicon.data.candidates import open_candidates
 from lexicon.models import Project, User
-from mlcore.terms import Suggestion
+from mlcore.terms import Suggestion, suggest
 
 GROUPS = {"new": "New", "memory": "In the memory", "glossary": "In the term base"}
 LISTS = {
@@ -51,16 +51,15 @@ class TextListing(TermList):
     def _is_in_term_base(self, number: int) -> bool:
         return number in self._standing and self._standing[number].state in IN_THE_TERM_BASE
 
-    def _suggestion(self, number: int, code: str) -> Suggestion:
-        pair, term = self.project.pair(code), self.terms.terms[number]
-        candidates = open_candidates(pair)
+    def _suggestions(self, numbers: list[int], code: str) -> list[Suggestion]:
+        if (candidates := open_candidates(self.project.pair(code))) is None:
+            return [NOTHING] * len(numbers)
+        names = [self.terms.terms[number].term for number in numbers]
         # A search for what is no candidate is slow, so it is made only for the term base's terms, as on the grid.
-        if candidates is None or (candidates.find(term.term) is None and not self._is_in_term_base(number)):
-            return NOTHING
-        return suggestion_for(pair, term.term)
-
-    def _suggestions(self, number: int) -> dict[str, Suggestion]:
-        return {code: self._suggestion(number, code) for code in self.languages}
+        entries = zip(numbers, names, candidates.find_all(names).tolist(), strict=True)
+        wanted = [name for number, name, entry in entries if entry >= 0 or self._is_in_term_base(number)]
+        found = dict(zip(wanted, suggest(candidates, wanted), strict=True))
+        return [found.get(name, NOTHING) for name in names]
 
     @cached_property
     def _translated(self) -> dict[str, Collection[str]]:
@@ -74,11 +73,10 @@ class TextListing(TermList):
         groups, candidates = np.zeros(len(self.terms), np.int8), open_candidates(self.project.pair(code))
         if candidates is not None:
             groups[candidates.find_all(term.term for term in self.terms.terms) >= 0] = 1
-        for number in filter(self._is_in_term_base, self._standing):
-            if code in self._translated.get(self._standing[number].text, ()):
-                groups[number] = 2
-            elif not groups[number]:
-                groups[number] = bool(self._suggestion(number, code).translations)
+        listed = list(filter(self._is_in_term_base, self._standing))
+        groups[[number for number in listed if code in self._translated.get(self._standing[number].text, ())]] = 2
+        others = [number for number in listed if not groups[number]]
+        groups[others] = [bool(each.translations) for each in self._suggestions(others, code)]
         return groups
 
     def select(

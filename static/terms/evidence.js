@@ -80,7 +80,7 @@ export class Evidence {
     });
     const { uses, translations } = row.cells[code];
     const rest = uses - translations.reduce((sum, { count }) => sum + count, 0);
-    if (translations.length) notes.unshift(element("span", "", `${counted(uses, "use")} in the memory${rest > 0 ? `, ${rest.toLocaleString("en")} with another translation or none` : ""}`));
+    if (translations.length) notes.unshift(element("span", "", `${counted(uses, "use")} in the memory${rest > 0 ? `, ${rest.toLocaleString("en")} with none of these` : ""}`));
     if (by) notes.unshift(element("span", "", `${screen.stateNames[state]} by ${by}, ${time}`));
     const concept = row.concept ?? row.standing.concept;
     if (concept && screen.addresses.concepts) {

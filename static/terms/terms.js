@@ -97,7 +97,9 @@ class Terms extends Screen {
       cell.classList.toggle("proposed", !isSettled && (!this.#isBilingual || ["kept", "known"].includes(state)));
     }
     inRow(".frequency").textContent = row.frequency?.toLocaleString("en") ?? "";
-    const marks = untranslated && !row.draft ? ["do not translate"] : row.marks;
+    // It may vary only in a language that is not shown.
+    const varies = this.table.languages.some(({ code }) => row.cells[code].translations.length > 1);
+    const marks = untranslated && !row.draft ? ["do not translate"] : row.marks.filter((mark) => mark !== "several" || varies);
     inRow(".marks").textContent = marks.map((mark) => MARKS[mark]?.[0] ?? mark).join(", ");
     inRow(".marks").title = marks.map((mark) => MARKS[mark]?.[1] ?? mark).join(", ");
     inRow(".state").textContent = row.isRefused ? "not stored" : row.draft ? "edited" : (this.stateNames[state] ?? "");

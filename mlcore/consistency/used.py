@@ -31,6 +31,8 @@ SHARED_WORD = 1.5
 """For a word of the expected term."""
 STRAY_WORD, UNEXPECTED_SHAPE = -1.5, -0.8
 """For each word more or fewer than either term has; for another length, or a linking word, than the expected one."""
+UNSPACED_SHAPE = 0.4
+"""Where a segmenter finds the words, their number tells this much less, and a linking word more."""
 LEFT_OUT = -2.0
 SURE = 0.5
 """Below this chance, no words are named."""
@@ -157,6 +159,7 @@ class UsedWords:
         if len(expected) > 1:
             odds += SHARED_WORD * _likeness(expected, target).max(axis=0)
         lengths = len(_words(expected)), len(_words([source[at] for at in np.flatnonzero(rows)]))
+        shape = 1 if self.target.language.spaced else UNSPACED_SHAPE
         is_linked = any(piece.kind != CONTENT for piece in expected)
         reached = np.c_[np.zeros(rows.sum()), links.of_source[rows].cumsum(axis=1)]
         scores: dict[tuple[int, int] | None, float] = {None: LEFT_OUT}
@@ -165,8 +168,8 @@ class UsedWords:
             scores[first, last] = (
                 sum(max(odds[at] for at in word) for word in words)
                 + np.log(reached[:, last + 1] - reached[:, first] + UNCOVERED).mean()
-                + STRAY_WORD * min(abs(len(words) - length) for length in lengths)
-                + UNEXPECTED_SHAPE * ((len(words) != lengths[0]) + (has_link and not is_linked))
+                + shape * STRAY_WORD * min(abs(len(words) - length) for length in lengths)
+                + UNEXPECTED_SHAPE * (shape * (len(words) != lengths[0]) + (has_link and not is_linked) / shape)
             )
         best = max(scores, key=scores.__getitem__)
         if best is None or SURE * np.exp(np.array(list(scores.values())) - scores[best]).sum() > 1:

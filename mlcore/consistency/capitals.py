@@ -1,6 +1,5 @@
 """When capitals decide whether a stretch of text is a term."""
 
-import unicodedata
 from functools import lru_cache
 
 import regex
@@ -8,6 +7,7 @@ from rapidfuzz.distance import Prefix
 
 from mlcore.consistency.prose import without_access_key
 from mlcore.languages import Language
+from mlcore.languages.keys import normalized
 
 WORD = regex.compile(r"[\pL\pM\pN]+")
 INNER_CAPITAL = regex.compile(r"\p{Ll}\p{Lu}")
@@ -16,7 +16,7 @@ LONGEST_ACRONYM = 4
 
 
 def _words(text: str) -> list[str]:
-    return WORD.findall(unicodedata.normalize("NFKC", without_access_key(text)))
+    return WORD.findall(normalized(without_access_key(text)))
 
 
 @lru_cache(maxsize=2**14)
@@ -29,7 +29,7 @@ def telling_capitals(language: Language, spelling: str) -> tuple[str, ...]:
         return tuple(_words(spelling.upper()))
     if spelling.islower():
         return ()
-    words = unicodedata.normalize("NFKC", spelling).split()
+    words = normalized(spelling).split()
     return tuple(word for word in words if word.isalpha() and word.isupper() and is_ordinary(language, word))
 
 
@@ -45,7 +45,7 @@ def is_ordinary(language: Language, word: str) -> bool:
 def has_capitals(capitals: tuple[str, ...], written: str) -> bool:
     if not capitals:
         return True
-    written = unicodedata.normalize("NFKC", without_access_key(written))
+    written = normalized(without_access_key(written))
     return all(word in written or (len(word) > LONGEST_ACRONYM and written.isupper()) for word in capitals)
 
 

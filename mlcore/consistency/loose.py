@@ -1,6 +1,5 @@
 """Whether a translation is there after all, though not as a run of whole words."""
 
-import unicodedata
 from functools import lru_cache
 from itertools import accumulate
 
@@ -13,7 +12,7 @@ from mlcore.consistency.inflection import LONGEST_WORD, readings_of
 from mlcore.consistency.prose import without_access_key, without_host_names
 from mlcore.languages import Language
 from mlcore.languages.attachments import PARTICLE_ENDS_CLAUSE, conjugated, hosts, separable_parts
-from mlcore.languages.keys import unaccented
+from mlcore.languages.keys import normalized, unaccented
 
 SHORTEST_COMPOUND_PART, SHORTEST_STEM = 4, 3
 SHORTEST_ROOT, MOST_OF = 5, 0.6
@@ -71,7 +70,7 @@ def _ends_word(language: Language, term: str, text: str) -> bool:
 
 def _is_conjugated(language: Language, term: str, text: str) -> bool:
     pattern = conjugated(language, term)
-    return bool(pattern and pattern.search(unicodedata.normalize("NFD", text)))
+    return bool(pattern and pattern.search(normalized(text, "NFD")))
 
 
 def _stands_apart(language: Language, spelling: str, text: str) -> bool:

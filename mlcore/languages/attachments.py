@@ -1,12 +1,13 @@
 """What clings to a word or parts from it in running text, so that no list of word forms can show it."""
 
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
 from mlcore.languages.base import Language
+from mlcore.languages.grammar.base import LONGEST_WORD
+from mlcore.languages.keys import normalized
 
 SHORTEST_HOST = 2
 
@@ -53,14 +54,17 @@ KOREAN_STEM_END = regex.compile("[\u11af\u11b8\u11ae\u1173]$")
 """ㄹ, ㅂ, ㄷ and ㅡ drop out or change before an ending."""
 
 
-@lru_cache(maxsize=2**16)
 def hosts(language: Language, word: str) -> frozenset[str]:
     """What a word's key may be without the articles, prepositions and possessives that are written onto it.
 
     Most are no words at all, so they serve only to be compared with a term.
     """
-    if not (clitics := CLITICS.get(language.code)):
-        return frozenset()
+    return _hosts(language, word) if language.code in CLITICS and len(word) <= LONGEST_WORD else frozenset()
+
+
+@lru_cache(maxsize=2**16)
+def _hosts(language: Language, word: str) -> frozenset[str]:
+    clitics = CLITICS[language.code]
     word, found = POINTS.sub("", language.fold(word)), set()
     starts = [at for at in range(LONGEST_BEFORE + 1) if not at or regex.fullmatch(clitics.before, word[:at])]
     for end in range(max(0, len(word) - LONGEST_AFTER), len(word) + 1):
@@ -84,7 +88,7 @@ def conjugated(language: Language, term: str) -> regex.Pattern[str] | None:
     """Finds the forms of a Japanese or Korean verb, given by its key, in a key that is in Unicode's form NFD."""
 
     def pattern(stem: str, following: str = "") -> regex.Pattern[str]:
-        return regex.compile(regex.escape(unicodedata.normalize("NFD", stem)) + unicodedata.normalize("NFD", following))
+        return regex.compile(regex.escape(normalized(stem, "NFD")) + normalized(following, "NFD"))
 
     if language.code == "ja":
         if (noun := JAPANESE_LIGHT_VERB.sub("", term)) != term:
@@ -95,5 +99,5 @@ def conjugated(language: Language, term: str) -> regex.Pattern[str] | None:
         if (noun := KOREAN_LIGHT_VERB.sub("", term)) != term:
             return pattern(noun)
         if len(term) > 1 and term.endswith("다"):
-            return pattern(KOREAN_STEM_END.sub("", unicodedata.normalize("NFD", term[:-1])))
+            return pattern(KOREAN_STEM_END.sub("", normalized(term[:-1], "NFD")))
     return None

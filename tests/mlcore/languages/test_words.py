@@ -12,6 +12,7 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 
 from mlcore import cache
 from mlcore.languages import dictionary, get_language
+from mlcore.languages.attachments import hosts, separable_parts
 from mlcore.languages.dictionary import has_dictionary
 from mlcore.languages.forms import citation
 from mlcore.languages.keys import caseless_key, unaccented
@@ -177,6 +178,7 @@ def test_a_long_word_costs_memory_in_step_with_its_length(code, piece):
     calls = [language.entry_key, language.base_form, language.variant_key, language.lemmas, language.stem]
     calls += [language.number, language.noun_phrase, language.part_of_speech, language.sure_part_of_speech]
     calls += [language.frequency, lambda text: citation(language, {text: 1, text.upper(): 1})]
+    calls += [lambda text: hosts(language, text), lambda text: separable_parts(language, text)]
     for call in calls:
         call(word[:100] + "b")  # loads the word lists
     tracemalloc.start()

@@ -50,7 +50,13 @@ def citation_pair(
     terms = [_Term(*side) for side in zip(languages, spellings, usages, strict=True)]
     plural = any(term.is_plural_only or term.lacks_singular for term in terms)
     source, target = (term.form(plural=term.is_plural_only or (plural and term.plural_share > 0.5)) for term in terms)
-    return source, target
+    return source, with_terms_capitals(target, source.text)
+
+
+def with_terms_capitals(translation: Citation, term: str) -> Citation:
+    """An acronym or a name that is its own translation may have been seen only in a file's name: YAML, not yaml."""
+    is_copy = translation.text == term.lower() and term[1:] != term[1:].lower()
+    return Citation(term, True) if is_copy else translation
 
 
 class _Term:

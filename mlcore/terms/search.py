@@ -10,7 +10,7 @@ from rapidfuzz.distance import Prefix
 from mlcore.corpus.concordance import Concordance
 from mlcore.corpus.store import Text
 from mlcore.languages import shape
-from mlcore.languages.forms import citation
+from mlcore.languages.forms import citation, with_terms_capitals
 from mlcore.records import Span
 from mlcore.terms.candidates import TermCandidates
 from mlcore.terms.entries import Suggestion
@@ -132,7 +132,8 @@ def counted(candidates: TermCandidates, term: str, rows: np.ndarray, written: li
     rows["choice"] = -1
     for choice, key in enumerate(keys):
         rows["choice"][sighted[key]] = choice
-    named = [(citation(language, spellings[key], candidates.usage[1]), spellings[key]) for key in keys]
+    cited = (with_terms_capitals(citation(language, spellings[key], candidates.usage[1]), term) for key in keys)
+    named = list(zip(cited, map(spellings.__getitem__, keys), strict=True))
     # In other capitals, a copy may be a part of a file's name or of a command.
     is_copy = bool(named) and " " not in term and any(text[1:] == term[1:] for text in named[0][1])
     counts = [*(len(sighted[key]) for key in keys), 0, 0]

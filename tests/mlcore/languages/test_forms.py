@@ -202,9 +202,10 @@ def test_everyday_words_are_a_name_if_sentences_have_them_so():
         (("side effects", "efectos adversos"), ("side effect", "efecto adverso")),
         (("airways", "vías respiratorias"), ("airways", "vías respiratorias")),
         (("nausea", "náuseas"), ("nausea", "náuseas")),
+        (("OpenStack", "openstack"), ("OpenStack", "OpenStack")),
     ],
 )
-def test_number_is_matched(written, expected):
+def test_number_and_a_copys_capitals_are_matched(written, expected):
     source, target = citation_pair((get_language("en"), get_language("es")), ({written[0]: 3}, {written[1]: 3}))
     assert (source.text, target.text) == expected
 

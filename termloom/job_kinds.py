@@ -26,7 +26,7 @@ JOB_KINDS = {
     "study": JobKind("Drawing a sample", "curation.studies.drawing.run_drawing", HEAVY),
     "induce": JobKind("Word pairs", "curation.word_pairs.induction.run_induction", HEAVY, exclusive=True),
     "consistency": JobKind("Consistency report", "lexicon.check.jobs.run_report", HEAVY),
-    "export": JobKind("Export", "curation.termbase.export_jobs.run_export", HEAVY),
+    "export": JobKind("Export", "curation.termbase.export.jobs.run_export", HEAVY),
     "preview-glossary": JobKind("Comparing a glossary", "curation.termbase.imports.run_preview", HEAVY),
     "snapshot": JobKind("Snapshot", "lexicon.termbase.snapshots.run_snapshot", HEAVY),
     "propose-synonyms": JobKind("Synonyms for the glossary", "curation.synonyms.glossary_sets.run_proposals", HEAVY),

@@ -16,7 +16,7 @@ from rest_framework.response import Response
 
 from curation.api import concept_shapes as shapes
 from curation.api.endpoints import ProjectEndpoint
-from curation.termbase.exports import written_now
+from curation.termbase.export.views import written_now
 from lexicon.check.project_terms import find_terms
 from lexicon.formats.glossaries.concepts import pair_view
 from lexicon.formats.writers.catalogue import FORMATS

@@ -17,7 +17,7 @@ from curation.models import CandidateSet
 from curation.synonyms.seeds import propose_seed
 from curation.terms.choices import Choice, completed
 from lexicon.data.builds import open_build
-from lexicon.models import LanguagePair, Project, Role, User
+from lexicon.models import LanguagePair, Role, User
 from lexicon.termbase.spellings import checked_term
 from lexicon.views.access import ProjectRequest, go_back, project_view
 from lexicon.views.paging import page_of
@@ -96,13 +96,13 @@ def concordance(request: ProjectRequest) -> HttpResponse:
     return render(request, "termbase/concordance.html", context)
 
 
-def _propose(project: Project, source: str, target: str) -> tuple[str, str]:
+def _propose(pair: LanguagePair, source: str, target: str) -> tuple[str, str]:
     """What became of the pair, and where to see it."""
-    found = propose_seed(project.pair(), source, target)
+    project, found = pair.project, propose_seed(pair, source, target)
     if found.state == CandidateSet.State.PROPOSED:
         return "is now first of the proposed seeds", f"{reverse('seeds', args=[project.slug])}?set={found.pk}"
     news = "was discarded as a seed" if found.state == CandidateSet.State.DISCARDED else "has a set already"
-    if found.seed_item.pair_key != project.pair_key(source, target):
+    if found.seed_item.pair_key != pair.pair_key(source, target):
         news = f"is already in the set of “{found}”"
     return news, reverse("set", args=[project.slug, found.pk])
 
@@ -125,8 +125,8 @@ def _keep(pair: LanguagePair, user: User, source: str, target: str) -> tuple[str
 
 @project_view(Role.ANNOTATOR, "POST")
 def propose_pair(request: ProjectRequest) -> HttpResponse:
-    project, source, target = request.project, request.POST.get("source", ""), request.POST.get("target", "")
+    pair, source, target = request.pair, request.POST.get("source", ""), request.POST.get("target", "")
     is_kept = "keep" in request.POST
-    news, address = _keep(request.pair, request.user, source, target) if is_kept else _propose(project, source, target)
+    news, address = _keep(pair, request.user, source, target) if is_kept else _propose(pair, source, target)
     messages.success(request, format_html('“{} / {}” {}. <a href="{}">Open it</a>', source, target, news, address))
     return go_back(request)

@@ -10,8 +10,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
-from curation.termbase.exporting import is_large
-from curation.termbase.exports import usual_format
+from curation.termbase.export.files import is_large
+from curation.termbase.export.views import usual_format
 from lexicon.data.builds import require_build
 from lexicon.data.resources import stage_resource
 from lexicon.formats.records import ORIGINS, PARTS_OF_SPEECH, STATUSES, ConceptRecord

@@ -1,6 +1,7 @@
 from django.urls import path
 
-from curation.termbase import changes, concepts, concordance, exports, imports, listing, selections
+from curation.termbase import changes, concepts, concordance, imports, listing, selections
+from curation.termbase.export import views as exports
 
 urlpatterns = [
     path("lexicon/", listing.lexicon, name="lexicon"),

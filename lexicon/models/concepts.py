@@ -3,6 +3,7 @@ import secrets
 from django.db import models
 from django.utils import timezone
 
+from lexicon.database.fields import SparseJSONField
 from lexicon.models.projects import Project, User
 from lexicon.models.terms import Term
 
@@ -62,10 +63,10 @@ class Concept(models.Model):
     part_of_speech = models.CharField(max_length=12, blank=True)
     note = models.TextField(blank=True)
     example = models.TextField(blank=True)
-    extras = models.JSONField(default=list, blank=True, help_text="Imported fields with no column.")
-    languages = models.JSONField(default=dict, blank=True, help_text="By code, each language's definition and extras.")
-    proposed_definitions = models.JSONField(default=dict, blank=True, help_text="By key, open or decided.")
-    edited_fields = models.JSONField(default=list, blank=True, help_text="Set by a person, so imports leave them.")
+    extras = SparseJSONField(default=list, blank=True, help_text="Imported fields with no column.")
+    languages = SparseJSONField(default=dict, blank=True, help_text="By code, each language's definition and extras.")
+    proposed_definitions = SparseJSONField(default=dict, blank=True, help_text="By key, open or decided.")
+    edited_fields = SparseJSONField(default=list, blank=True, help_text="Set by a person, so imports leave them.")
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="merged")
     deleted = models.BooleanField(default=False)
     revision = models.PositiveIntegerField(default=0, help_text="Rises with each entry of its history.")
@@ -145,8 +146,8 @@ class ConceptTerm(models.Model):
     case_sensitive = models.BooleanField(default=False)
     do_not_translate = models.BooleanField(default=False)
     no_machine_translation = models.BooleanField(default=False)
-    extras = models.JSONField(default=list, blank=True, help_text="Imported fields with no column.")
-    edited_fields = models.JSONField(default=list, blank=True, help_text="Set by a person, so imports leave them.")
+    extras = SparseJSONField(default=list, blank=True, help_text="Imported fields with no column.")
+    edited_fields = SparseJSONField(default=list, blank=True, help_text="Set by a person, so imports leave them.")
 
     objects = ConceptTermQuerySet.as_manager()
 
@@ -172,10 +173,10 @@ class ConceptPair(models.Model):
     target = models.ForeignKey(Term, models.PROTECT, null=True, blank=True, related_name="+")
     origin = models.CharField(max_length=10, choices=Origin)
     frequency = models.PositiveBigIntegerField(null=True, blank=True)
-    labels = models.JSONField(default=list, blank=True)
+    labels = SparseJSONField(default=list, blank=True)
     mistranslation = models.BooleanField(default=False, help_text="Its own terms are deprecated.")
     publisher = models.CharField(max_length=40, blank=True, db_index=True, help_text="The verdicts that it stands on.")
-    offers = models.JSONField(default=dict, blank=True, help_text="Details that last as long as it does, by side.")
+    offers = SparseJSONField(default=dict, blank=True, help_text="Details that last as long as it does, by side.")
     edited = models.BooleanField(default=False, help_text="A person placed it, so it outlasts its publisher.")
     removed = models.BooleanField(default=False, help_text="Derived: one of its terms, or the concept, was removed.")
 

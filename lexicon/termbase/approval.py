@@ -1,6 +1,7 @@
 """Proposing terms, changes and definitions, and deciding on them. Each act is a change set, and can be taken back."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import Count, Q
@@ -11,6 +12,7 @@ from lexicon.termbase.changes import Action, changing, editable, if_stored
 from lexicon.termbase.edits import start_concept
 from lexicon.termbase.entries import Entry
 from lexicon.termbase.operations import checked_text, give_status, known_language, put_term, term_row
+from lexicon.termbase.revisions import revision_of
 from lexicon.termbase.rows import ADMITTED, DEPRECATED, PREFERRED, TermRow
 from lexicon.termbase.spellings import spelling
 from mlcore.errors import InputError
@@ -248,6 +250,12 @@ def decide(change_set: ChangeSet, author: Author, decisions: Collection[Decision
 
 def counts(project: Project) -> dict[str, LanguageCount]:
     """For the source, each target, and any other language that has terms."""
+    last = project.concepts.order_by("-changed_at").values_list("changed_at", flat=True).first()
+    return dict(_counts(project, (project.uid, revision_of(project), last, project.source, *project.targets)))
+
+
+@lru_cache(maxsize=32)
+def _counts(project: Project, state: Hashable) -> dict[str, LanguageCount]:
     live, total = ConceptTerm.objects.live(project), project.concepts.listed().count()
     as_they_are = live.filter(do_not_translate=True, term__language=project.source)
     usable = ~Q(status=DEPRECATED)

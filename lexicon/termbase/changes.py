@@ -23,6 +23,7 @@ from mlcore.errors import InputError
 
 Action = ChangeSet.Action
 EDITED, PROPOSAL = "edited:", "proposal:"
+DEFAULTS = {kind: {f.name: f.default for f in fields(row)} for kind, row in (("terms", TermRow), ("pairs", PairRow))}
 Statuses = Mapping[Spelling, str]
 
 
@@ -52,7 +53,7 @@ def _patch(before: State, after: State) -> list[State]:
 
 
 def _without_defaults(state: State, kind: str) -> State:
-    defaults = {field.name: field.default for field in fields(TermRow if kind == "terms" else PairRow)}
+    defaults = DEFAULTS[kind]
     return {name: value for name, value in state.items() if name != "pk" and value not in (defaults.get(name), [], {})}
 
 

@@ -42,7 +42,7 @@ def with_implied_pairs(record: ConceptRecord, source: str, *, besides: Collectio
     """A language that has no pair with the source gets all that its terms imply."""
     paired = {code for pair in record.pairs if source in pair.languages for code in pair.languages}
     implied = (
-        replace(pair, languages=(source, language.code))
+        PairRecord(pair.source, pair.target, languages=(source, language.code))
         for language in record.languages
         if language.code not in (source, *paired, *besides)
         for pair in implied_pairs(record.terms(source), language.terms)

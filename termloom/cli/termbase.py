@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from curation.termbase.exporting import export_lexicon
+from curation.termbase.export.files import export_lexicon
 from lexicon.formats.records import ORIGINS, STATUSES
 from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.projects.configuration import find_project

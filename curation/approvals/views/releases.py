@@ -9,7 +9,7 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
 
-from curation.termbase.exporting import is_large
+from curation.termbase.export.files import is_large
 from curation.termbase.provenance import leading_terms
 from lexicon.formats.language_codes import language_name
 from lexicon.formats.writers.spreadsheet import write_xlsx

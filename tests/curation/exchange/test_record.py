@@ -23,7 +23,7 @@ from curation.synonyms.merging import merge_sets, unmerge_set
 from curation.synonyms.seeds import discard_set, start_set_from_pair
 from curation.teams.adjudication import rule
 from curation.teams.agreement import project_agreement
-from curation.termbase.exporting import export_lexicon
+from curation.termbase.export.files import export_lexicon
 from curation.word_pairs.variants import item_for
 from lexicon.formats.files import InputFile
 from lexicon.formats.judgment_record.file import read_record

@@ -20,7 +20,7 @@ from curation.judgments.undoing import undo
 from curation.models import Judgment, KeptTranslation
 from curation.synonyms.answers import add_synonym
 from curation.synonyms.handing_out import assignment_for
-from curation.termbase.exporting import export_lexicon
+from curation.termbase.export.files import export_lexicon
 from curation.terms import seeding
 from lexicon.models import ChangeSet, ConceptTerm, Maker, Project, Role
 from lexicon.termbase import approval, edits

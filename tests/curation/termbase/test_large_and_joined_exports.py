@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.urls import reverse
 
-from curation.termbase import exporting
+from curation.termbase.export import files as exporting
 from lexicon.jobs.running import follow_job
 from lexicon.models import Membership, Role
 from lexicon.projects.configuration import create_project

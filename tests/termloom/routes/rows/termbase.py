@@ -1,4 +1,4 @@
-from curation.termbase.export_jobs import start_export
+from curation.termbase.export.jobs import start_export
 from lexicon.data.resources import stage_resource
 from lexicon.jobs.running import follow_job
 from lexicon.termbase.edits import revise_concept
@@ -30,7 +30,13 @@ ROWS = [
     Row("concept", REVIEWER, "POST 302", ("concept",), {"definition": "Holds files."}),
     Row("concept-terms", REVIEWER, "POST 302", ("concept",), {"action": "add", "code": "en", "text": "drawer"}),
     Row("merge-concept", REVIEWER, "POST 302", ("concept",), lambda world: {"other": world.other_set.concept_id}),
-    Row("split-concept", REVIEWER, "POST 302 refused", ("concept",)),
+    Row(
+        "split-concept",
+        REVIEWER,
+        "POST 302",
+        ("concept",),
+        lambda world: {f"term-{world.concept.terms.latest('pk').pk}": "move"},
+    ),
     Row("concept-state", REVIEWER, "POST 302", ("concept",), {"action": "delete"}),
     Row("changes", REVIEWER),
     Row("change", REVIEWER, "GET 200, POST 302", (change,)),

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from django.utils.text import slugify
 
-from curation.termbase.exporting import export_lexicon, other_projects
+from curation.termbase.export.files import export_lexicon, other_projects
 from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.jobs.queue import enqueue
 from lexicon.models import Job, Project, User

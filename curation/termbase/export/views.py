@@ -9,8 +9,8 @@ from django.http import FileResponse, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from curation.termbase.export_jobs import EXPORTS_KEPT, exports_of, file_name, file_of, start_export
-from curation.termbase.exporting import export_lexicon, is_large, other_projects, readable_projects
+from curation.termbase.export.files import export_lexicon, is_large, other_projects, readable_projects
+from curation.termbase.export.jobs import EXPORTS_KEPT, exports_of, file_name, file_of, start_export
 from lexicon.formats.records import ORIGINS, STATUSES
 from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.models import ConceptTerm, Job, Origin, Project, Role, User

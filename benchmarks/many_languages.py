@@ -25,8 +25,7 @@ def pack_catalogues(path: Path) -> Path:
 
 
 def cost_of(corpus: Path, targets: list[str]) -> float:
-    further = [word for target in targets[1:] for word in ("--target", target)]
-    with new_home(None, "many", *further, languages=("en", targets[0])) as home:
+    with new_home(None, "many", languages=("en", *targets)) as home:
         costs: list[Cost] = [home.run("import", "corpus", "many", corpus), home.run("build", "many")]
     print(f"{' '.join(targets)}: import {costs[0]}; build {costs[1]}", flush=True)
     return sum(cost.cpu for cost in costs)

@@ -7,7 +7,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.support.sable_runs import induce_folder, map_folder, score
+from benchmarks.harness import score
+from benchmarks.support.sable_runs import induce_folder, map_folder
 
 
 def main() -> None:
@@ -21,10 +22,10 @@ def main() -> None:
         if arguments.only != "lexicon":
             for folder in sorted((data / "raw-bitexts").iterdir()):
                 cost = map_folder(folder, output)
-                errors = score(shared, "score_map.py", folder / "gold.tsv", output)
+                errors = score(shared, "score_map.py", folder / "gold.tsv", output, "--json")
                 print(f"{folder.name}: 95th percentile {errors['p95']}, RMS {errors['rms']}, {cost}", flush=True)
         if arguments.only != "maps":
             cost = induce_folder(data / "raw-bitexts/fr-en-clean", output)
             references = data / "fr-en/dictionary.tsv", data / "fr-en/corpus.tsv.gz"
-            found = score(shared, "score_lexicon.py", output, *references)
+            found = score(shared, "score_lexicon.py", output, *references, "--json")
             print(f"Lexicon: {found['right']} of {found['test_words']} right, {found['accuracy']:.1%}, {cost}")

@@ -9,13 +9,15 @@ both languages, so that the vocabulary keeps growing. Verbatim copies leave no r
 """
 
 import argparse
+import os
 import re
 import tempfile
 import zlib
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.support.sable_runs import documents_of, induce_folder, languages_of, map_folder, read_text, run, score
+from benchmarks.harness import measure, score
+from benchmarks.support.sable_runs import documents_of, induce_folder, languages_of, map_folder, read_text
 
 WORD = re.compile(r"[A-Za-z]{5,}")
 RARE = 20
@@ -52,7 +54,7 @@ def time_eflomal(program: Path, corpus: Path, scratch: Path) -> None:
     for side, name in enumerate("st"):
         (scratch / name).write_text("".join(f"{row[side]}\n" for row in rows), encoding="utf-8")
     options = [part for name in "stfr" for part in (f"-{name}", scratch / name)]
-    print(f"eflomal-align: {run(program, *options, output=scratch / 'output.txt')}")
+    print(f"eflomal-align: {measure(program, *options)}")
 
 
 def main() -> None:
@@ -70,8 +72,9 @@ def main() -> None:
         if arguments.case == "eflomal":
             time_eflomal(arguments.program, arguments.shared / "data/fr-en/corpus.tsv.gz", Path(scratch))
         elif arguments.case == "commands":
+            os.environ["NUMBA_CACHE_DIR"] = str(Path(scratch, "cache"))
             for cache in ("cold", "warm"):
-                print(f"map, {cache} cache: {map_folder(clean, output, NUMBA_CACHE_DIR=f'{scratch}/cache')}")
+                print(f"map, {cache} cache: {map_folder(clean, output)}")
             print(f"import documents and induce: {induce_folder(clean, output)}")
         else:
             seconds = []
@@ -79,9 +82,9 @@ def main() -> None:
                 folder, output = Path(scratch, f"fr-en-{copies}"), Path(scratch, f"{copies}.txt")
                 write_copies(clean, folder, copies, arguments.verbatim)
                 cost = (induce_folder if arguments.induce else map_folder)(folder, output)
-                seconds.append(cost.seconds)
+                seconds.append(cost.cpu)
                 size = sum(path.stat().st_size for path in documents_of(folder)) / 1e6
-                print(f"{size:.0f} MB of text: {cost}, {cost.seconds / seconds[0]:.1f} times", flush=True)
+                print(f"{size:.0f} MB of text: {cost}, {cost.cpu / seconds[0]:.1f} times", flush=True)
             if not arguments.induce:
-                errors = score(arguments.shared, "score_map.py", folder / "gold.tsv", output)
+                errors = score(arguments.shared, "score_map.py", folder / "gold.tsv", output, "--json")
                 print(f"Error: 95th percentile {errors['p95']}, RMS {errors['rms']}")

@@ -5,56 +5,32 @@ folds' judgments, trains from scratch, then scores and simulates the fold. The f
 """
 
 import argparse
-import csv
-import json
-import os
 import random
-import shutil
-import subprocess
-import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.harness import ONE_THREAD, TERMLOOM, Home, measure, read_rows
+from benchmarks.harness import Home, new_home, read_rows, score, write_rows
 
 SLUG = "synonyms"
 BANDS = (0, 0.02, 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 1)
 Row = dict[str, str]
 
 
-def make_project(data: Path, folder: Path) -> None:
-    home = Home(folder, SLUG)
+def build(home: Home, data: Path) -> None:
     home.import_aligned_corpus(data, "--original", data / "corpus.tsv.gz")
     home.run("import", "phrase-table", SLUG, data / "phrase-table.gz")
     home.run("import", "dictionary", SLUG, data / "dictionary.tsv.gz")
-    home.run("configure", SLUG, "--set", "max_proposals=0")
     home.run("build", SLUG)
 
 
-def write_rows(path: Path, rows: Iterable[Row]) -> Path:
-    first, *others = rows
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([first.keys(), first.values(), *(row.values() for row in others)])
-    return path
-
-
-class Copy:
-    """A copy of the built project that has imported some judgments."""
-
-    def __init__(self, built: Path, folder: Path, judgments: Iterable[Row]) -> None:
-        shutil.copytree(built, folder)
-        self.environment = os.environ | ONE_THREAD | {"TERMLOOM_HOME": str(folder)}
-        self.run("import", "judgments", SLUG, write_rows(folder / "judgments.csv", judgments))
-
-    def run(self, *arguments: str | Path) -> None:
-        cost = measure(*TERMLOOM, *arguments, environment=self.environment)
-        print(f"{arguments[0]}: {cost}", file=sys.stderr)
-
-    def output(self, *arguments: str | Path) -> str:
-        return subprocess.check_output([*TERMLOOM, *arguments], env=self.environment, encoding="utf-8-sig")
+@contextmanager
+def having_judged(built: Home, judgments: Iterable[Row]) -> Iterator[Home]:
+    with built.copied() as home:
+        home.run("import", "judgments", SLUG, write_rows(home.folder / "judgments.csv", judgments))
+        yield home
 
 
 def print_calibration(scored: list[Row]) -> None:
@@ -68,34 +44,36 @@ def print_calibration(scored: list[Row]) -> None:
         )
 
 
-def cross_validate(shared: Path, built: Path, rows: list[Row], fold_of: list[int], work: Path) -> None:
-    outputs: dict[str, list[Row]] = {"score": [], "simulate": []}
+def review(home: Home, labelled: Path) -> tuple[list[Row], list[Row]]:
+    """What `score` and `simulate` print for some labelled sets."""
+    scored = read_rows(home.printed("score", home.slug, labelled))
+    return scored, read_rows(home.printed("simulate", home.slug, labelled, "--shown"))
+
+
+def cross_validate(built: Home, rows: list[Row], fold_of: list[int]) -> tuple[list[Row], list[Row]]:
+    scored, simulated = list[Row](), list[Row]()
     for fold in sorted(set(fold_of)):
-        project = Copy(built, work / "copy", (row for row, own in zip(rows, fold_of, strict=True) if own != fold))
-        project.run("train", SLUG, "--from-scratch")
-        held_out = write_rows(work / "test.csv", (row for row, own in zip(rows, fold_of, strict=True) if own == fold))
-        outputs["score"] += csv.DictReader(project.output("score", SLUG, held_out).splitlines())
-        outputs["simulate"] += csv.DictReader(project.output("simulate", SLUG, held_out, "--shown").splitlines())
-        shutil.rmtree(work / "copy")
-    report(shared, rows, outputs, work)
+        with having_judged(built, (row for row, own in zip(rows, fold_of, strict=True) if own != fold)) as home:
+            home.run("train", SLUG, "--from-scratch")
+            held_out = (row for row, own in zip(rows, fold_of, strict=True) if own == fold)
+            found = review(home, write_rows(home.folder / "test.csv", held_out))
+        scored, simulated = scored + found[0], simulated + found[1]
+    return scored, simulated
 
 
-def report(shared: Path, rows: list[Row], outputs: dict[str, list[Row]], work: Path) -> None:
-    """Score what `score` and `simulate --shown` printed against the labelled rows."""
-    scorer, gold = shared / "tools" / "score_synonyms.py", write_rows(work / "gold.csv", rows)
-    for name, found in zip(("ranking", "review"), outputs.values(), strict=True):
-        files = gold, write_rows(work / "output.csv", found)
-        print(name, json.loads(subprocess.check_output([sys.executable, scorer, name, *files])))
+def report(shared: Path, home: Home, labelled: Path, scored: list[Row], simulated: list[Row]) -> None:
+    for name, found in ("ranking", scored), ("review", simulated):
+        print(name, score(shared, "score_synonyms.py", name, labelled, write_rows(home.folder / "output.csv", found)))
     for name, column in ("questions", "asked"), ("pairs shown", "shown"):
-        count = sum(row[column] == "1" for row in outputs["simulate"])
-        print(f"{name}: {count} ({count / len(rows):.1%} of the members)")
-    print_calibration(outputs["score"])
+        count = sum(row[column] == "1" for row in simulated)
+        print(f"{name}: {count} ({count / len(simulated):.1%} of the members)")
+    print_calibration(scored)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds data/ and tools/")
-    parser.add_argument("--home", type=Path, help="keep the built project here, and use it again if it exists")
+    parser.add_argument("--keep", type=Path, help="keep the built project here, and use it again if it exists")
     parser.add_argument("--folds", type=int, default=4)
     parser.add_argument("--shuffle", type=int, default=0, help="the random seed of the split")
     parser.add_argument("--protocol", action="store_true", help="run `termloom evaluate` on all the sets instead")
@@ -106,12 +84,11 @@ def main() -> None:
     random.Random(arguments.shuffle).shuffle(seeds)
     fold_of = [seeds.index((row["seed_source"], row["seed_target"])) % arguments.folds for row in rows]
 
-    with TemporaryDirectory() as folder:
-        work = Path(folder)
-        built = arguments.home or work / "built"
-        if not built.exists():
-            make_project(data, built)
+    with new_home(arguments.keep, SLUG, "--set", "max_proposals=0") as built:
+        if built.is_new:
+            build(built, data)
         if arguments.protocol:
-            print(Copy(built, work / "copy", rows).output("evaluate", SLUG))
+            with having_judged(built, rows) as home:
+                print(home.printed("evaluate", SLUG).read_text("utf-8"))
         else:
-            cross_validate(arguments.shared, built, rows, fold_of, work)
+            report(arguments.shared, built, data / "synonyms.csv", *cross_validate(built, rows, fold_of))

@@ -7,31 +7,26 @@ and later runs start from there.
 """
 
 import argparse
-import shutil
 import subprocess
 import time
 from pathlib import Path
 
-from benchmarks.harness import TERMLOOM, new_home
+from benchmarks.harness import TERMLOOM, Home
 
 SLUG = "scale"
 
 
-def import_once(grown: Path) -> Path:
-    imported = grown / "imported"
-    if not imported.exists():
-        with new_home(None, SLUG) as home:
-            home.import_aligned_corpus(grown)
-            home.run("import", "phrase-table", SLUG, grown / "phrase-table.gz")
-            shutil.copytree(home.folder, imported)
-    return imported
+def import_once(grown: Path) -> Home:
+    home = Home(grown / "imported", SLUG)
+    if home.is_new:
+        home.import_aligned_corpus(grown)
+        home.run("import", "phrase-table", SLUG, grown / "phrase-table.gz")
+    return home
 
 
-def build_with(workers: int, imported: Path, start_up: float) -> float:
+def build_with(workers: int, imported: Home, start_up: float) -> float:
     """Each build has its own copy of the data folder, so that neither finds the other's sets."""
-    with new_home(None, SLUG) as home:
-        shutil.rmtree(home.folder)
-        shutil.copytree(imported, home.folder)
+    with imported.copied() as home:
         processes = [subprocess.Popen([*TERMLOOM, "worker"], env=home.environment) for _ in range(workers)]
         try:
             time.sleep(start_up)

@@ -3,6 +3,7 @@
 import zlib
 from array import array
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import chain
 from pathlib import Path
@@ -18,6 +19,9 @@ from mlcore.records import Segment
 
 MAX_CHARACTERS = 20_000
 """Of each side of a segment, only this much is indexed. Offsets are stored in 16 bits."""
+KEYS_REMEMBERED = 100_000
+SHARED_CHARACTERS, SEGMENT_OVERHEAD = 6_000_000, 80
+"""About 40,000 segments, in 30 MB."""
 READABLE_BYTES = 180
 """The size of a segment pair that shows a term's use best."""
 
@@ -27,14 +31,41 @@ class _Keys(dict[str, str]):
         self.language = language
 
     def __missing__(self, token: str) -> str:
+        if len(self) > KEYS_REMEMBERED:
+            self.clear()
         key = self[token] = self.language.key(token)
         return key
 
 
+class _Tokenizer:
+    """It remembers up to `room` characters of text, and then starts afresh."""
+
+    def __init__(self, language: Language, room: int = 0) -> None:
+        self.language, self.keys, self._room, self._used = language, _Keys(language), room, 0
+        self._known: dict[str, tuple[list[str], array]] = {}
+
+    def __call__(self, text: str) -> tuple[list[str], array]:
+        """The keys of the tokens, and their offsets end to end."""
+        if known := self._known.get(text):
+            return known
+        if self._room and self._used > self._room:
+            self._known, self._used = {}, 0
+        spans, keys = self.language.spans(text), self.keys
+        found = [keys[text[start:end]] for start, end in spans], array("H", chain.from_iterable(spans))
+        if self._room:
+            self._known[text], self._used = found, self._used + len(text) + SEGMENT_OVERHEAD
+        return found
+
+
+@lru_cache(maxsize=1)
+def _source_tokenizer(language: Language) -> _Tokenizer:
+    """The builds of a project's languages have nearly the same source texts, which a worker then tokenises once."""
+    return _Tokenizer(language, SHARED_CHARACTERS)
+
+
 class _Side:
-    def __init__(self, language: Language) -> None:
-        self.language = language
-        self.keys = _Keys(language)
+    def __init__(self, tokenizer: _Tokenizer) -> None:
+        self.language, self.tokenizer = tokenizer.language, tokenizer
         self.texts: list[str] = []
         self.tokens: list[str] = []
         self.spans = array("H")
@@ -42,16 +73,15 @@ class _Side:
         self.as_written: list[bool] = []
 
     def add(self, text: str, own_tokens: str | None) -> list[str]:
-        indexed, keys = text[:MAX_CHARACTERS], self.keys
+        indexed, keys = text[:MAX_CHARACTERS], self.tokenizer.keys
         if own_tokens is None:
-            spans = self.language.spans(indexed)
-            words = [keys[indexed[start:end]] for start, end in spans]
+            words, spans = self.tokenizer(indexed)
         else:
             words = [keys[token] for token in own_tokens.split(" ")[:MAX_CHARACTERS] if token]
-            spans = locate(words, indexed)
+            spans = array("H", chain.from_iterable(locate(words, indexed)))
         self.texts.append(text)
         self.tokens += words
-        self.spans.extend(chain.from_iterable(spans))
+        self.spans += spans
         self.lengths.append(len(words))
         self.as_written.append(own_tokens is None or "@-@" not in own_tokens)
         return words
@@ -92,7 +122,7 @@ def write_part(
     segments: Iterable[Segment], resource: int | np.ndarray, languages: tuple[Language, Language], folder: Path
 ) -> None:
     """`resource` is that of all the segments, or of each."""
-    source, target = map(_Side, languages)
+    source, target = _Side(_source_tokenizer(languages[0])), _Side(_Tokenizer(languages[1]))
     identities, patterns, sizes, files, units, link_lines = [], [], [], [], [], []
     for segment in segments:
         words = source.add(segment.source, segment.source_tokens), target.add(segment.target, segment.target_tokens)

@@ -271,5 +271,10 @@ class Language:
 
     def noun_phrase(self, term: str, usage: "Usage | None" = None) -> float:
         """How likely a phrase is to be a whole noun phrase, from 0 to 1."""
-        words = [token.text for token in self.tokenize(term)]
-        return self.grammar.noun_phrase(words, usage) if not is_overlong(term) and self.is_term(term) else 0.0
+        words = () if is_overlong(term) else _term_words(self, term)
+        return self.grammar.noun_phrase(words, usage) if words else 0.0
+
+
+@lru_cache(maxsize=50_000)  # each target language's build asks about the same source terms
+def _term_words(language: Language, term: str) -> tuple[str, ...]:
+    return tuple(token.text for token in language.tokenize(term)) if language.is_term(term) else ()

@@ -88,7 +88,7 @@ class _Relatives:
 
 class Hinter:
     def __init__(self, first: Vocabulary, second: Vocabulary, knowledge: Knowledge) -> None:
-        self._sides, self._relatives = (first, second), (_Relatives(first), _Relatives(second))
+        self._relatives = _Relatives(first), _Relatives(second)
         found = [_identical(first, second).scaled(IDENTICAL), find_cognates(first, second).scaled(COGNATE)]
         if knowledge.dictionary:
             found.append(_listed(first, second, *knowledge.dictionary.columns()).scaled(LISTED))
@@ -97,8 +97,7 @@ class Hinter:
         self.beforehand = StemPairs.joined(*found)
 
     def after(self, first: np.ndarray, second: np.ndarray) -> StemPairs:
-        """The hints once the two stems of each link so far are known."""
-        kept = self._sides[0].is_content[first] & self._sides[1].is_content[second]
-        links = StemPairs.counted(first[kept], second[kept])
+        """The hints once the two stems of each link between content words are known."""
+        links = StemPairs.counted(first, second)
         forward, backward = self._relatives[0].hints(links), self._relatives[1].hints(links.reversed()).reversed()
         return StemPairs.joined(self.beforehand, forward.scaled(RELATED), backward.scaled(RELATED))

@@ -93,9 +93,10 @@ class _Direction:
         self.seen_jumps = np.zeros((BONDS, 2 * REACH))
 
     def linked_words(self) -> np.ndarray:
-        """Two rows: the given and the linked word of each link."""
+        """Two rows: the given and the linked word of each link between content words."""
         words = np.repeat(np.arange(len(self.priors), dtype=np.uint32), self.linked.counts)
-        return np.stack([self.partners, words])[:, self.partners < len(self.given.counts)]
+        kept = np.append(self.given.is_content, False)[self.partners] & self.linked.is_content[words]
+        return np.stack([self.partners[kept], words[kept]])
 
     def _jumps(self) -> np.ndarray:
         """For each kind of bond, the probability of each jump."""

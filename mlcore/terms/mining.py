@@ -37,7 +37,7 @@ from mlcore.terms.sightings import SIGHTING
 from mlcore.terms.tally import TALLIED, Tally
 
 STAGE = "Finding the terms"
-RIVALS_AT_ONCE = 600_000
+RIVALS_AT_ONCE = 300_000
 
 
 class _Entries:

@@ -41,13 +41,16 @@ def _holds(language: Language, whole: str, key: str, text: str) -> bool:
     if len(key) < (4 if key < "\u1100" else 2) or key[: max(4, len(key) - 3)] not in whole:
         return False
     root = key[: Prefix.similarity(key, keys_of(language, text).entry)]
-    return (root if len(root) >= max(4, len(key) - 3) else key) in whole
+    root = root if len(root) >= max(4, len(key) - 3) else key
+    return (root.removesuffix("e") if len(root) > 5 else root) in whole  # "Adressbereich"
 
 
-def _pieces(language: Language, whole: Rendering) -> Iterator[Piece]:
-    text = whole.text
-    if whole.whole:
-        yield from _members(language, text)
+def _is_word(language: Language, piece: str) -> bool:
+    return bool(language.grammar.listed(piece.capitalize()) or language.grammar.listed(piece.lower()))
+
+
+def _pieces(text: str) -> Iterator[Piece]:
+    """Those that hyphens set off."""
     if "-" not in text or " " in text:
         return
     cuts = [match.start() for match in HYPHEN.finditer(text)]
@@ -62,15 +65,11 @@ def _members(language: Language, text: str) -> Iterator[Piece]:
     before, hyphen, word = text.rpartition("-")
     if not language.compounds or not word.isalpha() or " " in text or len(word) > LONGEST_WORD:
         return
-
-    def is_word(piece: str) -> bool:
-        return bool(language.grammar.listed(piece.capitalize()) or language.grammar.listed(piece.lower()))
-
     for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1):
-        if language.frequency(language.lower(last := word[cut:])) and is_word(last):
+        if language.frequency(language.lower(last := word[cut:])) and _is_word(language, last):
             # The first may end in a linking letter, which makes it a form that no glossary lists.
             firsts = (word[:end] for end in (cut, cut - 1) if end >= SHORTEST_PART and word[end:cut] in ("", "s"))
-            if first := next(filter(is_word, firsts), None):
+            if first := next((each for each in firsts if _is_word(language, each)), None):
                 yield before + hyphen, first, last
                 yield before + hyphen + first, last.capitalize() if first.istitle() else last, ""
                 return
@@ -84,7 +83,7 @@ def _own_piece(
     copied = set(WORD.findall(caseless_key(sentence))) - set(WORD.findall(caseless_key(term))) if pieces else ()
     for before, piece, after in pieces:
         # A first part may end in a linking letter, and so be no word.
-        if after and not language.grammar.is_attested(language.lower(piece)):
+        if after and not _is_word(language, piece):
             continue
         if not set(WORD.findall(caseless_key(piece))).isdisjoint(copied):
             continue
@@ -97,16 +96,8 @@ def _own_piece(
     return None
 
 
-def own_shares(language: Language, term: str, renderings: Sequence[Rendering]) -> list[str | None]:
-    """For each rendering, the words that translate the term alone, or None if they cannot be told."""
-    own, pieces = compact_key(term), [list(_pieces(language, each)) for each in renderings]
-    keyed = [{compact_key(piece): piece for _, piece, _ in some} for some in pieces]
-    recurring = Counter(key for some in keyed for key in some)
-    # What holds the term itself beside other words translates more than the term, whatever the links say.
-    shares = [
-        by_key.get(own) or (_own_piece(language, term, each.sentence, some, recurring) if each.whole else each.text)
-        for each, some, by_key in zip(renderings, pieces, keyed, strict=True)
-    ]
+def _take_contained(language: Language, renderings: Sequence[Rendering], shares: list[str | None]) -> None:
+    """Give each rendering that is still in doubt the commonest of the term's translations that it contains."""
     counts = Counter[str]()
     for each, share in zip(renderings, shares, strict=True):
         if share:
@@ -119,4 +110,22 @@ def own_shares(language: Language, term: str, renderings: Sequence[Rendering]) -
                 if len(whole) > len(key) and (each.whole or count >= each.count) and _holds(language, whole, key, text):
                     shares[place] = text
                     break
+
+
+def own_shares(language: Language, term: str, renderings: Sequence[Rendering]) -> list[str | None]:
+    """For each rendering, the words that translate the term alone, or None if they cannot be told."""
+    own, pieces = compact_key(term), [list(_pieces(each.text)) for each in renderings]
+    # What holds the term itself beside other words translates more than the term, whatever the links say.
+    shares = [
+        next((piece for _, piece, _ in some if compact_key(piece) == own), None if each.whole else each.text)
+        for each, some in zip(renderings, pieces, strict=True)
+    ]
+    _take_contained(language, renderings, shares)
+    if open_places := [place for place, share in enumerate(shares) if share is None]:
+        for place in open_places:
+            pieces[place] += _members(language, renderings[place].text)
+        recurring = Counter(key for some in pieces for key in {compact_key(piece) for _, piece, _ in some})
+        for place in open_places:
+            shares[place] = _own_piece(language, term, renderings[place].sentence, pieces[place], recurring)
+        _take_contained(language, renderings, shares)
     return shares

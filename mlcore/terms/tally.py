@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from mlcore.corpus.arrays import group, is_first, look_up, pair_codes, starts_of
+from mlcore.corpus.arrays import distinct, group, is_first, look_up, pair_codes, starts_of
 from mlcore.corpus.sentences import SENTENCE_ENDS
 from mlcore.phrases.hashing import hash_pairs
 from mlcore.terms.compounds import Rendering, own_shares
@@ -98,9 +98,11 @@ class Tally:
         is_long = sizes.rows["size"] > np.sqrt(own * longer) * np.exp(self.reading.usual_ratio)
         vouched = look_up(self.reading.known, hash_pairs(self.terms.rows["hash"][pairs.entries], pairs.hashes)) >= 0
         doubtful = (open_share > 0.7) & ~vouched & (pairs.hashes != self.terms.rows["hash"][pairs.entries])
-        whole = doubtful & (shared > 0.6) & is_long
         spellings, texts = self.targets.commonest(pairs.of, pairs.seen), self.targets.texts
         hyphenated = np.array(["-" in text for text in texts])[spellings] & ~vouched
+        # Length tells little if the word beside the term is short, or if the compound is: "network card", "网卡".
+        alone = np.bincount(pairs.entries, pairs.counts * ~doubtful)[pairs.entries]
+        whole = doubtful & (shared > 0.6) & (is_long | hyphenated | (alone >= np.maximum(2, pairs.counts)))
         bounds = starts_of(np.bincount(pairs.entries, minlength=len(self.sighted)))
         several = np.diff(bounds)[pairs.entries] > 1
         # Where each pair's sightings go: to a spelling, or to none.
@@ -108,9 +110,8 @@ class Tally:
         sentences, segments = self.reading.source.passage.texts, rows["segment"][pairs.examples]
         columns = [each.tolist() for each in (spellings, pairs.counts, whole, doubtful, segments)]
         changed, keys = [], []
-        for entry in np.unique(
-            pairs.entries[hyphenated | (doubtful & several) | (whole & language.compounds)]
-        ).tolist():
+        partible = hyphenated | (doubtful & several) | (whole & language.compounds)
+        for entry in distinct(pairs.entries[partible]).tolist():
             first, last = bounds[entry : entry + 2].tolist()
             renderings = [
                 Rendering(texts[spelling], count, is_whole, is_doubtful, sentences[segment] if is_whole else "")

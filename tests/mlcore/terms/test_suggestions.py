@@ -25,6 +25,10 @@ def german(tmp_path_factory):
         english("address", "Adresse", 2),
         english("DHCP server", "DHCP-Server", 6),
         english("LDAP attribute", "LDAP-Attribut", 5),
+        english("address range", "Adressbereich", 3),
+        english("network", "Netzwerk", 3),
+        english("network card", "NIC", 3),
+        english("bastion network", "Bastion-Netzwerk", 2),
         english("virtualization host", "Virtualisierungsserver", 4),
         english("tool bar", "Werkzeugleiste", 8),
         english("bar", "Leiste", 1),
@@ -43,7 +47,7 @@ def german(tmp_path_factory):
     ("term", "translation"),
     [
         ("IP address", "IP-Adresse"), ("address", "Adresse"), ("DHCP", "DHCP"), ("attribute", "Attribut"),
-        ("virtualization", "Virtualisierung"), ("bar", "Leiste"),
+        ("virtualization", "Virtualisierung"), ("bar", "Leiste"), ("network", "Netzwerk"),
     ],
 )  # fmt: skip
 def test_a_part_takes_its_own_share_of_the_translation_of_the_whole(german, term, translation):

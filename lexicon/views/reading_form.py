@@ -144,7 +144,9 @@ class ReadingForm(forms.Form):
             self.initial |= {"targets": [code for code in offered if code in reports], "offered": offered}
             return
         del self.fields["offered"]
-        if held or len(every) == 1:
+        sample = combined(reports).sample
+        is_source_only = is_glossary and sample and not any(translation for _, translation in sample)
+        if held or len(every) == 1 or is_source_only:
             del self.fields["targets"]
             return
         found = [code for code, report in reports.items() if report.rows or len(reports) == 1]

@@ -1,6 +1,6 @@
 import uuid
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
@@ -9,9 +9,6 @@ from django.db import models
 from mlcore.errors import InputError
 from mlcore.languages import Language, get_language
 from mlcore.records import Side
-
-if TYPE_CHECKING:
-    from lexicon.models.resources import Build
 
 
 class User(AbstractUser):
@@ -120,25 +117,6 @@ class Project(models.Model):
     def pair_of(self, row: InPair) -> "LanguagePair":
         """`row.pair`, without a query for each row."""
         return next(pair for pair in self.all_pairs() if pair.pk == row.pair_id)
-
-    # Scaffolding from here to `role_of`: each stands for the first pair.
-    @property
-    def target(self) -> str:
-        return self.active_pairs[0].target
-
-    @property
-    def current_build(self) -> "Build | None":
-        return self.active_pairs[0].current_build
-
-    @property
-    def current_build_id(self) -> int | None:
-        return self.active_pairs[0].current_build_id
-
-    def language(self, side: Side) -> Language:
-        return self.active_pairs[0].language(side)
-
-    def pair_key(self, source: str, target: str) -> tuple[str, str]:
-        return self.active_pairs[0].pair_key(source, target)
 
     def role_of(self, user: User) -> Role | None:
         if user.is_superuser:

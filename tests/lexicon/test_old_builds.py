@@ -51,8 +51,8 @@ def set_format(path, number):
 
 def outdate(project, number=1):
     close_build(project.pair())
-    set_format(project.current_build.folder / "graph" / "build.json", number)
-    return project.current_build
+    set_format(project.pair().current_build.folder / "graph" / "build.json", number)
+    return project.pair().current_build
 
 
 def peoples_work():
@@ -76,7 +76,7 @@ def test_a_page_has_an_outdated_build_made_again_and_nobody_loses_work(project, 
         assert "folder" in client_of(admin).get("/p/sample/terms/").text
     follow_job(project.jobs.get(kind="rebuild"))
     project.refresh_from_db()
-    assert project.current_build != old and not open_build(project.pair()).is_outdated
+    assert project.pair().current_build != old and not open_build(project.pair()).is_outdated
     assert peoples_work() == before
     assert project.terms.get(text="dossier").key == "dossier"
     assert data_status(project, build_states(project)) is None
@@ -95,7 +95,7 @@ def test_a_command_waits_for_the_new_build_even_if_a_page_gave_it_up(project, ca
         assert not project.jobs.unfinished()
     assert "dossier,folder" in candidates(capsys).out
     project.refresh_from_db()
-    assert project.current_build != old
+    assert project.pair().current_build != old
 
 
 def test_an_outdated_build_that_cannot_be_made_again_goes_on_serving(project, capsys):
@@ -121,4 +121,4 @@ def test_a_build_that_another_version_began_starts_afresh_and_outranks_a_renewal
     build(project)
     follow_job(project.jobs.get(kind="rebuild"))
     project.refresh_from_db()
-    assert project.current_build == begun == project.pair().builds.latest("pk")
+    assert project.pair().current_build == begun == project.pair().builds.latest("pk")

@@ -15,7 +15,7 @@ def test_a_rebuild_ranks_the_sets_that_people_kept_or_opened_and_no_others(proje
     keep_set(project, second, admin)
     scores_for(project, opened)
     build(project)
-    ranked = StoredScores.objects.filter(build=project.current_build_id)
+    ranked = StoredScores.objects.filter(build=project.pair().current_build_id)
     assert set(ranked.values_list("pk", flat=True)) == {first.pk, second.pk, opened.pk}
 
 

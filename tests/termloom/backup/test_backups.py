@@ -95,7 +95,7 @@ def test_a_restore_brings_back_every_row_and_file_and_makes_the_build_again(proj
     follow_job(rebuild)
     project = Project.objects.get()
     assert every_row() == rows and files_of(project) == uploads
-    assert Build(project.current_build.folder).concordance.lines("dossier", "folder")
+    assert Build(project.pair().current_build.folder).concordance.lines("dossier", "folder")
     assert Job.objects.get(pk=running.pk).state == "queued"
     assert judge(candidate_set, annotator, "répertoire", "directory", "yes").pk > rows["curation.Judgment"][-1][0]
 
@@ -125,7 +125,7 @@ def test_people_judge_and_remove_files_while_a_backup_is_made(project, candidate
 def test_a_build_that_cannot_be_made_again_is_saved(project, backup):
     remove_resource(project.resources.get())
     write_backup(backup)
-    assert f"files/projects/{project.uid.hex}/builds/{project.current_build.uid.hex}/graph/build.json" in (
+    assert f"files/projects/{project.uid.hex}/builds/{project.pair().current_build.uid.hex}/graph/build.json" in (
         ZipFile(backup).namelist()
     )
 

@@ -3,6 +3,7 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from lexicon.jobs.running import run_job
 from lexicon.models import Role
 from tests.fixtures.approvals import approver_of, fill_in_libreoffice, standing
 from tests.fixtures.browsers import accessibility_violations
@@ -79,6 +80,17 @@ def test_two_approvers_a_release_and_a_check(glossary, page_of, new_context, tmp
         ["Replaced folder répertoire No longer: dossier", "Withdrawn printer No longer: imprimante"]
     )
     assert is_sound(reader)
+
+    (delivery := tmp_path / "de.po").write_text(
+        'msgid "Call the provider."\nmsgstr "Rufen Sie den Provider an."\n', "utf-8"
+    )
+    keeper.get_by_role("link", name="Check", exact=True).click()
+    keeper.get_by_label("Bilingual file").set_input_files(delivery)
+    keeper.get_by_role("button", name="Check the file").click()
+    keeper.wait_for_url("**/consistency/*/")
+    run_job(glossary.jobs.unfinished().get().pk)
+    expect(keeper.locator(".finding")).to_contain_text("Deprecated term used")
+    expect(keeper.locator(".finding")).to_contain_text("glossary Anbieter")
 
 
 def test_keys_typed_ahead_of_slow_replies_store_just_what_was_meant(glossary, page_of):

@@ -43,7 +43,7 @@ def inbox(glossary):
     return DeskPage(client_of(glossary.keeper), reverse("inbox", args=["client"]))
 
 
-@pytest.mark.parametrize("text", ["print", "PRINTERS", "Drucker", "imprimante", "two new printers"])
+@pytest.mark.parametrize("text", ["print", "PRINTERS", "Druckern", "imprimantes", "two new printers"])
 def test_a_term_is_found_in_any_language_and_inflection(reader, text):
     found = reader.reads("look-up", q=text)
     assert "1 entry" in found

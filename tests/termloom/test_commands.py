@@ -2,7 +2,10 @@ import csv
 import io
 import json
 import queue
+import re
+import shlex
 import sys
+from pathlib import Path
 
 import pytest
 from django.test import Client
@@ -11,6 +14,7 @@ from lexicon.models import Project
 from termloom.cli import main
 from tests.fixtures.judged_sets import write_judgments
 from tests.fixtures.sample import write_sample
+from tests.lexicon.formats.support import write
 
 pytestmark = pytest.mark.django_db
 
@@ -107,3 +111,23 @@ def test_bad_input_gets_one_clear_message(empty_project, command, message):
         main(command.split())
     assert Project.objects.count() == 1
     assert not empty_project.resources.ready().exists()
+
+
+def test_the_commands_of_the_formats_page(termloom, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (Path(__file__).parents[2] / "docs" / "formats.md").read_text("utf-8")
+    preview, strings, glossary = (shlex.split(line) for line in re.findall(r"^termloom (.*)", page, re.MULTILINE))
+    for slug in ("app", "manuals"):
+        termloom("create", slug, "--source", "en", "--target", "de")
+    for folder, text in (("values", "Open"), ("values-de", "Öffnen")):
+        write(f"res/{folder}/strings.xml", f'<resources><string name="a">{text}</string></resources>')
+    termloom(*strings)
+    assert Project.objects.get(slug="app").resources.get().report["sample"] == [["Open", "Öffnen"]]
+
+    write("terms.csv", "English,German,Icelandic,Forbidden\nvalve,Ventil,loki,no\n")
+    assert json.loads(termloom(*preview))["roles"] == ["en", "de", "is", "forbidden"]
+    write("terms.csv", "English,German,Icelandic,Forbidden\nvalve,Ventil,loki,yes\n")
+    with pytest.raises(SystemExit, match='--column "4=is forbidden"'):
+        main(glossary[:-2])
+    termloom(*glossary)
+    assert termloom("export", "manuals", "--format", "deepl") == "valve\tVentil\n"

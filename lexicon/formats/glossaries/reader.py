@@ -65,6 +65,9 @@ def read_dictionary(path: Path, options: ReadOptions, report: Report, progress: 
         rows = _counted(file, rows, options, report, progress, needs_both=has_pairs)
         concepts = () if has_pairs else gather_concepts(file, layout, rows, report)
         for row in rows if has_pairs else ():
+            if len(row.terms[options.source]) == 1 == len(row.terms[options.target]):
+                yield Segment(row.source, row.target, file.name, str(row.line))
+                continue
             for pair in implied_pairs(row.terms[options.source], row.terms[options.target]):
                 yield Segment(pair.source, pair.target, file.name, str(row.line))
     for concept in concepts:

@@ -78,6 +78,8 @@ class _Concept:
 
     def agreed(self, name: str, language: str, cells: Sequence[str]) -> str:
         """What the rows say of one field. An export repeats it on each, so a row that differs was edited."""
+        if len(cells) == 1:
+            return cells[0]
         said = Counter(filter(None, cells))
         if len(said) < 2:
             return next(iter(said), "")
@@ -102,16 +104,16 @@ class _Concept:
             head = heads.get(term.text, term.text)
             found.setdefault(head, []).append(term if head == term.text else replace(term, text=head, status=""))
         check_term_count(len(found), self.file.where(self.rows[0].line))
-        terms = tuple(self.term(said, listed.get(text) or TermRecord(text)) for text, said in found.items())
+        terms = tuple(self.term(text, said, listed.get(text)) for text, said in found.items())
         return LanguageRecord(
             code, terms, self.agreed("definition", code, [row.definitions.get(code, "") for row in self.rows])
         )
 
-    def term(self, said: list[TermRecord], default: TermRecord) -> TermRecord:
+    def term(self, text: str, said: list[TermRecord], listed: TermRecord | None) -> TermRecord:
         """One term from all the rows that describe it. Where they differ, the odd one out was edited."""
-        if len(said) == 1 and not default.inflections:
-            return said[0] if said[0].status else replace(said[0], status=default.status)
-        values = {}
+        if len(said) == 1 and not (listed and listed.inflections):
+            return said[0] if said[0].status else replace(said[0], status=listed.status if listed else "admitted")
+        default, values = listed or TermRecord(text), {}
         for name in ("status", "inflections", *TERM_FIELDS, *RARE_FLAGS):
             if counts := Counter(filter(None, (getattr(term, name) for term in said))):
                 values[name] = min(counts, key=counts.__getitem__) if self.layout.is_own else next(iter(counts))

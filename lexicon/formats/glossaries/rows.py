@@ -127,7 +127,7 @@ class _RowReader:
     def ask_about_verdicts(self, row: GlossaryRow, cells: list[str]) -> None:
         """However far down the first one stands."""
         for column in self.layout.open_verdicts if len(row.terms) > 1 else ():
-            said = self.term("", [(column, cells[column.at])], 0)
+            said = self.term("", "", [(column, cells[column.at])], 0)
             if said.status not in ("", "admitted") or said.proposed:
                 column.ask(
                     "Does it speak of one language's terms, or of all in the row?",
@@ -141,7 +141,8 @@ class _RowReader:
 
     def add_terms(self, row: GlossaryRow, column: Column, language: str, cells: list[str]) -> None:
         texts, about, more = self.texts(cells[column.at]), [], []
-        check_term_count(len(texts), self.file.where(row.line))
+        if len(texts) > 1:
+            check_term_count(len(texts), self.file.where(row.line))
         for detail in self.details[column]:
             if not (text := cells[detail.at]):
                 continue
@@ -150,16 +151,12 @@ class _RowReader:
             elif detail.holds == "terms":
                 row.listed[language] = list(_listed_terms(self.file, row.line, text))
             elif detail.holds in MORE_TERMS:
-                status, kind = (
-                    "deprecated" * (detail.holds == "avoid"),
-                    "abbreviation" * (detail.holds == "abbreviation"),
-                )
+                status = "deprecated" if detail.holds == "avoid" else ""
+                kind = "abbreviation" if detail.holds == "abbreviation" else ""
                 more += [TermRecord(each, status, term_type=kind) for each in self.texts(text.replace(";", "|"))]
             else:
                 about.append((detail, text))
-        terms = [self.term(text, about, number) for number, text in enumerate(texts)]
-        if column.status:
-            terms = [replace(term, status=term.status or column.status) for term in terms]
+        terms = [self.term(text, column.status, about, number) for number, text in enumerate(texts)]
         if terms or more:
             row.terms.setdefault(language, []).extend(terms + more)
 
@@ -171,10 +168,10 @@ class _RowReader:
         terms = [term.strip() for term in cell.split("|")] if self.layout.header_line else [cell]
         return terms if all(terms) else [cell] if cell else []
 
-    def term(self, text: str, about: list[tuple[Column, str]], number: int) -> TermRecord:
+    def term(self, text: str, status: str, about: list[tuple[Column, str]], number: int) -> TermRecord:
         """The `number`th in its cell. A list of statuses has one for each."""
         if not about:
-            return TermRecord(text, "")
+            return TermRecord(text, status)
         fields, values = [], dict[str, Any]()
         for column, said in about:
             if column.holds == "status" and "|" in said:
@@ -201,7 +198,7 @@ class _RowReader:
                 self.report.note(
                     f"{self.file.name}: the status {quoted(extra.value)} is not known, and was read as admitted."
                 )
-        return TermRecord(text, **{"status": "admitted" * has_status, **values, **found, "extras": kept})
+        return TermRecord(text, **{"status": status or "admitted" * has_status, **values, **found, "extras": kept})
 
 
 def _settings(name: str, cell: str) -> list[Extra]:

@@ -113,7 +113,13 @@ SECTIONS = {
         Page("settings", "Settings", Role.ADMIN),
     ],
 }
-READERS_PAGES = {"look-up": "Look up", "snapshots": "Releases", "export": "Export", "requests": "Your requests"}
+READERS_PAGES = {
+    "look-up": "Look up",
+    "prompt": "Prompt",
+    "snapshots": "Releases",
+    "export": "Export",
+    "requests": "Your requests",
+}
 READERS_SECTIONS = {title: [Page(route, title, Role.READER)] for route, title in READERS_PAGES.items()}
 
 

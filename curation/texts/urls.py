@@ -10,6 +10,7 @@ urlpatterns = [
     path("texts/<int:job_id>/lines/", views.lines, name="text-lines"),
     path("texts/<int:job_id>/document/", views.document, name="text-document"),
     path("texts/<int:job_id>/glossary/", views.glossary, name="text-glossary"),
+    path("texts/<int:job_id>/prompt/", views.prompt, name="text-prompt"),
     path("texts/<int:job_id>/research/", views.research, name="text-research"),
     path("texts/<int:job_id>/remove/", views.remove, name="remove-text"),
 ]

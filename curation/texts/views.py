@@ -21,6 +21,8 @@ from curation.texts.jobs import add_text, open_text, remove_text, texts_of
 from curation.texts.listing import GROUPS, LISTS, TEXT_ORDERS, TextListing
 from curation.texts.marking import marks_in, pieces_of
 from curation.texts.terms import sentence_around
+from lexicon.check.prompt import LONGEST_TEXT
+from lexicon.check.views.prompt import prompt_page
 from lexicon.formats.messages import Passage
 from lexicon.formats.writers.catalogue import FORMATS
 from lexicon.models import Job, Role
@@ -151,6 +153,15 @@ def document(request: ProjectRequest, job_id: int) -> HttpResponse:
         "languages": screens.columns(request, request.languages),
     }
     return render(request, "texts/document.html", context)
+
+
+@project_view(Role.REVIEWER)
+def prompt(request: ProjectRequest, job_id: int) -> HttpResponse:
+    text = "\n".join(each.text for each in open_text(request.project, _job(request, job_id)).passages)
+    if len(text) > LONGEST_TEXT:
+        text = text[:LONGEST_TEXT].rpartition("\n")[0] or text[:LONGEST_TEXT]
+        messages.warning(request, f"Only the first {len(text):,} characters are here. Paste the rest in parts.")
+    return prompt_page(request, text)
 
 
 @project_view(Role.REVIEWER)

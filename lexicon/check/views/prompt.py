@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from lexicon.check.prompt import LONGEST_TEXT, as_prompt, briefs_for
+from lexicon.check.prompt import as_prompt, briefs_for
 from lexicon.check.segments import check_segments
 from lexicon.models import Role
 from lexicon.views.access import ProjectRequest, project_view
@@ -15,12 +15,15 @@ def page(request: ProjectRequest) -> HttpResponse:
     text, translation = (request.POST.get(name, "").replace("\r\n", "\n") for name in ("text", "translation"))
     if code := request.POST.get("code"):
         request.pair = request.project.pair(code)
+    return prompt_page(request, text, translation)
+
+
+def prompt_page(request: ProjectRequest, text: str, translation: str = "") -> HttpResponse:
     briefs = briefs_for(request.pair, text) if text.strip() else []
     findings = check_segments(request.pair, [(text, translation)]) if text.strip() and translation.strip() else None
     context = {
         "text": text,
         "translation": translation,
-        "longest": LONGEST_TEXT,
         "count": len(briefs),
         "prompt": as_prompt(request.pair, briefs),
         "findings": findings and [finding for _, finding in findings],

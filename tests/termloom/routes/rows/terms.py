@@ -52,6 +52,7 @@ ROWS = [
     Row("text-lines", ANNOTATOR, arguments=(own_text,), data={"term": "clavier"}),
     Row("text-document", ANNOTATOR, arguments=(own_text,)),
     Row("text-glossary", REVIEWER, arguments=(own_text,), data={"format": "csv"}),
+    Row("text-prompt", REVIEWER, arguments=(own_text,)),
     Row("text-research", ANNOTATOR, arguments=(own_text,), data={"format": "csv"}),
     Row("remove-text", ANNOTATOR, "POST 302", (own_text,)),
     Row("api:suggestions", ANNOTATOR),

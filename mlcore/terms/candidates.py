@@ -17,12 +17,11 @@ from mlcore.languages.keys import compact_key
 from mlcore.languages.usage import Usage
 from mlcore.phrases.graph import SIDES
 from mlcore.records import Side
-from mlcore.terms.entries import Entry, File, Mark, Suggestion
+from mlcore.terms.entries import Entry, Mark, Suggestion
 from mlcore.terms.keys import Memory, hashes_of, keys_of
 from mlcore.terms.passages import usage_of
 from mlcore.terms.sightings import Weights, forms_of, lines_of, translations_of
 
-NO_MARKS = Mark(0)
 REMEMBERED_TERMS = 500_000
 REMEMBERED_ENTRIES = 6000
 ALIKE_TRIED = 4
@@ -149,38 +148,6 @@ class TermCandidates:
         numbers[numbers >= 0] = entries[numbers[numbers >= 0]]
         return numbers
 
-    def select(
-        self,
-        text: str = "",
-        *,
-        min_frequency: int | None = None,
-        max_frequency: int | None = None,
-        min_words: int | None = None,
-        max_words: int | None = None,
-        marks: Mark = NO_MARKS,
-        file: int | None = None,
-    ) -> np.ndarray:
-        """Which entries meet every condition. `text` is a part of either side, and `file` a place in `files`."""
-        chosen = self.marks & marks.value == marks.value
-        for values, least, most in (
-            (self.frequencies, min_frequency, max_frequency),
-            (self.word_counts, min_words, max_words),
-        ):
-            if least is not None:
-                chosen &= values >= least
-            if most is not None:
-                chosen &= values <= most
-        if file is not None:
-            chosen &= np.isin(np.arange(len(self)), self.in_file(self.files[file].name))
-        if text.strip():
-            chosen &= np.isin(np.arange(len(self)), np.concatenate([self.matching(text, side) for side in SIDES]))
-        return chosen
-
-    def sort(self, numbers: np.ndarray, by: str, descending: bool = False) -> np.ndarray:
-        from mlcore.terms.source_terms import combine
-
-        return combine([self]).sort(numbers, by, descending)
-
     def matching(self, text: str, side: Side) -> np.ndarray:
         """The entries in one of whose spellings each word of `text` stands, whatever its ending. They may repeat."""
         row, language = SIDES.index(side), self.build.language(side)
@@ -213,15 +180,14 @@ class TermCandidates:
         return distinct(self._parts[ranges(starts, self._part_starts[numbers + 1] - starts)])
 
     @cached_property
-    def files(self) -> list[File]:
-        if not (corpus := self.build.concordance):
-            return []
-        lines = (corpus.line(segment) for segment in self._file_segments.tolist())
-        return [File(line.resource, line.file) for line in lines]
+    def file_names(self) -> list[str]:
+        """Files of several resources may have one name."""
+        corpus = self.build.concordance
+        return [corpus.line(segment).file for segment in self._file_segments.tolist()] if corpus else []
 
     def in_file(self, name: str) -> np.ndarray:
         """The entries that stand in a file of this name. They may repeat."""
-        places = np.array([place for place, file in enumerate(self.files) if file.name == name], np.int64)
+        places = np.array([place for place, each in enumerate(self.file_names) if each == name], np.int64)
         starts, stops = (self._file_entries.searchsorted(each << 32) for each in (places, places + 1))
         return self._file_entries[ranges(starts, stops - starts)] & 0xFFFFFFFF
 
@@ -234,9 +200,6 @@ class TermCandidates:
         if translation is not None:
             rows = rows[np.isin(rows["choice"], self._described(number).choices[translation : translation + 1])]
         return lines_of(corpus, rows, limit)
-
-    def example(self, number: int, translation: int = 0) -> Line | None:
-        return next(iter(self.lines(number, translation, 1)), None)
 
     def sightings(self, number: int) -> tuple[np.ndarray, list[str], list[str]]:
         """An entry's sightings, and how each writes the term and its translation, if it has one."""

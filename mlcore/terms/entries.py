@@ -49,11 +49,6 @@ class Suggestion(NamedTuple):
         return self.uses - sum(each.count for each in self.translations)
 
 
-class File(NamedTuple):
-    resource: int
-    name: str
-
-
 class Entry(NamedTuple):
     """`source` and `target` are the proposal, in dictionary form."""
 

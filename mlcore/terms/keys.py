@@ -10,7 +10,8 @@ import pyarrow as pa
 from mlcore.languages import Language
 from mlcore.phrases.hashing import hash_keys
 
-Key, Value = TypeVar("Key"), TypeVar("Value")
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 LONGEST_TERM = 300
 
 

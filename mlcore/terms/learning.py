@@ -1,7 +1,7 @@
 """Re-ranks the candidates by what a person has kept and rejected.
 
 A logistic regression corrects the fixed order. It learns from the figures that the score is made of, and from the
-letters of both terms, which tell it the person's field.
+letters of both terms, which tell it the person's field. The fewer decisions there are, the less it may correct.
 """
 
 from __future__ import annotations
@@ -15,7 +15,6 @@ import scipy  # its slow submodules load when first used
 
 from mlcore.corpus.arrays import distinct, starts_of
 from mlcore.phrases.hashing import MIXER
-from mlcore.terms.candidates import TermCandidates
 from mlcore.terms.source_terms import SourceTerms
 
 POOL = 20_000
@@ -30,8 +29,6 @@ SLIPS = 0.1
 """The share of decisions that are taken to be mistakes."""
 SCORE_WEIGHT, FIGURE_WEIGHT, LETTER_WEIGHT = 2, 0.4, 1.3
 """How firm the fixed order is, and how readily figures and letters move it."""
-
-Terms = SourceTerms | TermCandidates
 
 
 class Decision(NamedTuple):
@@ -77,13 +74,13 @@ def _letter_runs(texts: list[str]) -> scipy.sparse.csr_array:
 class _Features:
     """What the learner knows of the entries before any decision."""
 
-    def __init__(self, candidates: Terms) -> None:
+    def __init__(self, candidates: SourceTerms) -> None:
         logarithms = np.log(np.maximum(candidates.scores, 1e-6))
         head = np.column_stack([candidates.figures(np.arange(len(logarithms[:1000]))), logarithms[:1000]])
         self._mean, self._spread = head.mean(axis=0), np.maximum(head.std(axis=0), 0.25)
         self.pool = self.rows(candidates, np.arange(min(POOL, len(candidates))))
 
-    def rows(self, candidates: Terms, numbers: np.ndarray) -> scipy.sparse.csr_array:
+    def rows(self, candidates: SourceTerms, numbers: np.ndarray) -> scipy.sparse.csr_array:
         figures = np.column_stack([candidates.figures(numbers), np.log(np.maximum(candidates.scores[numbers], 1e-6))])
         scaled = FIGURE_WEIGHT * np.clip((figures - self._mean) / self._spread, -3, 3)
         texts = [f" {candidates.spelling(n)}  {candidates.spelling(n, 'target')} ".lower() for n in numbers.tolist()]
@@ -91,7 +88,7 @@ class _Features:
         return scipy.sparse.hstack([dense, LETTER_WEIGHT * _letter_runs(texts)], format="csr")
 
 
-_features: WeakKeyDictionary[Terms, _Features] = WeakKeyDictionary()
+_features: WeakKeyDictionary[SourceTerms, _Features] = WeakKeyDictionary()
 
 
 def _chance(odds: np.ndarray) -> np.ndarray:
@@ -142,7 +139,7 @@ def _outlook(kept: np.ndarray, next_chances: np.ndarray) -> Outlook:
     return Outlook(recent_share, next_share, recent_share < RUNNING_OUT and next_share < 1.5 * RUNNING_OUT)
 
 
-def rerank(candidates: Terms, decisions: Sequence[Decision], *, learn: bool = True) -> Ranking:
+def rerank(candidates: SourceTerms, decisions: Sequence[Decision], *, learn: bool = True) -> Ranking:
     """`decisions` are in the order made, and the last one on a term holds. Those on unknown terms are passed over."""
     found = candidates.find_all(decision.term for decision in decisions).tolist()
     latest: dict[int, bool] = {}
@@ -170,7 +167,7 @@ def rerank(candidates: Terms, decisions: Sequence[Decision], *, learn: bool = Tr
     return Ranking(order, chances, _outlook(kept, chances[order[:PAGE]]))
 
 
-def _priors(candidates: Terms) -> np.ndarray:
+def _priors(candidates: SourceTerms) -> np.ndarray:
     """The log odds of being kept, before any decision: even at the 200th entry."""
     logarithms = np.log(np.maximum(candidates.scores, 1e-6), dtype=float)
     return SCORE_WEIGHT * (logarithms - logarithms[:200].min(initial=0))

@@ -76,7 +76,7 @@ class _Entries:
         ends = np.cumsum(self.sizes)
         while self._sightings:
             rows = self._sightings.pop(0)
-            last = ends.searchsorted((ends[first - 1] if first else 0) + len(rows), "right")
+            last = int(ends.searchsorted((ends[first - 1] if first else 0) + len(rows), "right"))
             ordered[ranges(starts[numbers[first:last]], self.sizes[first:last])] = rows
             first = last
         return ordered

@@ -74,4 +74,5 @@ def scores_of(figures: Figures) -> np.ndarray:
     seen = np.log1p(np.exp(figures["together"])) * np.where(figures["frequency"] < 0.1, 0.1, 1)
     # A translator needs little help with a place, or with letters that are simply copied.
     needed = 0.5 ** figures["proper"] * np.where(figures["same"], np.where(figures["abbreviation"], 0.75, 0.9), 1)
+    needed *= 1 - 0.7 * figures["numbered"] ** 2  # "Appendix 2", "March 2020"
     return belongs * whole * np.maximum(sure, 0.8 * figures["vouched"]) * needed * seen / (seen + 5)

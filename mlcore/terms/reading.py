@@ -118,7 +118,7 @@ class Reading:
     def _worth_pairing(self, shard: int, phrases: Phrases, terms: Termhood) -> np.ndarray:
         """Uses of the promising terms, term by term. Those of a frequent term are spread over the whole text."""
         chosen = self._recurring[np.minimum(self.source.numbers(shard), len(self._recurring) - 1)]
-        # Single words seen once keep some room however full the list is: they are the rare terms that people search.
+        # Terms seen once keep some room however full the list is: they are the rare ones that people search for.
         room = max(self._room, MAX_TERMS // 4) // len(self.shards)
         chosen = np.flatnonzero(chosen | _best(_promise(terms) * (terms.frequencies < 2), room))
         counts = np.bincount(phrases.terms, minlength=len(phrases))

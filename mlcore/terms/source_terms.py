@@ -198,7 +198,7 @@ class SourceTerms:
 
     @cached_property
     def file_names(self) -> list[str]:
-        return sorted({file.name for build in self.builds for file in build.files})
+        return sorted({name for build in self.builds for name in build.file_names})
 
 
 def combine(builds: Sequence[TermCandidates]) -> SourceTerms:

@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from mlcore.build import Line
-from mlcore.languages.capitals import LONGEST_ACRONYM
 from mlcore.terms.candidates import REMEMBERED_ENTRIES, TermCandidates
 from mlcore.terms.entries import Suggestion
 from mlcore.terms.keys import Memory
@@ -43,24 +42,12 @@ def _searched(candidates: TermCandidates, term: str, number: int) -> Searched | 
     return next(iter(found), None)
 
 
-def _in_own_capitals(term: str, suggestion: Suggestion) -> Suggestion:
-    """A name such as "OpenStack" is copied as the glossary has it, even if the text only has it in a file's name."""
-    # A glossary may have every term in capitals.
-    if " " in term or term[1:].islower() or (term.isupper() and len(term) > LONGEST_ACRONYM):
-        return suggestion
-    translations = [
-        each._replace(text=term, as_written=False) if each.text == term.lower() else each
-        for each in suggestion.translations
-    ]
-    return suggestion._replace(translations=translations)
-
-
 def suggest(candidates: TermCandidates, terms: Sequence[str]) -> list[Suggestion]:
     """What a build says of each term, given in any inflection or spelling."""
     suggestions = []
     for term, number in zip(terms, candidates.find_all(terms).tolist(), strict=True):
         found = _searched(candidates, term, number)
-        suggestions.append(_in_own_capitals(term, found.suggestion if found else candidates.suggestion(number)))
+        suggestions.append(found.suggestion if found else candidates.suggestion(number))
     return suggestions
 
 

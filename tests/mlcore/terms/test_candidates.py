@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from mlcore.terms import Mark, candidates_of
+from mlcore.terms import Mark, candidates_of, combine
 from mlcore.terms.abbreviations import abbreviates
 from tests.mlcore.build.samples import build_from, linked
 from tests.mlcore.terms.clinic import MEMORY, uses
@@ -83,12 +83,12 @@ def test_a_term_in_full_is_translated_in_full_where_the_text_spells_the_abbrevia
 def test_a_name_is_marked_and_a_german_noun_is_not(tmp_path):
     memory = MEMORY + uses("Weltbank", "World Bank", 4)
     terms = candidates_of(build_from(tmp_path, memory, source="de"))
-    assert sources(terms, terms.select(marks=Mark.NAME)) == {"Weltbank"}
+    assert sources(terms, combine([terms]).select(marks=Mark.NAME)) == {"Weltbank"}
 
 
 @pytest.mark.parametrize(("text", "found"), [("hufeisen", "Hufeisenniere"), ("Kidneys", "Hufeisenniere")])
 def test_a_term_seen_once_is_found_by_a_part_of_either_side(terms, text, found):
-    assert terms.entry(int(terms.select(text).argmax())).source == found
+    assert terms.entry(int(combine([terms]).select(text).argmax())).source == found
 
 
 def test_a_cognate_needs_no_link(terms):
@@ -98,16 +98,19 @@ def test_a_cognate_needs_no_link(terms):
 @pytest.mark.parametrize("text", ["zzz", "\ud800", "(", "\\", "%"])
 def test_text_that_is_no_term_finds_nothing(terms, text):
     assert terms.find(text) is None
-    assert not terms.select(text).any()
+    assert not combine([terms]).select(text).any()
 
 
 def test_entries_are_filtered_and_sorted(terms):
-    surgery = [file.name for file in terms.files].index("surgery")
-    assert "Resektion" in (in_file := sources(terms, terms.select(file=surgery))) and "Placebo" not in in_file
-    assert sources(terms, terms.select("melanom", min_words=2, max_words=2, min_frequency=4)) == {"malignes Melanom"}
+    assert (
+        "Resektion" in (in_file := sources(terms, combine([terms]).select(file="surgery"))) and "Placebo" not in in_file
+    )
+    assert sources(terms, combine([terms]).select("melanom", min_words=2, max_words=2, min_frequency=4)) == {
+        "malignes Melanom"
+    }
     some = terms.find_all(["Resektion", "CT", "Placebo"])
-    assert terms.sort(some, "source").tolist() == some[[1, 2, 0]].tolist()
-    assert terms.sort(some, "frequency", descending=True).tolist() == some.tolist()
+    assert combine([terms]).sort(some, "source").tolist() == some[[1, 2, 0]].tolist()
+    assert combine([terms]).sort(some, "frequency", descending=True).tolist() == some.tolist()
     assert terms.find("Melanom") in terms.contained_in([terms.find("malignes Melanom")])
     assert not len(terms.contained_in([terms.find("Melanom")]))
 
@@ -141,7 +144,7 @@ def test_a_phrase_table_alone_gives_entries_without_sentences(tmp_path):
     terms = candidates_of(build_from(tmp_path, tables=[table], source="de"))
     assert [(each.source, each.frequency) for each in terms.entries([0, 1])] == [("Resektion", 36), ("Ergebnis", 50)]
     assert [each[:2] for each in terms.entry(0).translations] == [("resection", 30), ("excision", 6)]
-    assert (terms.lines(0), terms.example(0), terms.files) == ([], None, [])
+    assert terms.lines(0) == terms.file_names == []
 
 
 def test_shards_lose_no_rare_term_and_give_the_same_entries(terms, tmp_path, monkeypatch):
@@ -182,5 +185,5 @@ def test_any_corpus_gives_entries_that_are_found_again_and_marked_in_their_lines
     for found in terms.entries(range(min(len(terms), 40))):
         assert terms.find(found.term) == found.number
         assert 0 < sum(each.share for each in found.translations) < 1.001
-        line, tidy = terms.example(found.number), terms.build.source.tidy
+        line, tidy = terms.lines(found.number, 0)[0], terms.build.source.tidy
         assert any(form.text in tidy(line.source[a:b]) for a, b in line.source_spans for form in found.forms)

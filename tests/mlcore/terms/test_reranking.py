@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from mlcore.terms import Decision, candidates_of, rerank
+from mlcore.terms import Decision, candidates_of, combine, rerank
 from tests.mlcore.build.samples import build_from
 from tests.mlcore.terms.clinic import uses
 
@@ -14,7 +14,7 @@ ROOTS = [first + second for first in ("Ba", "Do", "Fi", "Gu", "Ke", "Lo") for se
 def terms(tmp_path_factory):
     words = [root + ending for root in ROOTS for ending in ("ektomie", "ographie")]
     corpus = [segment for word in words for segment in uses(word, word.lower()[:-2] + "y", 3)]
-    return candidates_of(build_from(tmp_path_factory.mktemp("fields"), corpus, source="de"))
+    return combine([candidates_of(build_from(tmp_path_factory.mktemp("fields"), corpus, source="de"))])
 
 
 def test_without_decisions_the_order_is_the_fixed_one(terms):
@@ -35,7 +35,7 @@ def test_a_few_rejections_move_the_list_a_little_and_many_move_it_far(tmp_path):
     pairs = [(f"{root}ose", f"{root.lower()}osis") for root in roots[:60]]
     pairs += [(f"{a.lower()}ale {a[::-1].title()}itis", f"{a.lower()}al {a[::-1].lower()}itis") for a in roots[60:]]
     corpus = [segment for n, pair in enumerate(pairs) for segment in uses(*pair, 2 + n % 12)]
-    terms = candidates_of(build_from(tmp_path, corpus, source="de"))
+    terms = combine([candidates_of(build_from(tmp_path, corpus, source="de"))])
 
     phrases, words = np.flatnonzero(terms.word_counts > 1), np.flatnonzero(terms.word_counts == 1)
 

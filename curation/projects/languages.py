@@ -7,7 +7,7 @@ from functools import partial
 from django.db import transaction
 from django.utils import timezone
 
-from curation.models import Assignment, CandidateSet, SetAside, StopTerm, WordPairClaim, WordPairList
+from curation.models import Approver, Assignment, CandidateSet, SetAside, StopTerm, WordPairClaim, WordPairList
 from lexicon.data import seen_terms
 from lexicon.data.builds import close_build
 from lexicon.data.resources import read_again
@@ -110,7 +110,8 @@ def _correct(project: Project, corrections: Corrections, user: User | None) -> l
 
 
 def _correct_members(project: Project, corrections: Corrections) -> None:
-    for person in (*project.memberships.all(), *project.approvers.all()):
+    people: list[Membership | Approver] = [*project.memberships.all(), *project.approvers.all()]
+    for person in people:
         person.languages = [corrections.get(code, code) for code in person.languages]
         person.save(update_fields=["languages"])
 

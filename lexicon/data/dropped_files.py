@@ -96,7 +96,7 @@ def _with_translations(project: Project, paths: Sequence[Path], scratch: Path) -
             f"Name them like intro.{project.source}.md and intro.{project.targets[0]}.md, "
             "or use “Say which file is which”."
         )
-    found = []
+    found: list[Dropped] = []
     for language, translations in groups.items():
         named = "" if [language] == project.targets else language
         if len(originals) == 1 and (len(translations) == 1 or _are_versions(originals[0], translations, project)):

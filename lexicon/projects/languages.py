@@ -12,6 +12,7 @@ from lexicon.formats.records import ReadOptions
 from lexicon.formats.targets import sides_by_target, standard_tags, targets_among
 from lexicon.jobs.queue import cancel_job, create_job
 from lexicon.models import ConceptTerm, Job, LanguagePair, Project, Resource, User
+from lexicon.projects.dependents import foreign_keys
 from lexicon.projects.guard import begin_epoch, hold_alone
 from lexicon.termbase.fold import adopt_languages
 from mlcore.errors import InputError
@@ -96,10 +97,8 @@ def import_with_languages(resource: Resource, user: User, *, declined: Collectio
 
 def is_unused(pair: LanguagePair) -> bool:
     """Whether nothing was ever imported, built or decided in it."""
-    referrers = (key for key in pair._meta.get_fields(include_hidden=True) if key.auto_created and not key.concrete)
-    return not any(
-        key.related_model._base_manager.filter(**{key.remote_field.name: pair}).exists() for key in referrers
-    )  # type: ignore[union-attr]
+    keys = (key for key in foreign_keys() if key.related_model is LanguagePair)
+    return not any(key.model._base_manager.filter(**{key.name: pair}).exists() for key in keys)
 
 
 def retire_language(project: Project, language: str) -> None:

@@ -53,7 +53,7 @@ def unique_within_a_project() -> dict[Table, list[str]]:
     """The tables in which two projects' rows can collide, with the other fields that they would share."""
     found: dict[Table, list[str]] = {}
     for key in (key for key in foreign_keys() if key.related_model is Project):
-        constraints: list[Any] = key.model._meta.constraints
+        constraints: Any = key.model._meta.constraints
         unique = [each.fields for each in constraints if key.name in getattr(each, "fields", ()) and not each.condition]
         if unique or key.unique:
             found[key.model] = [name for fields in unique[:1] for name in fields if name != key.name]

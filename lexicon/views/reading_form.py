@@ -141,7 +141,7 @@ class ReadingForm(forms.Form):
                 "Languages to import",
                 forms.CheckboxSelectMultiple(choices=map(choice, offered)),
             )
-            self.initial |= {"targets": [code for code in offered if code in reports], "offered": offered}
+            self.initial.update(targets=[code for code in offered if code in reports], offered=offered)
             return
         del self.fields["offered"]
         sample = combined(reports).sample

@@ -6,6 +6,7 @@ Times are those of the processor, through all the middleware.
 
 import argparse
 import csv
+import gc
 import os
 import random
 import time
@@ -20,6 +21,7 @@ import django
 import numpy as np
 
 from benchmarks.harness import Home
+from termloom.cli import OBJECTS_BETWEEN_COLLECTIONS
 
 LANGUAGES = "de fr es it pt nl sv da fi pl cs ru uk tr hu ro bg el ca ja".split()  # noqa: SIM905
 SLUG, ROUNDS, FILLED_SHARE = "grid", 20, 0.5
@@ -75,6 +77,7 @@ def run() -> None:
         return response.json() if path else None
 
     census_of.cache_clear()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)  # as `termloom serve` has it
     visit("The first page, which counts every cell", "")
     for _ in range(ROUNDS):
         row = visit("More rows", "rows/", {})["rows"][0]

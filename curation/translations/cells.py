@@ -49,10 +49,13 @@ class ConceptCells(NamedTuple):
         deprecated = [term.text for term in own if term.status == ConceptTerm.Status.DEPRECATED]
         if self.untranslated:
             return Cell("kept", usable, deprecated)
-        if suggested is not None and not all(source in suggested for source in self.sources):
-            return Cell("kept" if usable else "searching", usable, deprecated, is_searched=False)
-        found = ((source, suggested[source]) for source in self.sources) if suggested is not None else ()
-        source, suggestion = next((each for each in found if each[1].translations), (self.sources[0], NOTHING))
+        source, suggestion = self.sources[0], NOTHING
+        for tried in self.sources if suggested else ():
+            if not (found := suggested and suggested.get(tried)):
+                return Cell("kept" if usable else "searching", usable, deprecated, is_searched=False)
+            if found.translations:
+                source, suggestion = tried, found
+                break
         if usable:
             has_drifted = suggestion.sure and not _is_among(language, suggestion.translations[0].text, usable)
             return Cell("drifted" if has_drifted else "kept", usable, deprecated, suggestion, source)

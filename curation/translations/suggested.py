@@ -9,10 +9,11 @@ import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 from uuid import uuid4
 from weakref import WeakKeyDictionary
 
+from curation.terms.evidence import NOTHING
 from lexicon.data.candidates import open_candidates
 from lexicon.models import LanguagePair
 from mlcore.terms import Suggestion, TermCandidates, Translation, suggest
@@ -21,10 +22,19 @@ from mlcore.terms.storage import FOLDER
 FEWEST_WORTH_A_FILE = 20
 
 
-class _Stored(NamedTuple):
-    uses: int
-    sure: bool
-    translations: list[tuple[str, int, bool]]
+def _stored(suggestion: Suggestion) -> list[Any]:
+    return [
+        suggestion.uses,
+        suggestion.sure,
+        [(t.text, t.count, t.share, t.as_written) for t in suggestion.translations],
+    ]
+
+
+def _restored(stored: list[Any]) -> Suggestion:
+    """Without the translations' inflections, which the grid does not show."""
+    uses, sure, translations = stored
+    found = [Translation(text, count, share, [], as_written) for text, count, share, as_written in translations]
+    return Suggestion(uses, found, sure) if uses else NOTHING
 
 
 class Suggested:
@@ -32,17 +42,15 @@ class Suggested:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._known: dict[str, _Stored] = {}
+        self._known: dict[str, Suggestion] = {}
         self._files: set[str] = set()
         self._reading = threading.Lock()
 
     def __contains__(self, term: str) -> bool:
         return term in self._known
 
-    def __getitem__(self, term: str) -> Suggestion:
-        uses, sure, translations = self._known[term]
-        found = [Translation(text, count, count / uses, [], as_written) for text, count, as_written in translations]
-        return Suggestion(uses, found, sure)
+    def get(self, term: str) -> Suggestion | None:
+        return self._known.get(term)
 
     def catch_up(self) -> None:
         """Read what other processes have written."""
@@ -51,16 +59,13 @@ class Suggested:
                 # A file that a power cut left short is as good as none.
                 with suppress(ValueError):
                     found = json.loads((self._folder / name).read_bytes())
-                    self._known.update(zip(found, map(_Stored._make, found.values()), strict=True))
+                    self._known.update(zip(found, map(_restored, found.values()), strict=True))
                 self._files.add(name)
 
     def search(self, candidates: TermCandidates, terms: Iterable[str]) -> None:
         new = [term for term in dict.fromkeys(terms) if term not in self._known]
-        found = {
-            term: _Stored(each.uses, each.sure, [(t.text, t.count, t.as_written) for t in each.translations])
-            for term, each in zip(new, suggest(candidates, new), strict=True)
-        }
-        self._known.update(found)
+        found = dict(zip(new, map(_stored, suggest(candidates, new)), strict=True))
+        self._known.update(zip(found, map(_restored, found.values()), strict=True))
         if len(found) >= FEWEST_WORTH_A_FILE:
             draft = self._folder / uuid4().hex
             self._files.add(f"{draft.name}.json")

@@ -70,7 +70,7 @@ FORMATS = {
         "DeepL",
         "tsv",
         "text/tab-separated-values; charset=utf-8",
-        "Each source term with its preferred translation, like with like.",
+        "Each source term with its preferred translation, and an abbreviation with an abbreviation.",
     ),
     "omegat": ExportFormat(
         "OmegaT", "txt", "text/plain; charset=utf-8", "For the glossary folder of an OmegaT project."

@@ -60,7 +60,7 @@ def run(path: Path) -> None:
     from lexicon.data.resources import create_import, stage_resource
     from lexicon.jobs.running import follow_job
     from lexicon.models import User
-    from lexicon.projects.configuration import find_project
+    from lexicon.projects.lookup import find_project
     from lexicon.termbase.edits import revise_concept
     from lexicon.termbase.imports import preview_glossary
     from lexicon.termbase.snapshots import compare, take_snapshot

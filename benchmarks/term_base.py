@@ -43,7 +43,7 @@ def run(slug: str, checked: int, scratch: Path) -> None:
     from lexicon.data.resources import create_import, stage_resource
     from lexicon.jobs.running import follow_job
     from lexicon.models import User
-    from lexicon.projects.configuration import find_project
+    from lexicon.projects.lookup import find_project
     from termloom.database import migrate_if_needed
 
     migrate_if_needed()

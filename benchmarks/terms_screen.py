@@ -30,7 +30,7 @@ def run(slug: str) -> None:
     from curation.terms.stop_list import add_stop_terms
     from lexicon.data.candidates import require_source_terms
     from lexicon.models import User
-    from lexicon.projects.configuration import find_project
+    from lexicon.projects.lookup import find_project
 
     client, rng, times = Client(headers={"Host": "localhost"}), random.Random(0), defaultdict(list)
     client.force_login(User.objects.create_superuser("benchmark"), "django.contrib.auth.backends.ModelBackend")

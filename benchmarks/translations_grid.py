@@ -41,7 +41,7 @@ def add_glossary(folder: Path, concepts: int) -> None:
     from lexicon.data.candidates import require_source_terms
     from lexicon.data.resources import create_import, stage_resource
     from lexicon.jobs.running import follow_job
-    from lexicon.projects.configuration import find_project
+    from lexicon.projects.lookup import find_project
 
     project, rng = find_project(SLUG), random.Random(0)
     real = list(dict.fromkeys(require_source_terms(project).sources.to_pylist()))[:concepts]
@@ -59,7 +59,7 @@ def run() -> None:
     from curation.translations.census import census_of
     from curation.translations.grid import Grid
     from lexicon.models import User
-    from lexicon.projects.configuration import find_project
+    from lexicon.projects.lookup import find_project
 
     project, client, times = find_project(SLUG), Client(headers={"Host": "localhost"}), defaultdict(list)
     client.force_login(User.objects.create_superuser(uuid.uuid4().hex), "django.contrib.auth.backends.ModelBackend")

@@ -20,8 +20,8 @@ from django.conf import settings  # noqa: E402
 from django.urls import reverse  # noqa: E402
 
 from lexicon.models import Membership, Project, Role, SignInLink, User  # noqa: E402
-from lexicon.projects.configuration import find_project  # noqa: E402
 from lexicon.projects.links import issue_link  # noqa: E402
+from lexicon.projects.lookup import find_project  # noqa: E402
 from termloom.database import migrate_if_needed  # noqa: E402
 
 TERMLOOM = (sys.executable, "-m", "termloom")

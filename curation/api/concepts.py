@@ -58,7 +58,8 @@ class TermBaseEndpoint(ProjectEndpoint):
     def shown(self, concepts: Sequence[Concept], *, proposed: bool = False) -> list[dict[str, Any]]:
         source = self.project.source
         target = self.code("target") if self.request.query_params.get("target") else self.project.targets[0]
-        entries, shown = entries_by_id(self.project, [concept.pk for concept in concepts]), []
+        entries = entries_by_id(self.project, [concept.pk for concept in concepts])
+        shown: list[dict[str, Any]] = []
         for entry in (entries[concept.pk] for concept in concepts):
             view = pair_view(record_of(entry, proposed=proposed), source, target)
             about = {"revision": entry.concept.revision, "source_language": source, "target_language": target}

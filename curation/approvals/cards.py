@@ -153,9 +153,10 @@ def _standings(desk: Desk, question: Question, change: ConceptChange | None) -> 
 def _requesters(questions: Collection[Question]) -> dict[str, str]:
     names = dict(User.objects.filter(pk__in={each.proposer_id for each in questions}).values_list("pk", "username"))
     found = {}
-    for each in (each for each in questions if each.proposer_id in names):
-        is_program = (each.row.proposed_as if each.row else each.proposal["as"]) == Maker.PROGRAM
-        found[each.name] = f"a program of {names[each.proposer_id]}" if is_program else names[each.proposer_id]
+    for each in questions:
+        if each.proposer_id and (name := names.get(each.proposer_id)):
+            is_program = (each.row.proposed_as if each.row else each.proposal["as"]) == Maker.PROGRAM
+            found[each.name] = f"a program of {name}" if is_program else name
     return found
 
 
@@ -175,6 +176,7 @@ def cards_for(desk: Desk, names: Collection[str]) -> list[Card]:
             requester = requesters.get(question.name, "")
             return Card(question, said, evidence_for(question), only_approves(desk, question), requester)
         change = decided.get(question.name)
-        return Card(question, said, standings=_standings(desk, question, change), act=change and change.change_set)
+        act = change.change_set if change else None
+        return Card(question, said, standings=_standings(desk, question, change), act=act)
 
     return list(map(card, questions))

@@ -87,7 +87,8 @@ def _outcomes(entry: Entry, change: ConceptChange) -> Iterator[Outcome]:
         if asked.after and (asked.what == "proposed status" or (asked.what == "term" and not asked.before)):
             yield _term_outcome(entry, asked)
         elif asked.what == "proposed definition" and asked.after:
-            yield Outcome(asked.language, asked.after, "definition", states.get(definitions.get(asked.after), DECLINED))
+            state = states.get(definitions.get(asked.after, ""), DECLINED)
+            yield Outcome(asked.language, asked.after, "definition", state)
 
 
 def with_outcomes(project: Project, changes: Collection[ConceptChange]) -> list[Request]:

@@ -8,6 +8,7 @@ from lexicon.models import ChangeSet, Concept, ConceptPair, LanguagePair, Projec
 from lexicon.models.terms import MAX_TERM_LENGTH
 
 PUBLISHER = "kept:term:"
+HOME = {"listed_in": "concept", "listed_as": "source__text"}
 
 
 class TermItemQuerySet(models.QuerySet["TermItem"]):
@@ -16,7 +17,7 @@ class TermItemQuerySet(models.QuerySet["TermItem"]):
         name = Concat(models.Value(PUBLISHER), Cast(models.OuterRef("pk"), models.CharField()))
         own = ConceptPair.objects.filter(publisher=name, concept__listed=True).order_by("pk")
         own = own.filter(concept__terms__term=models.F("source"), concept__terms__removed=False)
-        return self.annotate(listed_in=own.values("concept")[:1], listed_as=own.values("source__text")[:1])
+        return self.annotate(**{name: own.values(field)[:1] for name, field in HOME.items()})
 
     def listed(self) -> "TermItemQuerySet":
         return self.with_home().filter(models.Q(listed_in__isnull=False))

@@ -1,11 +1,11 @@
 """A project's terms as the check takes them, and where they stand in a text."""
 
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Q
 
@@ -44,7 +44,8 @@ def project_terms(project: Project, *, proposed: bool = False, only: Collection[
         found = found if concepts is None else found.filter(concept__in=concepts)
         replacing = found.exclude(replaces=None).values_list("concept", "replaces__language", "replaces__text")
         replaced = set(replacing if proposed else ())
-        rows = found.filter(Q(term__language=code) | Q(do_not_translate=True)).order_by("pk").values_list(
+        found = found.filter(Q(term__language=code) | Q(do_not_translate=True))
+        rows: Iterable[Any] = found.order_by("pk").values_list(
             "concept_id", "concept__identifier", "term__language", "term__text", "base__text", "status",
             "case_sensitive", "do_not_translate", "proposed_status", "edited", "origin",
         )  # fmt: skip

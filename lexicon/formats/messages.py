@@ -41,7 +41,8 @@ def read_messages(
     `options.source`, if given, is the side that comes first. `options.target` serves where a file names no language.
     """
     with ExitStack() as stack:
-        files, named = {}, set()
+        files: dict[str, InputFile] = {}
+        named: set[str] = set()
         for path in paths:
             inside = _files_in(path, stack)
             files |= {path.as_posix(): InputFile.at(path, path.as_posix())} if inside is None else inside

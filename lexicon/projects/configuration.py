@@ -86,11 +86,3 @@ def change_build_settings(project: Project, values: Mapping[str, Any], *, preset
 def rename_project(project: Project, name: str) -> None:
     project.name = name
     project.save(update_fields=["name"])
-
-
-def find_project(slug: str) -> Project:
-    project = Project.objects.filter(slug=slug).first()
-    if not project:
-        known = ", ".join(Project.objects.order_by("slug").values_list("slug", flat=True)) or "none yet"
-        raise InputError(f"There is no project “{slug}” (projects: {known}). Make one with `termloom create`.")
-    return project

@@ -100,8 +100,8 @@ def what_differs(entry: Entry, before: Entry | None) -> list[Difference]:
     for key, proposal in entry.concept.proposed_definitions.items():
         was_open = bool(before and before.concept.proposed_definitions.get(key, {}).get("state") == "open")
         if was_open != (proposal["state"] == "open"):
-            texts = (proposal["text"], "") if was_open else ("", proposal["text"])
-            found.append(Difference("proposed definition", "", "", *texts, proposal["language"]))
+            closed, opened = (proposal["text"], "") if was_open else ("", proposal["text"])
+            found.append(Difference("proposed definition", "", "", closed, opened, proposal["language"]))
     return found
 
 

@@ -93,7 +93,8 @@ class Entry:
         return bool(row and not row.removed)
 
     def add_term(self, term: Spelling, **values: Any) -> TermRow:
-        row = self.terms[term] = self._pruned.pop(term, None) or TermRow(term, approved=not self.waits)
+        pruned = self._pruned.pop(term, None)
+        row = self.terms[term] = pruned or TermRow(term, approved=not self.waits)
         vars(row).update(values)
         return row
 

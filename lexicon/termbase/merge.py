@@ -189,7 +189,7 @@ def _hand_over(old: Entry, new: Entry, leaving: Mapping[Spelling, TermRow]) -> N
 
 def _part_pairs(old: Entry, new: Entry, leaving: Collection[Spelling]) -> None:
     """A pair whose terms are parted stays behind out of use, and each of its terms gets another."""
-    parted = set()
+    parted: set[Spelling] = set()
     for pair in [pair for pair in old.pairs if any(term in leaving for term in pair.ends)]:
         if all(term in new.terms and (term in leaving or new.has(term)) for term in pair.ends):
             pair.edited = True

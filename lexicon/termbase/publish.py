@@ -194,7 +194,8 @@ class _Publisher:
         self, home: Entry, publication: Publication, given: Attested, ends: Sequence[Spelling], known: PairRow | None
     ) -> None:
         self.touch(home)
-        pair = PairRow(ends[0], ends[1] if given.target else None, given.origin, known and known.pk, given.frequency)
+        target = ends[1] if given.target else None
+        pair = PairRow(ends[0], target, given.origin, known.pk if known else None, given.frequency)
         pair.labels, pair.mistranslation, pair.offers = list(given.labels), given.mistranslation, _offers(given)
         pair.publisher, pair.edited = publication.publisher, bool(known and known.edited)
         # One that was spared only stood in for its answers.

@@ -90,9 +90,11 @@ class _Undoing:
 
     def remove_added(self) -> None:
         for pk, before, after in self.patches("terms"):
-            entry, row = self.found.get(("terms", pk), (None, None))
+            if before or not after or ("terms", pk) not in self.found:
+                continue
+            entry, row = self.found["terms", pk]
             # The mark of a corrected spelling goes when its term gets that spelling back.
-            if entry and after and not before and not row.corrected_to:
+            if not row.corrected_to:
                 added = flattened(vars(TermRow(**{name: value for name, value in after.items() if name != "concept"})))
                 now = flattened(vars(row))
                 if now.keys() == added.keys() == _to_revert(now, added, added).keys():
@@ -104,8 +106,10 @@ class _Undoing:
 
     def revert_rows(self, kind: str) -> None:
         for pk, before, after in self.patches(kind):
-            entry, row = self.found.get((kind, pk), (None, None))
-            if not (entry and before and after and row in rows_in(entry, kind)):
+            if not (before and after and (kind, pk) in self.found):
+                continue
+            entry, row = self.found[kind, pk]
+            if row not in rows_in(entry, kind):
                 continue
             values = _to_revert(flattened(vars(row)), before, after)
             if kind == "terms" and row.status == PREFERRED != after.get("status"):
@@ -147,7 +151,7 @@ class _Undoing:
                     entry = self.draft.entry(before.pop("concept"))
                     if kind == "terms":
                         entry.terms.setdefault(before["term"], TermRow(pk=pk, **before))
-                    elif not (pair := PairRow(pk=pk, **{"target": None} | before)).is_judged:
+                    elif not (pair := PairRow(pk=pk, target=before.pop("target", None), **before)).is_judged:
                         entry.pairs.append(pair)
 
     def bring_along(self) -> None:

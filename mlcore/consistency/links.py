@@ -90,7 +90,7 @@ def link(sentences: Sequence[Sentence]) -> list[Links]:
             (real, (starts[members, None, None] + rows * widths[:, None, None] + columns)[real], heights, widths)
         )
 
-    agreed = np.zeros(len(pairs))
+    agreed: np.ndarray = np.zeros(len(pairs))
     of_source, of_target = np.zeros((2, len(pairs)), np.float32)
     for _ in range(ROUNDS):
         met = np.maximum(np.bincount(pairs, agreed)[pairs] - agreed, 0)

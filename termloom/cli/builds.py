@@ -6,7 +6,7 @@ from lexicon.data.status import pairs_to_build
 from lexicon.formats.language_codes import language_name, language_names
 from lexicon.jobs.liveness import worker_is_alive_or_starting
 from lexicon.jobs.queue import cancel_job, create_job, dispatch
-from lexicon.projects.configuration import find_project
+from lexicon.projects.lookup import find_project
 from mlcore.errors import InputError
 from termloom.cli.jobs import Queue, run
 from termloom.cli.terminal import Slug, say

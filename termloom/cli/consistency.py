@@ -17,7 +17,7 @@ from lexicon.check.tables import VARIANT_COLUMNS, variant_rows, write_workbook
 from lexicon.formats.corpus import CorpusFiles
 from lexicon.formats.language_codes import language_name
 from lexicon.models import Project
-from lexicon.projects.configuration import find_project
+from lexicon.projects.lookup import find_project
 from mlcore.consistency.checking import ADMITTED
 from mlcore.errors import InputError
 from termloom.cli import findings as shared

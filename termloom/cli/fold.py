@@ -6,7 +6,7 @@ import typer
 from curation.projects.fold import fold_project, plan_fold
 from lexicon.formats.records import ReadOptions, Report
 from lexicon.formats.tables.named_columns import NamedTable, yes_or_no
-from lexicon.projects.configuration import find_project
+from lexicon.projects.lookup import find_project
 from lexicon.termbase.namesakes import Match, Namesake
 from mlcore.errors import InputError
 from termloom.cli.terminal import Slug, print_csv, say

@@ -7,9 +7,9 @@ from lexicon.data.resources import create_import, remove_resource, stage_resourc
 from lexicon.formats.language_codes import language_name
 from lexicon.formats.records import ReadOptions
 from lexicon.models import Resource
-from lexicon.projects.configuration import find_project
 from lexicon.projects.guard import guarding
 from lexicon.projects.languages import find_pair, other_languages
+from lexicon.projects.lookup import find_project
 from lexicon.termbase.differences import CHANGE_COLUMNS
 from lexicon.termbase.imports import preview_glossary
 from termloom.cli import read_options as read

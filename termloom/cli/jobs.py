@@ -9,7 +9,7 @@ from lexicon.jobs.liveness import worker_is_alive_or_starting
 from lexicon.jobs.queue import dispatch
 from lexicon.jobs.running import follow_job
 from lexicon.models import Job, LanguagePair, Project
-from lexicon.projects.configuration import find_project
+from lexicon.projects.lookup import find_project
 from mlcore.errors import InputError
 from termloom.cli.terminal import progress_bar, say
 

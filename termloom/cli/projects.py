@@ -8,9 +8,10 @@ from lexicon.data.builds import build_is_due
 from lexicon.data.resources import remove_resource
 from lexicon.formats.language_codes import language_name
 from lexicon.models import Project, Resource
-from lexicon.projects.configuration import change_build_settings, create_project, find_project
+from lexicon.projects.configuration import change_build_settings, create_project
 from lexicon.projects.deletion import clear_deleted_projects, delete_project
 from lexicon.projects.languages import package_warnings
+from lexicon.projects.lookup import find_project
 from mlcore.build import BuildSettings
 from mlcore.errors import InputError
 from termloom.cli.jobs import run
@@ -105,23 +106,6 @@ def delete(
     is_cleared = delete_project(project, confirm, seconds=None)
     clear_deleted_projects()  # there may never be a worker to do it
     say(f"Deleted {slug}." if is_cleared else f"Deleted {slug}. A worker clears away the files that are still in use.")
-
-
-@app.command()
-def projects() -> None:
-    """List the projects."""
-    rows = ((each.slug, each.name, each.source, " ".join(each.targets)) for each in Project.objects.order_by("slug"))
-    print_csv(["slug", "name", "source", "target"], rows)
-
-
-@app.command()
-def resources(slug: Slug) -> None:
-    """List what has been imported into a project."""
-    rows = []
-    for each in find_project(slug).resources.ready():
-        attached = " + ".join(name for _, name in each.attachments)
-        rows.append([each.pk, each.kind, str(each), each.report.get("rows"), attached, " ".join(each.rows_by_language)])
-    print_csv(["id", "kind", "name", "rows", "attached", "languages"], rows)
 
 
 @app.command()

@@ -17,7 +17,7 @@ from curation.teams.agreement import project_agreement
 from curation.teams.people import issue_password_link
 from lexicon.formats.files import InputFile
 from lexicon.models import User
-from lexicon.projects.configuration import find_project
+from lexicon.projects.lookup import find_project
 from mlcore.errors import InputError
 from termloom.cli.terminal import AsJson, Slug, print_json, progress_bar, say
 

@@ -5,7 +5,7 @@ import typer
 from curation.word_pairs.induction import check_cut_off, is_out_of_date
 from curation.word_pairs.ranked import FILTERS, check_filter_names, open_selection, require_selection
 from lexicon.jobs.queue import create_job
-from lexicon.projects.configuration import find_project
+from lexicon.projects.lookup import find_project
 from mlcore.bitext import WordPair
 from mlcore.errors import InputError
 from termloom.cli.jobs import Queue, run

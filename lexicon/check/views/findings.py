@@ -98,7 +98,7 @@ def listing(request: ProjectRequest, job: Job, report: StoredReport) -> HttpResp
     order = request.GET.get("order") or ("commonest" if job.subject else "likeliest")
     if tab not in ("", *TITLES, *ANSWERED) or order not in ORDERS:
         raise InputError("The report has no such part. Open it anew from Check.")
-    context = {"here": tab, "order": order, "orders": ORDERS, "only": report.concept(about["concept"])}
+    context: dict[str, Any] = {"here": tab, "order": order, "orders": ORDERS, "only": report.concept(about["concept"])}
     if fingerprint := request.GET.get("group"):
         group = _group(report, fingerprint)
         page = page_of(request, range(len(group.findings)), MOST_SENTENCES)

@@ -20,12 +20,12 @@ def page(request: ProjectRequest) -> HttpResponse:
 
 def prompt_page(request: ProjectRequest, text: str, translation: str = "") -> HttpResponse:
     briefs = briefs_for(request.pair, text) if text.strip() else []
-    findings = check_segments(request.pair, [(text, translation)]) if text.strip() and translation.strip() else None
+    checked = check_segments(request.pair, [(text, translation)]) if text.strip() and translation.strip() else None
     context = {
         "text": text,
         "translation": translation,
         "count": len(briefs),
         "prompt": as_prompt(request.pair, briefs),
-        "findings": findings and [finding for _, finding in findings],
+        "findings": None if checked is None else [finding for _, finding in checked],
     }
     return render(request, "consistency/prompt_answer.html" if request.htmx else "consistency/prompt.html", context)

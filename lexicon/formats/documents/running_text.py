@@ -67,7 +67,7 @@ def document_paragraphs(file: InputFile, options: ReadOptions, report: Report) -
     for start, paragraph in _paragraphs(text):
         if raw != text:
             # The parsers of markup keep no places, so a paragraph's words are sought in the file, in their order.
-            places = []
+            places: list[int] = []
             for word in WORD.findall(paragraph[:10_000]):
                 if (found := raw.find(word, passed, passed + (500 if places else 20_000))) >= 0:
                     places.append(found)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
@@ -94,7 +94,8 @@ class _RowReader:
         self.details: dict[Column | None, list[Column]] = defaultdict(list)
         for column in layout.columns:
             if column.holds not in ("term", "language", "ignore"):
-                for owner in column.owners or [None]:
+                owners: Sequence[Column | None] = column.owners or (None,)
+                for owner in owners:
                     self.details[owner].append(column)
         # memoQ and Phrase mark where a term's stem ends.
         self.has_stem_marks = any(name_key(heading) in ("terminfo", "cid") for heading in report.columns)

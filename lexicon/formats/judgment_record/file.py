@@ -181,7 +181,8 @@ def _header(file: InputFile, text: str) -> lines.Header:
 
 def languages_in(file: InputFile, header: lines.Header, source: str, targets: Sequence[str]) -> dict[str, str]:
     """The project's target for each of the record's, and for none: the same code, or else the only one like it."""
-    named, found = [header.target, *header.other_targets], {}
+    named = [header.target, *header.other_targets]
+    found: dict[str, str] = {}
     for code in named:
         alike = [each for each in targets if base_language(each) == base_language(code) and each not in named]
         found |= {code: code} if code in targets else {code: alike[0]} if len(alike) == 1 else {}

@@ -32,7 +32,8 @@ def fluent_units(file: InputFile, options: ReadOptions, report: Report) -> Itera
             choice = next(
                 (part for part in map(_expression, node.elements) if isinstance(part, ast.SelectExpression)), None
             )
-            for variant in choice.variants[:FORMS_READ] if choice else [None]:
+            variants: list[Any] = [*choice.variants[:FORMS_READ]] if choice else [None]
+            for variant in variants:
                 form = "" if variant is None else getattr(variant.key, "name", None) or variant.key.value
                 below = 0 if variant is None else text.count("\n", counted, variant.span.start)
                 yield Unit(key, whole_text(_text(node, variant)), line + below, form)

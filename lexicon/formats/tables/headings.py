@@ -44,8 +44,8 @@ def language_splits(cell: str, known: tuple[str, ...]) -> list[tuple[str, tuple[
     words, found = heading_words(cell), []
     # Smartling gives the name and the code, as in "Term German (Germany) [de-DE]".
     if (coded := CODE_AT_THE_END.fullmatch(cell)) and (tag := file_tag(coded[2])):
-        named, rest = language_splits(coded[1], known)[0]
-        found += [(tag, rest)] if named and base_language(named) == base_language(tag) else []
+        named, beside = language_splits(coded[1], known)[0]
+        found += [(tag, beside)] if named and base_language(named) == base_language(tag) else []
     for length in range(min(len(words), 5) if len(cell) <= LONGEST_HEADING else 0, 0, -1):
         for part, rest in ((words[:length], words[length:]), (words[-length:], words[:-length])):
             is_set_apart = any(f"{mark}{part[0]}" in cell for mark in "[(:")

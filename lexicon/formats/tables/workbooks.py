@@ -4,7 +4,7 @@ import datetime
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
@@ -84,7 +84,7 @@ def _rows(file: InputFile, workbook: Any, name: str) -> Iterator[Row]:
         rows, margin = sheet.iter_rows(), [""] * sheet.start[1]
     for number in range(1, sheet.start[0] + sheet.height + 1):
         with _reading(file):
-            cells = next(rows, [])
+            cells: Sequence[object] = next(rows, [])
         file.share_read = number / (sheet.start[0] + sheet.height)
         yield number, margin + [cell if isinstance(cell, str) else _as_text(cell) for cell in cells]
 

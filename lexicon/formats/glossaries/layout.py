@@ -8,7 +8,7 @@ from lexicon.formats.glossaries.columns import OWN_HEADINGS, GlossaryLayout, rea
 from lexicon.formats.glossaries.contents import settle_contents
 from lexicon.formats.glossaries.header import find_header
 from lexicon.formats.glossaries.owners import find_owners
-from lexicon.formats.glossaries.roles import give_role, given_roles, questions, role_of
+from lexicon.formats.glossaries.roles import give_role, given_roles, questions, role_heading, role_of
 from lexicon.formats.records import ReadOptions, Report
 from lexicon.formats.tables.columns import used_width
 from lexicon.formats.tables.delimited import Row
@@ -30,7 +30,8 @@ def find_glossary_layout(name: str, sample: list[Row], options: ReadOptions, rep
     report.columns = [cell or f"Column {at + 1}" for at, cell in enumerate(header)]
 
     given, is_own = given_roles(name, options, width), set(map(name_key, header)) >= OWN_HEADINGS
-    columns = read_headings([given.get(at, cell) for at, cell in enumerate(header)], options, is_own)
+    headings = [role_heading(given[at]) if at in given else cell for at, cell in enumerate(header)]
+    columns = read_headings(headings, options, is_own)
     layout = GlossaryLayout(columns, line, header_cells, is_own)
     for column in columns:
         column.cells = [cells[column.at] for cells in body]

@@ -40,6 +40,12 @@ def given_roles(name: str, options: ReadOptions, width: int) -> dict[int, str]:
     return given
 
 
+def role_heading(role: str) -> str:
+    """The heading that says the same. Brackets keep a code such as `is` from being read as a word."""
+    code, _, held = role.partition(" ")
+    return f"{held} [{code}]" if held in ROLES and file_tag(code) else role
+
+
 def give_role(column: Column, role: str, heading: str) -> None:
     """The column was read with `role` in place of its heading."""
     column.is_given = True

@@ -179,6 +179,7 @@ def test_an_entry_without_brazilian_portuguese_does_not_give_portugals():
     ("content", "doubts", "columns", "found"),
     [
         ("en,de,is,forbidden\nvalve,Ventil,loki,yes", "4", ["4=is forbidden"], "en:valve de:Ventil is:-loki"),
+        ("en,de,Icelandic,forbidden\nvalve,Ventil,loki,yes", "4", ["4=is forbidden"], "en:valve de:Ventil is:-loki"),
         ("en,de,is,forbidden\nvalve,Ventil,loki,yes", "4", ["4=forbidden"], "en:-valve de:-Ventil is:-loki"),
         ("en,status,de,status,Ours,status\nvalve,,Ventil,,x,forbidden", "5", ["5=nl"], "en:valve de:Ventil nl:-x"),
         ("pipes,valve,Ventil,old", "1234", ["1=subject", "2=en", "3=de", "4=ignore"], "en:valve de:Ventil"),

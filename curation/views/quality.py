@@ -32,10 +32,11 @@ def _evaluation_context(result: dict[str, Any]) -> dict[str, Any]:
 @project_view(Role.REVIEWER)
 def quality(request: ProjectRequest) -> HttpResponse:
     pair = request.pair
-    evaluations, trainings = (pair.jobs.filter(kind=kind).order_by("-pk") for kind in ("evaluate", "train"))
+    jobs = request.project.jobs.filter(pair=pair)
+    evaluations, trainings = (jobs.filter(kind=kind).order_by("-pk") for kind in ("evaluate", "train"))
     evaluated = evaluations.filter(state=Job.State.DONE).first()
     context = {
-        "running": pair.jobs.unfinished().filter(kind__in=["evaluate", "train", "rescore"]),
+        "running": jobs.unfinished().filter(kind__in=["evaluate", "train", "rescore"]),
         "evaluation": evaluations.first(),
         "evaluated": evaluated,
         "training": trainings.first(),

@@ -13,5 +13,5 @@ register = template.Library()
 def concept_comments(context: template.Context, concept: Concept) -> dict[str, Any]:
     """For reviewers. Someone who works alone has the concept's note, and nobody to write to."""
     project, comments = context["project"], comments_on([concept.pk], None)[concept.pk]
-    is_shown = bool(comments) or has_colleagues(project, context["request"].user)
+    is_shown = bool(comments) or (not concept.deleted and has_colleagues(project, context["request"].user))
     return {"project": project, "concept": concept, "comments": comments, "is_shown": is_shown}

@@ -47,17 +47,16 @@ def test_a_pages_commands_run(page, db, tmp_path, monkeypatch, capsys):
 
 
 def test_the_backup_commands_run(tmp_path):
-    environment = product_environment(tmp_path / "home") | {"DATABASE_URL": "", "REDIS_URL": ""}
-
-    def termloom(*arguments):
+    def termloom(home, *arguments):
+        environment = product_environment(tmp_path / home) | {"DATABASE_URL": "", "REDIS_URL": ""}
         command = [sys.executable, "-m", "termloom", *arguments]
         return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8", check=True)
 
-    termloom("create", "manuals", "--source", "en", "--target", "de")
+    termloom("old", "create", "manuals", "--source", "en", "--target", "de")
     for page in OWN_PROCESS:
         for words in commands(DOCS / page):
-            termloom(*words)
-    assert "manuals" in termloom("projects").stdout
+            termloom("new" if words[0] == "restore" else "old", *words)
+    assert "manuals" in termloom("new", "projects").stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -60,6 +60,7 @@ def test_the_work_of_someone_removed_or_set_aside_returns_at_once(empty_project,
 
 def test_a_second_judge_gets_what_the_first_was_asked_shuffled(empty_project, folder, admin, ann, bob):
     change_team_policy(empty_project, judges_required=2)
+    change_review_policy(empty_project, procedure="all")
     first = work_through(empty_project, ann)
     second = work_through(empty_project, bob, lambda item: "no")
     assert len(first) > 4 and sorted(second) == sorted(first) and second != first

@@ -88,4 +88,4 @@ def test_snapshots_and_filters_on_the_command_line(lexicon, reviewer, capsys):
     edits.revise_concept(lexicon, concept_with(lexicon, "annuaire"), reviewer, {"note": "Dated"})
     assert run("snapshot list sample")[1].startswith("first,3,")
     assert run("snapshot diff sample first")[1:] == ["c,changed,note,,,,Dated,"]
-    assert run("export sample --snapshot first --format omegat --origin validated") == ["annuaire\tdirectory"]
+    assert run("export sample --snapshot first --format omegat --origin validated")[1:] == ["annuaire\tdirectory"]

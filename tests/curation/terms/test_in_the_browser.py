@@ -31,7 +31,7 @@ def search(page, text):
 
 def test_keys_typed_ahead_of_late_and_lost_replies_store_just_what_was_meant(project, annotator, page_of):
     page, held = page_of(annotator, address(project, "terms")), []
-    page.route("**/decide/", lambda route: held.append(route))
+    page.route("**/decide/*", lambda route: held.append(route))
     before = shown(page)
     a, b, c, d, e = before[:5]
     page.keyboard.type("ynzu")
@@ -62,8 +62,8 @@ def test_decisions_rank_anew_only_what_is_not_on_screen(project, annotator, page
     page.set_viewport_size({"width": 1280, "height": 480})
     page.goto(address(project, "terms"))
     first, before = shown(page), offered(project)
-    with page.expect_response(lambda reply: reply.url.endswith("/rows/") and reply.json()["counts"]["rejected"] == 1):
-        page.keyboard.press("n")
+    with page.expect_response(lambda reply: reply.url.endswith("/rows/") and reply.json()["counts"]["rejected"] == 3):
+        page.keyboard.type("nnn")
     saved(page)
     page.keyboard.press("PageDown")
     page.keyboard.press("PageDown")

@@ -99,7 +99,7 @@ def project(trilingual, admin, tmp_path):
 def test_keys_typed_ahead_a_quicker_colleague_and_undo_after_a_reload(project, admin, reviewer, page_of):
     page, held = page_of(admin, address(project, "translations")), []
     decide_cells(project, reviewer, [CellChoice(concept_with(project, "hôte").pk, "de", "keep", "Wirt")])
-    page.route("**/decide/", lambda route: held.append(route), times=1)
+    page.route("**/decide/*", lambda route: held.append(route), times=1)
     page.keyboard.type("ehost\nyn")
     assert heading(page) == ("serveur", "Server")
     expect(page.locator("#saving")).to_have_text("Saving…")

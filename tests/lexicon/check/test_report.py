@@ -90,7 +90,7 @@ def test_the_command_checks_a_japanese_file_with_a_status_for_ci(check, tmp_path
     sheets = {name: workbook.get_sheet_by_name(name).to_python()[1:] for name in workbook.sheet_names}
     assert [len(rows) for rows in sheets.values()] == [3, 2, 1, 1]
     assert "=Stop the machine." in sheets["Glossary term not used"][0]
-    status, printed = check("app.xlf", "--json", "--dismiss", rows[0].id, "--dismiss", rows[1]["rule"])
+    status, printed = check("app.xlf", "--json", "--dismiss", rows[0]["id"], "--dismiss", rows[1]["rule"])
     assert (status, json.loads(printed)["dismissed"]) == (0, 2)
     assert "not a file" in check("absent.xlf")[0]
     assert "not been built" in check()[0]

@@ -32,6 +32,13 @@ def submit(client, resource, **fields):
     return client.post(reverse("resource", args=["sample", resource.pk]), fields, follow=True)
 
 
+def start_import(client, resource, kind=None):
+    """A glossary's changes are shown first, and are taken as they come."""
+    submit(client, resource, **{"import": "", "kind": kind or resource.kind})
+    if (kind or resource.kind) == "glossary":
+        client.post(reverse("glossary-changes", args=["sample", resource.pk]), {"import": ""})
+
+
 def test_a_dropped_file_is_previewed_before_it_is_imported(client, empty_project):
     page = drop(client, {"memory.tsv": TSV + "seulement en français\t\n"})
     assert (page.context["report"]["rows"], page.context["report"]["skipped"]) == (60, 1)
@@ -147,8 +154,8 @@ def dropped_together(client):
 @pytest.mark.parametrize("kind", ["dictionary", "glossary"])
 @pytest.mark.parametrize("order", ["pk", "-pk"])
 def test_one_build_follows_whichever_import_ends_last(client, empty_project, dropped_together, kind, order):
-    submit(client, dropped_together[0], **{"import": ""})
-    submit(client, dropped_together[1], **{"import": "", "kind": kind})
+    start_import(client, dropped_together[0])
+    start_import(client, dropped_together[1], kind)
     builds = []
     for job in empty_project.jobs.order_by(order):
         run_job(job.pk)
@@ -166,7 +173,7 @@ def test_a_build_follows_when_the_last_file_is_discarded(client, empty_project, 
 @pytest.mark.parametrize("ending", ["failed", "cancelled"])
 def test_a_build_follows_when_the_last_import_does_not_succeed(client, empty_project, dropped_together, ending):
     for resource in dropped_together:
-        submit(client, resource, **{"import": ""})
+        start_import(client, resource)
     first, last = empty_project.jobs.order_by("pk")
     run_job(first.pk)
     if ending == "failed":

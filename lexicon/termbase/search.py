@@ -5,9 +5,8 @@ from collections.abc import Collection
 
 from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
 
-from lexicon.models import ChangeSet, Concept, ConceptChange, ConceptPair, ConceptTerm, Origin, Project, Term
+from lexicon.models import ChangeSet, Concept, ConceptChange, ConceptPair, ConceptTerm, Origin, Project
 from lexicon.models.terms import MAX_TERM_LENGTH
-from lexicon.termbase.drafts import Draft, holding
 from lexicon.termbase.merge import surviving
 from lexicon.termbase.rows import DEPRECATED
 from lexicon.termbase.spellings import Spelling
@@ -93,12 +92,6 @@ def concept_named(project: Project, identifier: str) -> Concept | None:
     """An id is permanent: that of a merged concept leads to the one that it went into."""
     concept = project.concepts.filter(identifier=identifier).first()
     return surviving(concept) if concept else None
-
-
-def concept_of_pair(project: Project, source: Term, target: Term) -> int | None:
-    draft, ends = Draft(project, lock=False), [Spelling(term.language, term.text) for term in (source, target)]
-    draft.load(holding(project, ends[:1]))
-    return home.concept.pk if (home := draft.home_of(ends)) else None
 
 
 def find_concepts(

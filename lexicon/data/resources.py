@@ -3,19 +3,15 @@
 import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.db import transaction
 
-from lexicon.formats.archives import is_clutter
 from lexicon.formats.corpus import CorpusFiles
-from lexicon.formats.corpus_archive import CORPUS_SUFFIXES
-from lexicon.formats.detection import KEYED_SUFFIXES
+from lexicon.formats.corpus_folder import is_corpus_folder, pack_folder
 from lexicon.formats.language_check import rows_by_direction
-from lexicon.formats.language_codes import WELL_KNOWN
-from lexicon.formats.preview import CORPORA, targets_in
+from lexicon.formats.preview import targets_in
 from lexicon.formats.records import ReadOptions
 from lexicon.formats.targets import Reports, combined
 from lexicon.jobs.queue import cancel_job, create_job
@@ -33,17 +29,6 @@ def _copy(source: Path, destination: Path) -> None:
         shutil.copytree(source, destination, ignore=shutil.ignore_patterns(".*"))
     else:
         shutil.copyfile(source, destination)
-
-
-def _pack(folder: Path, archive: Path) -> None:
-    """Only the files that can hold translations, since the folder may be a program's whole source."""
-    with ZipFile(archive, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as packed:
-        for path in sorted(folder.rglob("*")):
-            name = path.relative_to(folder).as_posix()
-            suffix = PurePath(name.lower().removesuffix(".gz")).suffix
-            is_wanted = suffix in (*CORPUS_SUFFIXES, *KEYED_SUFFIXES) or suffix[1:] in WELL_KNOWN
-            if is_wanted and path.is_file() and not is_clutter(name):
-                packed.write(path, name)
 
 
 def stage_resource(
@@ -64,9 +49,9 @@ def stage_resource(
                 raise InputError(f"{path} does not exist. Check the name and the folder.")
             resource.files[part] = f"uploads/{part}/{path.absolute().name}"
             resource.path(part).parent.mkdir(parents=True)
-            if path.is_dir() and kind in CORPORA and len(files) == 1:
+            if is_corpus_folder(kind, files):
                 resource.files[part] += ".zip"
-                _pack(path, resource.path(part))
+                pack_folder(path, resource.path(part))
             else:
                 transfer(path, resource.path(part))
         resource.save()

@@ -1,10 +1,13 @@
 from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
 from lexicon.formats import preview as previews
 from lexicon.formats.corpus import CorpusFiles
+from lexicon.formats.corpus_folder import is_corpus_folder, pack_folder
 from lexicon.formats.language_codes import normalize_tag
 from lexicon.formats.records import ReadOptions
 from termloom.cli import read_options as read
@@ -41,4 +44,8 @@ def preview(
 ) -> None:
     """Show what would be read from a file, storing nothing."""
     options = ReadOptions(normalize_tag(source), normalize_tag(target), **read.given_options(context.params))
-    print_json(asdict(previews.preview(kind, CorpusFiles(**read.given_files(context.params)), options)))
+    files = read.given_files(context.params)
+    with TemporaryDirectory() as scratch:
+        if is_corpus_folder(kind, files):
+            files["main"] = pack_folder(files["main"], Path(scratch, f"{files['main'].absolute().name}.zip"))
+        print_json(asdict(previews.preview(kind, CorpusFiles(**files), options)))

@@ -123,6 +123,8 @@ def test_the_commands_of_the_formats_page(termloom, tmp_path, monkeypatch):
         write(f"res/{folder}/strings.xml", f'<resources><string name="a">{text}</string></resources>')
     termloom(*strings)
     assert Project.objects.get(slug="app").resources.get().report["sample"] == [["Open", "Öffnen"]]
+    shown = termloom("preview", "corpus", "res", "--source", "en", "--target", "de")
+    assert json.loads(shown)["sample"] == [["Open", "Öffnen"]]
 
     write("terms.csv", "English,German,Icelandic,Forbidden\nvalve,Ventil,loki,no\n")
     assert json.loads(termloom(*preview))["roles"] == ["en", "de", "is", "forbidden"]

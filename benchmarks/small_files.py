@@ -19,14 +19,14 @@ WAYS = "in one file", "dropped together", "imported one by one"
 def import_and_build(way: str, paths: list[Path]) -> None:
     """As the Data screen does it, with this process for a worker."""
     from benchmarks.support.load_site import open_project
-    from lexicon.data.dropped_files import sort_dropped
+    from lexicon.data.dropped_files import by_kind, sort_dropped
     from lexicon.data.resources import create_import, stage_resource
     from lexicon.jobs.running import follow_job
 
     project = open_project(SLUG)
     with TemporaryDirectory() as scratch:
         for drop in [[path] for path in paths] if way == WAYS[2] else [paths]:
-            for kind, files in sort_dropped(project, drop, Path(scratch)):
+            for kind, files, _ in sort_dropped(project, by_kind(drop, Path(scratch)), Path(scratch)):
                 job = create_import(stage_resource(project, kind, files), then_build=drop[-1] == paths[-1])
                 follow_job(job)
     built = follow_job(project.jobs.get(kind="build")).result

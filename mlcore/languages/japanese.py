@@ -35,7 +35,8 @@ def _dictionary() -> Any:
 
 def _morphemes(text: str) -> Any:
     if not hasattr(_thread, "tokenizer"):  # Sudachi raises when threads share a tokenizer
-        _thread.tokenizer = _dictionary().tokenizer(mode="A")
+        # Reading a word's other fields from the dictionary takes a sixth of the time.
+        _thread.tokenizer = _dictionary().tokenizer(mode="A", fields={"pos", "split_a", "dictionary_form"})
     return _thread.tokenizer.tokenize(text)
 
 

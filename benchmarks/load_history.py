@@ -134,7 +134,9 @@ def add_history(project: Project, sets: int) -> None:
     # As in a project that grew to this size: its model was retrained on the way, and is not due again.
     seen = {"judgments": project.judgments.count(), "last_judgment": project.judgments.latest("pk").pk}
     result = {**seen, "adopted": False, "reason": "Stored by the load benchmark.", "figures": {}}
-    project.jobs.create(kind="train", state=Job.State.DONE, result=result, finished_at=timezone.now())
+    project.jobs.create(
+        pair=project.pair(), kind="train", state=Job.State.DONE, result=result, finished_at=timezone.now()
+    )
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from itertools import count
+from itertools import chain, count, pairwise
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -21,7 +21,8 @@ from curation.synonyms.questions import Question, next_question, own_standing
 from lexicon.models import LanguagePair, Project, User
 
 Stage = Assignment.Stage
-SETS_READ_AT_ONCE = 50
+SETS_READ_FIRST, SETS_READ_AT_ONCE = 3, 50
+"""One of the first few nearly always has a question. For the answers of many, PostgreSQL reads the whole table."""
 
 
 class Turn(NamedTuple):
@@ -79,13 +80,13 @@ def _offered(pair: LanguagePair, user: User) -> Iterator[list[Assignment]]:
     own = _unfinished(pair, user).select_related("candidate_set__stored_scores")
     lists: list[QuerySet[Any]] = [own, _needing_a_judge(pair, user).select_related("stored_scores")]
     for rows in lists:
-        for start in count(0, SETS_READ_AT_ONCE):
-            found = list(rows[start : start + SETS_READ_AT_ONCE])
+        for start, stop in pairwise(chain([0], count(SETS_READ_FIRST, SETS_READ_AT_ONCE))):
+            found = list(rows[start:stop])
             yield [
                 each if isinstance(each, Assignment) else Assignment(candidate_set=each, user=user, stage=Stage.HANDED)
                 for each in found
             ]
-            if len(found) < SETS_READ_AT_ONCE:
+            if len(found) < stop - start:
                 break
 
 

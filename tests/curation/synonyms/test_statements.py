@@ -30,7 +30,7 @@ def test_an_answer_and_the_next_question_take_few_statements(project, candidate_
 
 
 def test_the_end_of_a_set_costs_the_same_however_many_sets_are_passed_over(empty_project, admin, annotator):
-    project, passed_over, costs = empty_project, [0, 12], []
+    project, passed_over, costs = empty_project, [4, 24], []
     change_review_policy(project, procedure="all")
     for concept in range(3):
         scores_for(project, make_set(project, admin, concept, size=2))
@@ -43,5 +43,5 @@ def test_the_end_of_a_set_costs_the_same_however_many_sets_are_passed_over(empty
     for count in passed_over:
         costs.append(len(statements(screen, "no")))
         assert screen["question"] and len(screen["passed_over"]) == count
-    assert costs[0] == costs[1] <= 32
-    assert project.sets.filter(is_full=True).count() == 14
+    assert costs[0] == costs[1] <= 36
+    assert project.sets.filter(is_full=True).count() == 30

@@ -8,8 +8,8 @@ from django.db.models import F
 
 from curation.judgments.cases import VOTE_COLUMNS, Case, Vote, Votes, load_cases, read_votes
 from curation.judgments.locks import lock_items, lock_set
-from curation.judgments.places import judges_at_work
-from curation.models import Answer, CandidateSet, CurrentAnswer, Item, ReviewPolicy
+from curation.judgments.places import holding_a_place
+from curation.models import Answer, Assignment, CandidateSet, CurrentAnswer, Item, ReviewPolicy
 from lexicon.models import Project
 from mlcore.errors import InputError
 
@@ -19,6 +19,16 @@ SET_COLUMNS = [field.attname for field in CandidateSet._meta.concrete_fields]
 class Judge(NamedTuple):
     assignment: int
     has_finished: bool
+
+
+def _judges(set_ids: Collection[int], ignored: Collection[int]) -> list[tuple[int, Judge]]:
+    """Those who hold a place, each with their set."""
+    rows = Assignment.objects.filter(holding_a_place(), candidate_set__in=set_ids)
+    return [
+        (set_id, Judge(pk, bool(finished_at)))
+        for set_id, pk, user_id, finished_at in rows.values_list("candidate_set", "pk", "user", "finished_at")
+        if user_id not in ignored
+    ]
 
 
 class Ledger:
@@ -38,9 +48,8 @@ class Ledger:
             "item__candidate_set", "item", "user", *VOTE_COLUMNS
         ):
             ledgers[set_id].votes.setdefault(item_id, {})[user_id] = Vote._make(vote)
-        at_work = judges_at_work(project).filter(candidate_set__in=list(ledgers))
-        for set_id, pk, finished_at in at_work.values_list("candidate_set", "pk", "finished_at"):
-            ledgers[set_id].judges.append(Judge(pk, bool(finished_at)))
+        for set_id, judge in _judges(list(ledgers), ignored):
+            ledgers[set_id].judges.append(judge)
         return ledgers
 
     @property
@@ -60,8 +69,7 @@ class Ledger:
     @cached_property
     def judges(self) -> list[Judge]:
         """Those who hold a place."""
-        at_work = judges_at_work(self.project).filter(candidate_set=self.candidate_set)
-        return [Judge(pk, bool(finished_at)) for pk, finished_at in at_work.values_list("pk", "finished_at")]
+        return [judge for _, judge in _judges([self.candidate_set.pk], self.ignored)] if self.candidate_set else []
 
     def answers_of(self, user_id: int) -> dict[int, str]:
         own = {pk: votes[user_id] for pk, votes in self.votes.items() if user_id in votes}

@@ -70,7 +70,8 @@ def test_a_server_refuses_large_requests_and_a_twin_and_stops_quietly(tmp_path):
         children = psutil.Process(server.pid).children(recursive=True)
         assert len(children) >= 4
         server.send_signal(signal.SIGINT)
-        assert server.communicate(timeout=60)[1] == ""
+        # The wait above may have asked before the workers were there.
+        assert set(server.communicate(timeout=60)[1].splitlines()) <= {"Service Unavailable: /health/"}
         assert not psutil.wait_procs(children, timeout=30)[1]
 
 

@@ -68,7 +68,7 @@ def add_languages(project: Project, languages: Sequence[str], user: User | None 
     before = project.targets
     added = checked_languages(project.source, [*before, *languages])[1][len(before) :]
     for target in added:
-        project.pairs.update_or_create(target=target, defaults={"retired_at": None})
+        LanguagePair.objects.update_or_create(project=project, target=target, defaults={"retired_at": None})
     project.refresh_from_db()
     adopt_languages(project, user)
     jobs = []

@@ -8,8 +8,8 @@ from django.db.models import F
 
 from curation.judgments.cases import VOTE_COLUMNS, Case, Vote, Votes, load_cases, read_votes
 from curation.judgments.locks import lock_items, lock_set
-from curation.judgments.places import holding_a_place
-from curation.models import Answer, Assignment, CandidateSet, CurrentAnswer, Item, ReviewPolicy
+from curation.judgments.places import judges_at_work
+from curation.models import Answer, CandidateSet, CurrentAnswer, Item, ReviewPolicy
 from lexicon.models import Project
 from mlcore.errors import InputError
 
@@ -21,14 +21,10 @@ class Judge(NamedTuple):
     has_finished: bool
 
 
-def _judges(set_ids: Collection[int], ignored: Collection[int]) -> list[tuple[int, Judge]]:
-    """Those who hold a place, each with their set."""
-    rows = Assignment.objects.filter(holding_a_place(), candidate_set__in=set_ids)
-    return [
-        (set_id, Judge(pk, bool(finished_at)))
-        for set_id, pk, user_id, finished_at in rows.values_list("candidate_set", "pk", "user", "finished_at")
-        if user_id not in ignored
-    ]
+def _judges(project: Project, set_ids: Collection[int]) -> list[tuple[int, Judge]]:
+    """Each with their set."""
+    rows = judges_at_work(project).filter(candidate_set__in=set_ids).values_list("candidate_set", "pk", "finished_at")
+    return [(set_id, Judge(pk, bool(finished_at))) for set_id, pk, finished_at in rows]
 
 
 class Ledger:
@@ -48,7 +44,7 @@ class Ledger:
             "item__candidate_set", "item", "user", *VOTE_COLUMNS
         ):
             ledgers[set_id].votes.setdefault(item_id, {})[user_id] = Vote._make(vote)
-        for set_id, judge in _judges(list(ledgers), ignored):
+        for set_id, judge in _judges(project, list(ledgers)):
             ledgers[set_id].judges.append(judge)
         return ledgers
 
@@ -69,7 +65,7 @@ class Ledger:
     @cached_property
     def judges(self) -> list[Judge]:
         """Those who hold a place."""
-        return [judge for _, judge in _judges([self.candidate_set.pk], self.ignored)] if self.candidate_set else []
+        return [judge for _, judge in _judges(self.project, [self.candidate_set.pk])] if self.candidate_set else []
 
     def answers_of(self, user_id: int) -> dict[int, str]:
         own = {pk: votes[user_id] for pk, votes in self.votes.items() if user_id in votes}

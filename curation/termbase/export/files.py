@@ -70,7 +70,7 @@ def is_large(projects: Collection[Project], options: Mapping[str, Any] = Mapping
 
 def readable_projects(user: User) -> QuerySet[Project]:
     roles = [role for role in Role if role.includes(Role.READER)]
-    found = Project.objects.order_by("name")
+    found = Project.objects.visible_to(user).order_by("name")
     return found if user.is_superuser else found.filter(memberships__user=user, memberships__role__in=roles)
 
 

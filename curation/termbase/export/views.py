@@ -93,7 +93,7 @@ def export_page(request: ProjectRequest) -> HttpResponse:
         "size": project.concepts.listed().count(),
         "languages": all_languages(project),
         "has_proposals": ConceptTerm.objects.live(project).filter(approved=False).exists(),
-        "others": readable_projects(request.user).exclude(pk=project.pk).prefetch_related("pairs"),
+        "others": readable_projects(request.user).exclude(pk=project.pk),
         "jobs": jobs,
         "running": any(not job.finished for job in jobs),
     }

@@ -30,11 +30,11 @@ def test_an_answer_and_the_next_question_take_few_statements(project, candidate_
 
 
 def test_the_end_of_a_set_costs_the_same_however_many_sets_are_passed_over(empty_project, admin, annotator):
-    project, passed_over, costs = empty_project, [4, 24], []
+    project, passed_over, costs = empty_project, [0, 4, 24], []
     change_review_policy(project, procedure="all")
-    for concept in range(3):
+    for concept in range(4):
         scores_for(project, make_set(project, admin, concept, size=2))
-        for number in range(passed_over[concept % 2]):
+        for number in range(passed_over[concept % 3]):
             seed = Candidate(f"mot {number}", f"word {number}")
             quiet = create_set(project.pair(), seed, [], origin="imported", usefulness=-concept - 0.5)
             keep_set(project, quiet, admin)
@@ -43,5 +43,5 @@ def test_the_end_of_a_set_costs_the_same_however_many_sets_are_passed_over(empty
     for count in passed_over:
         costs.append(len(statements(screen, "no")))
         assert screen["question"] and len(screen["passed_over"]) == count
-    assert costs[0] == costs[1] <= 36
-    assert project.sets.filter(is_full=True).count() == 30
+    assert costs[0] <= 32 and costs[1] == costs[2] <= 36
+    assert project.sets.filter(is_full=True).count() == 31
